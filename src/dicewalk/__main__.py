@@ -1,0 +1,3 @@
+from dicewalk.cli import main
+
+raise SystemExit(main())

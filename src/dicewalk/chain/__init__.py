@@ -1,0 +1,1 @@
+"""Finite Markov chains, solved in fractions or in sparse floating point. Knows no game."""

@@ -1,0 +1,38 @@
+"""The command line: parse, call the library, print."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import CycloptsError
+
+from dicewalk.cli.commands import build_app
+from dicewalk.cli.terminal import NoteHandler, complain
+from dicewalk.core.errors import InputError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    log = logging.getLogger("dicewalk")
+    notes = NoteHandler()
+    log.addHandler(notes)
+    try:
+        code = build_app(arguments)(arguments)
+        sys.stdout.flush()
+    except (InputError, CycloptsError) as error:
+        complain(f"error: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        complain("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    finally:
+        log.removeHandler(notes)
+    return int(code or 0)

@@ -1,0 +1,1 @@
+"""The `dicewalk monopoly` commands, a module each."""

@@ -1,0 +1,1 @@
+"""The `dicewalk race` commands, a module each."""

@@ -1,0 +1,131 @@
+"""The flags, progress bar and closing line that simulating commands share."""
+
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter, Token
+from rich import progress
+
+from dicewalk.cli.terminal import complain, console, say
+from dicewalk.runner.job import Simulated
+from dicewalk.runner.run import Progress, RunOptions
+
+
+def _count(_type: object, tokens: Sequence[Token]) -> int:
+    text = tokens[0].value
+    groups = text.split(",")
+    try:
+        value = Decimal("".join(groups) if all(len(g) == 3 for g in groups[1:]) else text)
+        if value.adjusted() < 30 and value == value.to_integral_value():
+            return int(value)
+    except (InvalidOperation, OverflowError):
+        pass
+    raise ValueError("write a whole number, such as 1000000 or 1e6.")
+
+
+Count = Annotated[int, Parameter(converter=_count)]
+"""A whole number that may be written as 1e6 or 1,000,000."""
+
+
+@Parameter(name="*", group=Group("Run", sort_key=8))
+@dataclass(frozen=True, kw_only=True)
+class Running:
+    games: Annotated[int | None, Parameter(alias="-n", converter=_count)] = None
+    """How many games to play in all, such as 1e6."""
+    seconds: Annotated[float | None, Parameter(alias="-s")] = None
+    """How long to play."""
+    jobs: Annotated[int | None, Parameter(alias="-j")] = None
+    """Threads to use. Default: all usable cores."""
+    seed: int | None = None
+    """Repeat an earlier run. Default: a fresh seed, which is reported."""
+
+    @contextmanager
+    def options(self) -> Iterator[RunOptions]:
+        """The library's keyword arguments. A progress bar shows for as long as the block runs."""
+        with progress_bar("games") as update, announcing_compilation():
+            yield RunOptions(
+                games=self.games,
+                seconds=self.seconds,
+                jobs=self.jobs,
+                seed=self.seed,
+                progress=update,
+            )
+
+
+DEFAULT_RUNNING = Running()
+
+
+def show_run(result: Simulated) -> None:
+    """The closing line: how many games, how fast, and the seed that repeats them."""
+    seeds = result.record.seeds
+    rate = result.num_games / max(result.elapsed, 1e-9)
+    say()
+    if result.interrupted:
+        say("Stopped early. The figures cover the games finished.", style="yellow")
+    say(
+        f"{result.num_games:,} game{'s' * (result.num_games > 1)} in {result.elapsed:.2f} s "
+        f"({rate:,.0f} a second), seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}. "
+        "Intervals are 95%.",
+        style="dim",
+    )
+
+
+@contextmanager
+def progress_bar(unit: str) -> Iterator[Progress]:
+    """A bar on stderr, if that is a terminal, from the first call until the block ends."""
+    screen = console(stderr=True)
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TextColumn(f"{{task.fields[count]:,}} {unit}"),
+        progress.TimeRemainingColumn(),
+        console=screen,
+        transient=True,
+        refresh_per_second=5,
+    )
+    task = bar.add_task("", total=1, count=0)
+
+    def update(count: int, done: float) -> None:
+        if screen.is_terminal:
+            bar.update(task, completed=done, count=count)
+            bar.start()
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+@contextmanager
+def announcing_compilation() -> Iterator[None]:
+    """Explain the wait while Numba compiles, and let Ctrl-C end it at once."""
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        depth = 0
+        announced = False
+        handler: Any = None
+
+        def on_start(self, _event: object) -> None:
+            if not self.announced:
+                complain("Compiling for this machine. This happens once, and may take a minute.")
+                self.announced = True
+            self.depth += 1
+            if self.depth == 1 and threading.current_thread() is threading.main_thread():
+                # Python's own handler would have to wait for the compiler to return.
+                self.handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        def on_end(self, _event: object) -> None:
+            self.depth -= 1
+            if self.depth == 0 and self.handler is not None:
+                signal.signal(signal.SIGINT, self.handler)
+                self.handler = None
+
+    with event.install_listener("numba:compile", Announcer()):
+        yield

@@ -1,0 +1,129 @@
+"""Reading files as people save them, and writing files atomically."""
+
+import codecs
+import os
+import secrets
+import shutil
+import sys
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from dicewalk.core.errors import InputError, blame, suggest
+
+PathLike = str | os.PathLike[str]
+
+MEGABYTE = 2**20
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WORD_PROCESSOR_MARKS = str.maketrans(
+    "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}\N{NO-BREAK SPACE}", '"" '
+)
+
+
+def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
+    """The text of a file, or of standard input for "-", in any usual encoding and line ending."""
+    try:
+        if path == "-":
+            raw = sys.stdin.buffer.read(limit + 1)
+        else:
+            with Path(path).open("rb") as file:
+                raw = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}.") from None
+    if len(raw) > limit:
+        raise InputError(f"the file is over the limit of {limit // MEGABYTE} MB.")
+    text = _decode(raw)
+    if "\0" in text:
+        raise InputError("this is not a text file. Save it as plain text.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(raw: bytes) -> str:
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if raw.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and b"\0" in raw[:2]:
+        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
+    for attempt in (encoding, "cp1252"):
+        try:
+            return raw.decode(attempt)
+        except UnicodeDecodeError:
+            continue
+    raise InputError("the text is in an unknown encoding. Save it as UTF-8.")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """TOML text as a dict, forgiving the curly quotes and hard spaces of a word processor."""
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(text.translate(_WORD_PROCESSOR_MARKS))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"this is not valid TOML: {error}.") from None
+    except (ValueError, RecursionError):
+        raise InputError("a number is far too long, or lists nest far too deep.") from None
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    """A TOML file as a dict. Errors name the file."""
+    with blame(str(path)):
+        return parse_toml(read_text(path))
+
+
+def built_ins(folder: Path) -> dict[str, Path]:
+    """The data files that ship in `folder`, by name."""
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def locate(source: PathLike, known: Mapping[str, Path], what: str) -> PathLike:
+    """The file that `source` means: a built-in `what` of that name, else the user's own."""
+    name = os.fspath(source)
+    if isinstance(source, str) and name in known:
+        return known[name]
+    if name == "-" or os.path.lexists(name):
+        return source
+    if (spelled := name.lower().replace("_", "-")) in known:
+        return known[spelled]
+    raise InputError(f"'{name}' is neither a file nor a built-in {what}. {suggest(name, known)}")
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse an output path now, rather than after the long work that would fill it."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        raise InputError(f"cannot write {path}: it is a folder. Name a file.")
+    if not os.path.isdir(target.parent):  # noqa: PTH112
+        raise InputError(f"cannot write {path}: its folder does not exist.")
+    if not os.access(target if os.path.lexists(target) else target.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied.")
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Replace a file whole, or leave it as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # A pipe or device must be fed, not replaced.
+        else:
+            _replace(Path(path).resolve(), data)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".dicewalk-{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

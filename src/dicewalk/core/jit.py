@@ -1,0 +1,53 @@
+"""Typed decorators for compiled code. Importing this module imports Numba."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parents[1]
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+
+
+def compiled(function: F) -> F:
+    """Compile a function that compiled code calls."""
+    return cast(F, numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """Compile a small, hot function into each of its callers."""
+    return cast(F, numba.njit(no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def entry_point(*other_folders: str) -> Callable[[F], F]:
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    Numba's cache misses an edit to a callee in another file, so the cached code is named after
+    a digest of the function's own folder and of `other_folders`, such as "monopoly/engine".
+    """
+
+    def decorate(function: F) -> F:
+        folders = (Path(inspect.getfile(function)).parent, *(_PACKAGE / f for f in other_folders))
+        if not numba.config.DISABLE_JIT:
+            function.__qualname__ += f"_{_digest(folders)}"
+        try:
+            return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+        except RuntimeError:  # No cache folder can be written.
+            return cast(F, numba.njit(**_OPTIONS)(function))
+
+    return decorate
+
+
+@cache
+def _digest(folders: tuple[Path, ...]) -> str:
+    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode() + Path(__file__).read_bytes())
+    for folder in folders:
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:12]

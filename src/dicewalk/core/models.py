@@ -1,0 +1,99 @@
+"""The base of every frozen model that a user's file is checked against."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from dicewalk.core.errors import InputError, excerpt, suggest
+
+
+def _one_line(text: str) -> str:
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text):
+        raise InputError("it must be one line, without control characters.")
+    return unicodedata.normalize("NFC", text)
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise InputError(f"it must be a whole number, not {str(value).lower()}.")
+    if isinstance(value, str) and "." in value:  # "1.000" is one, or a thousand.
+        raise InputError(f"it must be a plain whole number, not {excerpt(value)}.")
+    return value
+
+
+Name = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
+Whole = Annotated[int, BeforeValidator(_not_boolean)]
+
+
+class Model(BaseModel):
+    """Frozen data whose unknown keys are errors. Build it with `parse`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def parse(cls, data: Mapping[str, Any]) -> Self:
+        """The model that `data` describes, or an InputError that names the entry at fault."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise InputError(_describe(error.errors()[0], data)) from None
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain data that `parse` turns back into this model."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: Any) -> Any:
+        """Take keys in any case, with hyphens or spaces, and offer the nearest to a typo."""
+        if not isinstance(data, Mapping):
+            return data
+        tidy = {}
+        for key, value in data.items():
+            name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+            if name not in cls.model_fields:
+                raise InputError(f"unknown key {excerpt(key)}. {suggest(name, cls.model_fields)}")
+            if name in tidy:
+                raise InputError(f"the key '{name}' is given twice.")
+            tidy[name] = value
+        return tidy
+
+
+def _describe(error: ErrorDetails, data: Any) -> str:
+    if error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+    elif error["type"] == "missing":
+        cause = "it is missing."
+    else:
+        rule = error["msg"].replace("Input should be", "it must be").replace("tuple", "list")
+        cause = f"{rule[0].lower()}{rule[1:]}, not {excerpt(error['input'])}."
+    place = _place(error["loc"], data)
+    return f"{place}: {cause}" if place else cause
+
+
+def _place(path: tuple[int | str, ...], data: Any) -> str:
+    """A path into the data, as a reader would count: "square, entry 4 (Baltic Avenue), rents"."""
+    steps = []
+    for step in path:
+        try:
+            data = data[step]
+        except (LookupError, TypeError):
+            if isinstance(step, str) and not step.isidentifier():
+                continue  # One of pydantic's own labels for a branch of a union.
+        if isinstance(step, str):
+            steps.append(step)
+            continue
+        name = data.get("name", data.get("label")) if isinstance(data, Mapping) else None
+        steps.append(f"entry {step + 1}" + (f" ({name})" if isinstance(name, str) else ""))
+    return ", ".join(steps)

@@ -1,0 +1,45 @@
+"""Plays chunks on a pool of threads."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from dicewalk.runner.job import Chunk, Job
+from dicewalk.runner.record import Tally
+
+_CHUNKS_PER_THREAD = 4
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def play_on_threads(
+    job: Job[Any], chunks: Iterator[Chunk], threads: int
+) -> Generator[tuple[Chunk, Tally], None, None]:
+    """Each chunk with its tally, in order. Closing the generator stops the threads."""
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="dicewalk")
+    pending: deque[tuple[Chunk, Future[Tally]]] = deque()
+    try:
+        while True:
+            for chunk in islice(chunks, _CHUNKS_PER_THREAD * threads - len(pending)):
+                pending.append(
+                    (chunk, pool.submit(job.play, replace(chunk, cancelled=stop.is_set)))
+                )
+            if not pending:
+                return
+            chunk, future = pending.popleft()
+            while not wait([future], timeout=0.1).done:
+                pass  # On Windows, Ctrl-C cannot break a wait that has no time limit.
+            yield chunk, future.result()
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,41 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from dicewalk.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def error(self):
+        """The message of a command that refused its input."""
+        assert (self.code, self.out) == (2, ""), self.err
+        return self.err
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs `dicewalk` in this process at 80 columns: cli("race analyze --json", path)."""
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def run(words, *more):
+        capsys.readouterr()
+        code = main([*words.split(), *map(str, more)])
+        return Outcome(code, *capsys.readouterr())
+
+    return run
