@@ -1,0 +1,73 @@
+"""Listing the data files that ship with dicewalk, and writing one out as a starting point."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from dicewalk.cli import terminal
+from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.core.files import read_toml, write_atomically
+from dicewalk.core.results import FORMAT_VERSION
+
+OutFile = Annotated[
+    Path | None,
+    Parameter(name=["--output", "-o"], help="Write it to this new file, rather than print it."),
+]
+
+
+def list_or_write(
+    known: Mapping[str, Path], command: str, name: str | None, out: Path | None, as_json: bool
+) -> int:
+    """List the `known` files by their `description` key, or give the one called `name`.
+
+    `command` is such as "monopoly editions".
+    """
+    if name is None and out is not None:
+        raise InputError(f"name the one to write. Choose from: {', '.join(known)}.")
+    if name is None:
+        _list(known, command, as_json)
+        return 0
+    path = known.get(name.lower().replace("_", "-"))
+    if path is None:
+        raise InputError(f"nothing built in is called {excerpt(name)}. {suggest(name, known)}")
+    if out is not None:
+        _write(path, out)
+    if as_json:
+        _print_json(command, read_toml(path))
+    elif out is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(path.read_bytes())
+    return 0
+
+
+def _list(known: Mapping[str, Path], command: str, as_json: bool) -> None:
+    descriptions = {name: read_toml(path).get("description", "") for name, path in known.items()}
+    if as_json:
+        _print_json(command, {command.split()[-1]: descriptions})
+        return
+    terminal.table(["Name", "Description"], descriptions.items(), "ll")
+    terminal.say()
+    terminal.say(f"To start your own: dicewalk {command} {next(iter(known))} -o mine.toml")
+
+
+def _write(path: Path, out: Path) -> None:
+    content = path.read_bytes()
+    # The file there is most likely this one with the user's edits in it.
+    if os.path.isfile(out) and out.stat().st_size and not _holds(out, content):  # noqa: PTH113
+        raise InputError(f"{out} already exists. Remove it, or name another file.")
+    write_atomically(out, content)
+    terminal.complain(f"Wrote {path.stem} to {out}.")
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    same_size = path.stat().st_size == len(content)
+    return same_size and os.access(path, os.R_OK) and path.read_bytes() == content
+
+
+def _print_json(command: str, data: Mapping[str, object]) -> None:
+    print(json.dumps({"format_version": FORMAT_VERSION, "kind": command, **data}))
