@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Group, Parameter, Token
@@ -14,6 +15,8 @@ from rich import progress
 from dicewalk.cli.terminal import complain, console, say
 from dicewalk.runner.job import Simulated
 from dicewalk.runner.run import Progress, RunOptions
+
+_SEEDS_SHOWN = 8
 
 
 def _count(_type: object, tokens: Sequence[Token]) -> int:
@@ -43,6 +46,10 @@ class Running:
     """Threads to use. Default: all usable cores."""
     seed: int | None = None
     """Repeat an earlier run. Default: a fresh seed, which is reported."""
+    checkpoint: Path | None = None
+    """Keep the games played in this file, from which the same command resumes."""
+    scheduler: str | None = None
+    """Play on the Dask cluster at this address, such as tcp://HOST:8786."""
 
     @contextmanager
     def options(self) -> Iterator[RunOptions]:
@@ -54,6 +61,8 @@ class Running:
                 jobs=self.jobs,
                 seed=self.seed,
                 progress=update,
+                checkpoint=self.checkpoint,
+                scheduler=self.scheduler,
             )
 
 
@@ -63,13 +72,16 @@ DEFAULT_RUNNING = Running()
 def show_run(result: Simulated) -> None:
     """The closing line: how many games, how fast, and the seed that repeats them."""
     seeds = result.record.seeds
+    listed = ", ".join(map(str, seeds[:_SEEDS_SHOWN]))
+    if len(seeds) > _SEEDS_SHOWN:
+        listed += f" and {len(seeds) - _SEEDS_SHOWN:,} more"
     rate = result.num_games / max(result.elapsed, 1e-9)
     say()
     if result.interrupted:
         say("Stopped early. The figures cover the games finished.", style="yellow")
     say(
         f"{result.num_games:,} game{'s' * (result.num_games > 1)} in {result.elapsed:.2f} s "
-        f"({rate:,.0f} a second), seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}. "
+        f"({rate:,.0f} a second), seed{'s' * (len(seeds) > 1)} {listed}. "
         "Intervals are 95%.",
         style="dim",
     )

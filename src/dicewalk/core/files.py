@@ -7,6 +7,7 @@ import shutil
 import sys
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from dicewalk.core.errors import InputError, blame, suggest
 PathLike = str | os.PathLike[str]
 
 MEGABYTE = 2**20
+CHECKPOINT_START = b'{"format": "dicewalk checkpoint"'
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -101,11 +103,14 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {path}: its folder does not exist.")
     if not os.access(target if os.path.lexists(target) else target.parent, os.W_OK):
         raise InputError(f"cannot write {path}: permission denied.")
+    _spare_checkpoint(path)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Replace a file whole, or leave it as it was."""
     data = content.encode() if isinstance(content, str) else content
+    if not data.startswith(CHECKPOINT_START):
+        _spare_checkpoint(path)
     try:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # A pipe or device must be fed, not replaced.
@@ -113,6 +118,15 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
             _replace(Path(path).resolve(), data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def _spare_checkpoint(path: PathLike) -> None:
+    """A checkpoint may hold days of play, so only another checkpoint replaces it."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                if file.read(len(CHECKPOINT_START)) == CHECKPOINT_START:
+                    raise InputError(f"cannot write {path}: it is a checkpoint. Name another file.")
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.core.errors import InputError
+from dicewalk.core.errors import InputError, excerpt
 
 Tally = Mapping[str, NDArray[Any]]
 """Named arrays of int64 or float64, whose size does not grow with the number of games."""
@@ -38,23 +39,81 @@ class Record:
             "kind": self.kind,
             "setup": self.setup,
             "played": [[seed, games] for seed, games in self.played.items()],
-            "tally": {name: _encode(array) for name, array in self.tally.items()},
+            "tally": encode_tally(self.tally),
         }
         return {**data, "checksum": checksum(data)}
 
     @classmethod
     def from_data(cls, data: Any) -> Self:
-        try:
-            if data["checksum"] != checksum({k: v for k, v in data.items() if k != "checksum"}):
-                raise ValueError
-            tally = {name: _decode(array) for name, array in data["tally"].items()}
+        with expecting_intact("its record of games is damaged or has been edited."):
+            verify(data)
+            tally = decode_tally(data["tally"])
             return cls(data["kind"], data["setup"], dict(data["played"]), tally)
-        except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
-            raise InputError("its record of games is damaged or has been edited.") from None
+
+
+@contextmanager
+def expecting_intact(complaint: str) -> Iterator[None]:
+    """Turn whatever stored data of the wrong shape raises into one input error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        raise InputError(complaint) from None
 
 
 def checksum(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(_canonical(data), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def verify(data: Mapping[str, Any]) -> None:
+    """Raise ValueError unless the entry "checksum" fits the other entries."""
+    if data["checksum"] != checksum({k: v for k, v in data.items() if k != "checksum"}):
+        raise ValueError("wrong checksum")
+
+
+def first_difference(one: object, other: object) -> tuple[str, str, str] | None:
+    """The first setting in which two set-ups differ: its name, and its value in each."""
+    return _difference(_canonical(one), _canonical(other), "")
+
+
+def _difference(one: Any, other: Any, name: str) -> tuple[str, str, str] | None:
+    if one == other:
+        return None
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        place = next(i for i, item in enumerate(one) if item != other[i])
+        return _difference(one[place], other[place], f"{name}[{place + 1}]")
+    if isinstance(one, dict) and isinstance(other, dict):
+        for key in {**one, **other}:
+            if one.get(key) != other.get(key):
+                return _difference(one.get(key), other.get(key), f"{name}.{key}".lstrip("."))
+        return None  # A key that is null in one is left out of the other.
+    return name, _shown(one), _shown(other)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list) and len(value) > 4:
+        return f"a list of {len(value):,}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "not set" if value is None else excerpt(value)
+
+
+def _canonical(data: object) -> Any:
+    """`data` as any JSON tool may hand it back: keys as text, tuples as lists, 2.0 as 2."""
+
+    def number(text: str) -> float:
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    return json.loads(json.dumps(data), parse_float=number, parse_constant=str)
+
+
+def encode_tally(tally: Tally) -> dict[str, Any]:
+    return {name: _encode(array) for name, array in tally.items()}
+
+
+def decode_tally(data: Mapping[str, Any]) -> Tally:
+    return {name: _decode(array) for name, array in data.items()}
 
 
 def _encode(array: NDArray[Any]) -> dict[str, Any]:

@@ -1,24 +1,30 @@
 """Runs a job for a number of games or seconds."""
 
+import logging
 import math
-import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from dataclasses import replace
-from typing import TypedDict, Unpack
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, TypedDict, Unpack
 
-from dicewalk.core.errors import InputError, excerpt, whole_number
+from dicewalk.core.errors import InputError, blame, excerpt, whole_number
+from dicewalk.core.files import PathLike
+from dicewalk.runner.checkpoint import MAX_SEED as MAX_SEED
+from dicewalk.runner.checkpoint import Checkpoint, open_checkpoint
+from dicewalk.runner.checkpoint import checked_seed as checked_seed
 from dicewalk.runner.job import Chunk, Job, R
-from dicewalk.runner.record import Record
-from dicewalk.runner.threads import play_on_threads, usable_cores
+from dicewalk.runner.remote import ClusterError
+from dicewalk.runner.standing import Standing
+from dicewalk.runner.threads import Tallies, play_on_threads, usable_cores
 
 MAX_GAMES = 10**16
 MAX_JOBS = 1024
-MAX_SEED = 2**63 - 1
 
 Progress = Callable[[int, float], None]
 """Called with the games finished and the share of the run that is done."""
+
+_log = logging.getLogger(__name__)
 
 
 class RunOptions(TypedDict, total=False):
@@ -33,6 +39,12 @@ class RunOptions(TypedDict, total=False):
     seed: int | None
     """By default a fresh one, which the result reports."""
     progress: Progress | None
+    checkpoint: PathLike | None
+    """A file that keeps the games played, from which the same call goes on."""
+    scheduler: str | None
+    """The address of a Dask scheduler, whose workers play instead of this machine's threads."""
+    client: Any
+    """A Dask client, instead of `scheduler`. It is left open."""
 
 
 def run(job: Job[R], **options: Unpack[RunOptions]) -> R:
@@ -44,38 +56,119 @@ def run(job: Job[R], **options: Unpack[RunOptions]) -> R:
         options.get("games"), job.default_games if seconds is None else MAX_GAMES
     )
     threads = checked_jobs(options.get("jobs"))
-    seed = checked_seed(options.get("seed"))
-    progress = options.get("progress")
-
-    job.warm_up()
-    record = Record(job.kind, job.setup(), {seed: 0}, {})
-    chunks = _chunks(seed, 0, games, job.chunk_games)
-    interrupted = False
-    started = time.perf_counter()
-    try:
-        with closing(play_on_threads(job, chunks, threads)) as tallies:
-            for chunk, tally in tallies:
-                # One assignment, so that Ctrl-C never parts the tally from its count of games.
-                record = replace(
-                    record,
-                    played={seed: chunk.first + chunk.games},
-                    tally=job.combine(record.tally, tally) if record.games else tally,
-                )
-                elapsed = time.perf_counter() - started
-                done = max(record.games / games, elapsed / (seconds or math.inf))
-                if progress:
-                    progress(record.games, min(done, 1.0))
-                if done >= 1:
-                    break
-    except KeyboardInterrupt:
-        if not record.games:
-            raise
-        interrupted = True
-    return job.result(record, time.perf_counter() - started, interrupted)
+    path = options.get("checkpoint")
+    with open_checkpoint(path, job.kind, job.setup(), options.get("seed")) as checkpoint:
+        play = _Play(job, checkpoint, games, seconds or math.inf, options.get("progress"))
+        interrupted = False
+        if not play.finished():
+            with sharing_client(options) as shared:
+                interrupted = play.to_the_end(threads, shared.get("client"))
+    return job.result(play.standing.record(checkpoint), play.standing.elapsed, interrupted)
 
 
-def checked_seed(seed: int | None) -> int:
-    return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, MAX_SEED)
+@contextmanager
+def sharing_client(options: RunOptions) -> Iterator[RunOptions]:
+    """The options with any `scheduler` turned into a `client`, so that many runs connect once."""
+    address = options.get("scheduler")
+    if address is None:
+        yield options
+        return
+    if options.get("client") is not None:
+        raise InputError("give a scheduler's address or a client, not both.")
+    from dicewalk.runner.cluster import connect
+
+    with connect(address) as client:
+        yield {**options, "scheduler": None, "client": client}
+
+
+@dataclass
+class _Play:
+    """A run in progress."""
+
+    job: Job[Any]
+    checkpoint: Checkpoint
+    games: int
+    seconds: float
+    progress: Progress | None
+    standing: Standing = field(init=False)
+    started: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.standing = Standing(self.job.chunk_games)
+        if self.checkpoint.state is not None:
+            with blame(str(self.checkpoint.path)):
+                self.standing = Standing.from_data(self.checkpoint.state)
+                played = self.standing.games
+                if not self.finished() or self.games < played:
+                    self.standing = self.standing.towards(self.games, self.job.chunk_games)
+            _log.warning("%s holds %s games of this run.", self.checkpoint.path, f"{played:,}")
+
+    def finished(self) -> bool:
+        return self._share_done(self.standing.elapsed) >= 1
+
+    def to_the_end(self, threads: int, client: Any) -> bool:
+        """Play what is left, and say whether that was cut short."""
+        tallies = self._prepare(threads, client)
+        if self.checkpoint.state is None:
+            self._save()
+        first = self.standing
+        self.started = time.perf_counter() - first.elapsed
+        try:
+            with closing(tallies):
+                self._add_up(tallies)
+        except (KeyboardInterrupt, ClusterError) as error:
+            if not self.standing.games:
+                raise
+            if isinstance(error, ClusterError):
+                _log.warning("%s", error)
+            return True
+        finally:
+            if self.standing is not first:
+                self._save()
+        return False
+
+    def _prepare(self, threads: int, client: Any) -> Tallies:
+        """Compile here and on any workers. Play starts when the first tally is asked for."""
+        size = self.job.chunk_games
+        firsts = range(self.standing.games, self.games, size)
+        chunks = (Chunk(self.checkpoint.seed, n, min(size, self.games - n)) for n in firsts)
+        if client is None:
+            self.job.warm_up()
+            return play_on_threads(self.job, chunks, threads, self._go_on)
+        from dicewalk.runner.cluster import Cluster
+
+        cluster = Cluster(self.job, client)
+        self.job.warm_up()  # First here, so that workers on the same disk find the machine code.
+        cluster.warm_up()
+        return cluster.play(chunks, len(firsts), self._go_on)
+
+    def _add_up(self, tallies: Tallies) -> None:
+        for chunk, tally in tallies:
+            total = self.job.combine(self.standing.tally, tally) if self.standing.games else tally
+            # One assignment, so that Ctrl-C never parts the tally from its count of games.
+            self.standing = self.standing.after(chunk.games, total, self._elapsed())
+            if self.progress:
+                self.progress(self.standing.games, min(self._share_done(self._elapsed()), 1.0))
+            if not self._go_on():
+                break
+        self.standing = replace(self.standing, elapsed=self._elapsed())
+
+    def _go_on(self) -> bool:
+        """Asked after each chunk, and while waiting for one."""
+        if self.checkpoint.due:
+            self._save()
+        return self._share_done(self._elapsed()) < 1
+
+    def _share_done(self, elapsed: float) -> float:
+        played = self.standing.games
+        return max(played / self.games, elapsed / self.seconds) if played else 0.0
+
+    def _elapsed(self) -> float:
+        return time.perf_counter() - self.started
+
+    def _save(self) -> None:
+        if self.checkpoint.path is not None:
+            self.checkpoint.save(self.standing.to_data())
 
 
 def checked_jobs(jobs: int | None) -> int:
@@ -90,7 +183,3 @@ def checked_seconds(seconds: float | None) -> float | None:
 
 def _checked_games(games: int | float | None, default: int) -> int:
     return default if games is None else whole_number(games, "the number of games", 1, MAX_GAMES)
-
-
-def _chunks(seed: int, done: int, games: int, size: int) -> Iterator[Chunk]:
-    return (Chunk(seed, first, min(size, games - first)) for first in range(done, games, size))

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +12,9 @@ from typing import Any
 from dicewalk.runner.job import Chunk, Job
 from dicewalk.runner.record import Tally
 
+Tallies = Generator[tuple[Chunk, Tally], None, None]
+
+POLL_SECONDS = 0.1  # On Windows, Ctrl-C cannot break a wait that has no time limit.
 _CHUNKS_PER_THREAD = 4
 
 
@@ -22,9 +25,9 @@ def usable_cores() -> int:
 
 
 def play_on_threads(
-    job: Job[Any], chunks: Iterator[Chunk], threads: int
-) -> Generator[tuple[Chunk, Tally], None, None]:
-    """Each chunk with its tally, in order. Closing the generator stops the threads."""
+    job: Job[Any], chunks: Iterator[Chunk], threads: int, go_on: Callable[[], bool] = lambda: True
+) -> Tallies:
+    """Each chunk with its tally, in order, while `go_on()` holds. Closing it stops the threads."""
     stop = threading.Event()
     pool = ThreadPoolExecutor(threads, thread_name_prefix="dicewalk")
     pending: deque[tuple[Chunk, Future[Tally]]] = deque()
@@ -37,8 +40,9 @@ def play_on_threads(
             if not pending:
                 return
             chunk, future = pending.popleft()
-            while not wait([future], timeout=0.1).done:
-                pass  # On Windows, Ctrl-C cannot break a wait that has no time limit.
+            while not wait([future], timeout=POLL_SECONDS).done:
+                if not go_on():
+                    return
             yield chunk, future.result()
     finally:
         stop.set()

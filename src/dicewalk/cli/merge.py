@@ -1,0 +1,26 @@
+"""`dicewalk merge`."""
+
+import pkgutil
+
+from dicewalk import merging
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.running import announcing_compilation
+
+
+def merge(*files: str, output: Output = DEFAULT_OUTPUT) -> int:
+    """Combine saved results of one set-up, or report one again.
+
+    The runs must have the same settings and different seeds.
+
+    Example: `dicewalk merge monday.json tuesday.json --save both.json`
+
+    Parameters
+    ----------
+    files
+        Results written by --save or --json, or checkpoints.
+    """
+    with announcing_compilation():
+        result = merging.merge(*files)
+    show = pkgutil.resolve_name(f"dicewalk.cli.{result.kind.replace(' ', '.')}:show")
+    output.emit(result, show)
+    return 0  # Even if Ctrl-C once ended one of the runs.

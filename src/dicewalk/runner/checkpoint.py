@@ -1,0 +1,151 @@
+"""The checkpoint file: a command's settings, its seed and any JSON state. Knows no tally."""
+
+import json
+import logging
+import os
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from dicewalk import __version__
+from dicewalk.core.errors import InputError, blame, excerpt, whole_number
+from dicewalk.core.files import (
+    CHECKPOINT_START,
+    MEGABYTE,
+    PathLike,
+    check_writable,
+    read_text,
+    write_atomically,
+)
+from dicewalk.runner.locks import locked
+from dicewalk.runner.record import checksum, expecting_intact, first_difference, verify
+
+FORMAT = "dicewalk checkpoint"
+VERSION = 1
+MAX_SEED = 2**63 - 1
+MAX_FILE_SIZE = 256 * MEGABYTE
+SECONDS_BETWEEN_SAVES = 2.0
+DAMAGED = "this checkpoint is damaged or has been edited. Restore a copy, or name a new file."
+
+_PLAY_PER_SAVE = 50  # A slow disk or a large state may take a fiftieth of the time.
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Checkpoint:
+    """Where a run keeps its state. Without a path, it keeps nothing."""
+
+    path: PathLike | None
+    kind: str
+    settings: Mapping[str, Any]
+    seed: int
+    state: Any = None
+    """What the file holds, or None before the first save."""
+    _next_save: float = 0.0
+    _failing: bool = False
+
+    @property
+    def due(self) -> bool:
+        """Whether it is time for another save."""
+        return self.path is not None and time.monotonic() >= self._next_save
+
+    def save(self, state: Any) -> None:
+        """Replace the file. Only the very first save may fail: later, the run matters more."""
+        if self.path is None:
+            return
+        began = time.monotonic()
+        data = {
+            "format": FORMAT,
+            "format_version": VERSION,
+            "written_by": __version__,
+            "kind": self.kind,
+            "seed": self.seed,
+            "settings": self.settings,
+            "state": state,
+        }
+        try:
+            write_atomically(self.path, json.dumps({**data, "checksum": checksum(data)}) + "\n")
+            self.state, self._failing = state, False
+        except InputError as error:
+            if self.state is None:
+                raise
+            if not self._failing:
+                _log.warning("%s The last good checkpoint is kept.", error)
+            self._failing = True
+        now = time.monotonic()
+        self._next_save = now + max(SECONDS_BETWEEN_SAVES, _PLAY_PER_SAVE * (now - began))
+
+
+@contextmanager
+def open_checkpoint(
+    path: PathLike | None, kind: str, settings: Mapping[str, Any], seed: int | None
+) -> Iterator[Checkpoint]:
+    """Hold the file for one run. With no `seed`, the run takes the file's, or a fresh one."""
+    fresh = Checkpoint(path, kind, settings, checked_seed(seed))
+    if path is None:
+        yield fresh
+        return
+    exists = os.path.exists  # Path.exists raises on an overlong name.
+    if os.fspath(path) == "-" or (exists(path) and not os.path.isfile(path)):  # noqa: PTH113
+        raise InputError(f"{path}: a checkpoint must be an ordinary file. Name one.")
+    with locked(path):
+        if exists(path):
+            with blame(str(path)):
+                stored = parse_checkpoint(read_json(path), path)
+                _check_same_run(stored, kind, settings, seed)
+            yield stored
+        else:
+            check_writable(path)
+            yield fresh
+
+
+def checked_seed(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, MAX_SEED)
+
+
+def read_json(path: PathLike) -> dict[str, Any]:
+    """The JSON object in a file, or an empty one if the file holds something else."""
+    text = read_text(path, MAX_FILE_SIZE).strip()
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        if text.startswith(CHECKPOINT_START.decode()):
+            raise InputError(DAMAGED) from None
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def parse_checkpoint(data: Mapping[str, Any], path: PathLike) -> Checkpoint:
+    if data.get("format") != FORMAT:
+        raise InputError("this file exists and is not a checkpoint. Name a new file.")
+    with expecting_intact(DAMAGED):
+        check_version(data, VERSION)
+        verify(data)
+        return Checkpoint(path, data["kind"], data["settings"], data["seed"], data["state"])
+
+
+def check_version(data: Mapping[str, Any], known: int) -> None:
+    if data["format_version"] > known:
+        raise InputError(
+            f"it has format version {excerpt(data['format_version'])}, from a newer dicewalk "
+            f"than this one ({__version__}). Upgrade dicewalk."
+        )
+
+
+def _check_same_run(
+    stored: Checkpoint, kind: str, settings: Mapping[str, Any], seed: int | None
+) -> None:
+    difference = (
+        first_difference({"command": stored.kind}, {"command": kind})
+        or first_difference(stored.settings, settings)
+        or (seed is not None and first_difference({"seed": stored.seed}, {"seed": int(seed)}))
+    )
+    if difference:
+        name, there, here = difference
+        raise InputError(
+            f"this checkpoint is from other settings: {name} is {there} there and {here} here. "
+            "Repeat its settings, or name a new file."
+        )
