@@ -1,3 +1,11 @@
 from .edition import Edition as Edition
 from .edition import editions as editions
 from .edition import load_edition as load_edition
+from .exact.earnings import Returns as Returns
+from .exact.earnings import returns as returns
+from .exact.landing_odds import Odds as Odds
+from .exact.landing_odds import odds as odds
+from .exact.turn_routes import Routes as Routes
+from .exact.turn_routes import routes as routes
+from .exact.turn_table import TurnTable as TurnTable
+from .exact.turn_table import table as table

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -104,18 +104,13 @@ class Edition(Model):
 
     def find(self, square: int | str) -> int:
         """The one square with this number, this name in any case, or this start of a name."""
-        found = self.find_all(square)
-        if len(found) > 1:
-            choices = ", ".join(f"{self.squares[number].name} ({number})" for number in found)
-            raise InputError(f"{excerpt(square)} could be {choices}. Give the square's number.")
-        return found[0]
+        return only_one(square, self.find_all(square), [known.name for known in self.squares])
 
     def find_all(self, square: int | str) -> tuple[int, ...]:
         """Every square that `find` would have to choose between: at least one."""
-        if isinstance(square, str) and re.fullmatch(r"\s*[+-]?\d{1,9}\s*", square):
-            square = int(square)
-        if not isinstance(square, str):
-            return (whole_number(square, "a square's number", 0, self.size - 1),)
+        square = number_or_name(square, self.size)
+        if isinstance(square, int):
+            return (square,)
         wanted, names = _folded(square), self._folded_names
         found = [number for number, name in enumerate(names) if name == wanted]
         if wanted and not found:
@@ -163,6 +158,23 @@ class Edition(Model):
 
 
 EditionLike = Edition | PathLike
+
+
+def number_or_name(square: int | str, size: int) -> int | str:
+    """A number below `size`, even if it is written as text, or else a name."""
+    if isinstance(square, str) and re.fullmatch(r"\s*[+-]?\d{1,9}\s*", square):
+        square = int(square)
+    if isinstance(square, str):
+        return square
+    return whole_number(square, "a square's number", 0, size - 1)
+
+
+def only_one(written: int | str, found: Sequence[int], names: Sequence[str]) -> int:
+    """The square that was found, unless there are several."""
+    if len(found) > 1:
+        choices = ", ".join(f"{names[number]} ({number})" for number in found)
+        raise InputError(f"{excerpt(written)} could be {choices}. Give the square's number.")
+    return found[0]
 
 
 def _folded(name: str) -> str:
