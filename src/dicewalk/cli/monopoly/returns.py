@@ -1,0 +1,107 @@
+import math
+from collections.abc import Mapping
+from functools import partial
+
+from dicewalk import monopoly
+from dicewalk.cli import terminal
+from dicewalk.cli.monopoly.flags import EditionFlag
+from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, ExactFlag, Moving, set_name, show_rules
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
+from dicewalk.core.results import fraction_text
+from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.monopoly.exact.earnings import DeedReturns
+from dicewalk.monopoly.exact.options import Per
+
+_STREET_COLUMNS = ("Bare", "Set", "1", "2", "3", "4", "Hotel")
+
+
+def returns(
+    *,
+    edition: EditionFlag = DEFAULT_EDITION,
+    per: Per = "roll",
+    payback: Switch = False,
+    exact: ExactFlag = False,
+    moving: Moving = DEFAULT_MOVING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """What each property earns from an opponent, when it pays back, and what the bank pays.
+
+    Example: `dicewalk monopoly returns --jail-turns 3 --payback`
+
+    Parameters
+    ----------
+    per
+        Count time in rolls or in turns.
+    payback
+        Show each purchase's and each house's payback time in place of its rent.
+    """
+    result = monopoly.returns(edition, per=per, exact=exact, **moving.options)
+    return output.emit(result, partial(_show, payback=payback))
+
+
+def _show(result: monopoly.Returns, payback: bool) -> None:
+    if result.sets:
+        _show_sets(result)
+        _show_deeds(result, payback)
+        terminal.say()
+    _show_bank(result)
+    if result.bank_exact:
+        terminal.heading("As a fraction (--csv or --json gives each rent as one)")
+        print(fraction_text(result.bank_exact.net))
+    show_rules(result)
+
+
+def _show_sets(result: monopoly.Returns) -> None:
+    first = result.sets[0]
+    if math.isfinite(soonest := first.payback[first.best]):
+        terminal.say(
+            f"The quickest set to pay back is {set_name(first.name)} ({first.levels[first.best]}): "
+            f"in {soonest:,.1f} opponent {result.per}s."
+        )
+    else:
+        terminal.say("No set ever pays back.")
+    terminal.say()
+    rows = (
+        (
+            set_name(ranked.name),
+            ranked.levels[ranked.best],
+            f"{ranked.cost[ranked.best]:,.0f}",
+            f"{ranked.income[ranked.best]:,.2f}",
+            terminal.number(ranked.payback[ranked.best], ",.1f"),
+        )
+        for ranked in result.sets
+    )
+    columns = ("Set", "Best level", "Cost", f"Rent a {result.per}", f"Payback in {result.per}s")
+    terminal.table(columns, rows, "ll")
+
+
+def _show_deeds(result: monopoly.Returns, payback: bool) -> None:
+    def show(columns: tuple[str, ...], deeds: Mapping[str, DeedReturns]) -> None:
+        spec = ",.0f" if payback else ",.2f"
+        rows = (
+            [name, *(terminal.number(x, spec) for x in (deed.payback if payback else deed.income))]
+            for name, deed in deeds.items()
+        )
+        terminal.say()
+        terminal.table(columns, rows)
+
+    if payback:
+        terminal.heading(f"Opponent {result.per}s until each purchase or house has paid for itself")
+    else:
+        terminal.heading(f"Rent per opponent {result.per} (--payback shows payback times)")
+    if result.streets:
+        show(("Street", *_STREET_COLUMNS), result.streets)
+    for kind, deeds in (("Railroad", result.railroads), ("Utility", result.utilities)):
+        if deeds:
+            show((kind, *next(iter(deeds.values())).levels), deeds)
+
+
+def _show_bank(result: monopoly.Returns) -> None:
+    bank = result.bank
+    flow = "gains" if bank.net >= 0 else "loses"
+    terminal.say(
+        f"A player {flow} {result.edition.currency}{abs(bank.net):,.2f} a {result.per} "
+        f"{'from' if bank.net >= 0 else 'to'} the bank: salary {bank.salary:+,.2f}, "
+        f"cards {bank.cards:+,.2f}, taxes {bank.taxes:+,.2f}, jail fines {bank.jail_fines:+,.2f}. "
+        f"Repairs add {bank.per_house:+,.2f} a house and {bank.per_hotel:+,.2f} a hotel."
+    )
