@@ -17,7 +17,10 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if "-" in arguments and "--" not in arguments:  # It names stdin, and is no flag.
+        arguments.remove("-")
+        arguments += ["--", "-"]
     log = logging.getLogger("dicewalk")
     notes = NoteHandler()
     log.addHandler(notes)

@@ -1,0 +1,88 @@
+"""The whole distribution of a walk's length, found by pushing its chances forward turn by turn."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from dicewalk.chain.absorption import Absorption, Moments
+from dicewalk.chain.model import Floats, Indices
+
+TAIL = 1e-12
+MAX_WORK = 3e9
+"""Edges followed in all: a few seconds."""
+
+_WORK_PER_MATRIX = 8_000
+_NEGLIGIBLE = 1e-290
+_TURNS_BETWEEN_SWEEPS = 8
+
+
+class Distribution(NamedTuple):
+    """The length of a walk, given that it finishes."""
+
+    pmf: Floats
+    tail: float
+    """The chance of a length beyond the end of `pmf`."""
+
+
+def distribution(
+    absorption: Absorption, durations: Indices, moments: Moments, max_work: float = MAX_WORK
+) -> Distribution | None:
+    """The distribution until less than TAIL remains, or None if that would take too long."""
+    walk = absorption.walk
+    used = walk.live[walk.chain.sources]
+    lengths = np.flatnonzero(np.bincount(durations[used]))
+    work_per_turn = used.sum() + len(lengths) * (_WORK_PER_MATRIX + walk.live.sum())
+    max_turns = max_work / work_per_turn
+    # A bell curve needs 7 standard deviations to reach the tail, and an exponential one 27.
+    if moments.mean + (7 + 20 * min(moments.std / moments.mean, 1)) * moments.std > max_turns:
+        return None
+
+    steps, start, goal = _finishing_steps(absorption, durations, lengths.tolist())
+    size = int(walk.live.sum()) + 1
+    within_turn = _closure(steps.pop(0, None))
+    period = max(steps) + 1
+    due = np.zeros((period, size))  # Row t % period holds the chances that arrive at turn t.
+    due[0, start] = 1
+    pmf = []
+    for turn in range(int(2 * max_turns)):
+        here = within_turn(due[turn % period])
+        pmf.append(here[goal])
+        for length, step in steps.items():
+            due[(turn + length) % period] += step @ here
+        due[turn % period] = 0
+        if (tail := float(due.sum())) < TAIL:
+            return Distribution(np.array(pmf), tail)
+        if turn % _TURNS_BETWEEN_SWEEPS == 0:
+            due[due < _NEGLIGIBLE] = 0  # Subnormal floats are very slow.
+    return None
+
+
+def _finishing_steps(
+    absorption: Absorption, durations: Indices, lengths: list[int]
+) -> tuple[dict[int, sparse.csr_array], int, int]:
+    """A matrix for each duration of the walk conditioned on finishing, then its start and goal."""
+    walk, finish = absorption.walk, absorption.finish.astype(np.float64)
+    chain = walk.chain
+    kept = walk.live.copy()
+    kept[walk.goal] = True
+    number, size = np.cumsum(kept) - 1, int(kept.sum())
+    used = kept[chain.sources] & kept[chain.targets] & (finish[chain.sources] > 0)
+    steps = {}
+    for length in lengths:
+        edges = used & (durations == length)
+        sources, targets = chain.sources[edges], chain.targets[edges]
+        chances = chain.probabilities[edges] * finish[targets] / finish[sources]
+        places = (number[targets], number[sources])
+        steps[length] = sparse.csr_array((chances, places), shape=(size, size))
+    return steps, int(number[walk.start]), int(number[walk.goal])
+
+
+def _closure(instant: sparse.csr_array | None) -> Callable[[Floats], Floats]:
+    """Adds all that edges of no duration lead to."""
+    if instant is None:
+        return lambda chances: chances
+    factors = splu((sparse.eye_array(instant.shape[0]) - instant).tocsc(), diag_pivot_thresh=0)
+    return lambda chances: np.asarray(factors.solve(chances))

@@ -1,0 +1,176 @@
+"""`dicewalk race analyze`."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dicewalk import race
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
+from dicewalk.cli.race.display import (
+    amount,
+    bands,
+    counted,
+    moves_text,
+    percent,
+    show_board,
+    squares_text,
+)
+from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.cli.terminal import bar, facts, heading, number, say, table
+from dicewalk.core.results import fraction_text
+from dicewalk.race.loading import DEFAULT_BOARD
+
+if TYPE_CHECKING:
+    from dicewalk.chain.summary import Length
+
+_TOP_JUMPS = 3
+
+
+def analyze(
+    board: BoardName = DEFAULT_BOARD,
+    /,
+    *,
+    exact: Switch = False,
+    players: int = 1,
+    squares: Switch = False,
+    flags: BoardFlags = NO_BOARD_FLAGS,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """How long is the game, and who wins? Solved exactly.
+
+    Example: `dicewalk race analyze milton-bradley --exact --players 2`
+
+    Parameters
+    ----------
+    exact
+        Also give the mean, and two players' win chances, as fractions.
+    players
+        Also give the length of a game of this many, and each seat's chance.
+    squares
+        Also list every square's visits and turns left, and every jump's use.
+    """
+    result = race.analyze(flags.load(board), exact=exact, players=players)
+    return output.emit(result, partial(show, squares=squares))
+
+
+def show(result: "race.Analysis", squares: bool = False) -> None:
+    show_board(result.board)
+    say()
+    if result.mean is not None:
+        say(f"One player needs {amount(result.mean)} turns on average.", style="bold")
+    elif result.shortest is None:
+        say("This game never ends: the goal cannot be reached.", style="bold")
+    else:
+        trapped = "under 0.01%" if result.finish_probability > 0.99995 else None
+        trapped = trapped or percent(1 - result.finish_probability)
+        say(f"This game may never end: {trapped} of players are trapped.", style="bold")
+    say()
+    facts(_facts(result))
+    _show_distribution(result)
+    _show_contest(result)
+    if squares:
+        _show_squares(result)
+    _show_fractions(result)
+    for note in result.notes:
+        say()
+        say(note, style="yellow")
+
+
+def _facts(result: "race.Analysis") -> Iterator[tuple[str, str]]:
+    if result.trap_squares:
+        yield "Trap squares", squares_text(result.trap_squares)
+    if result.shortest is None or result.shortest_game is None:
+        return
+    if result.if_finished:
+        yield "Finish", f"{percent(result.finish_probability)} of players, who are described below"
+    yield from _length_facts(result.if_finished or result)
+    if result.rolls and result.rolls.mean:
+        median = f", median {result.rolls.median:,}" if result.rolls.median else ""
+        yield "In rolls", f"mean {amount(result.rolls.mean)}{median}"
+    yield "Shortest", f"{counted(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
+    yield "  roll:square", moves_text(result.shortest_game, 24)
+    top = sorted(result.jumps, key=lambda jump: -jump.uses)[:_TOP_JUMPS]
+    if top and not result.trap_squares:
+        uses = ", ".join(f"{j.from_} to {j.to} ({amount(j.uses)})" for j in top)
+        yield "Busiest jumps", f"{uses} a game"
+
+
+def _length_facts(length: "Length | race.Analysis") -> Iterator[tuple[str, str]]:
+    if length.mean is not None and length.std is not None:
+        yield "Mean", f"{length.mean:.12g} turns, standard deviation {amount(length.std)}"
+    if length.quantiles:
+        yield "Median", f"{length.median:,}, and the likeliest length is {length.mode:,}"
+        levels = (0.1, 0.25, 0.75, 0.9, 0.99)
+        yield "Over by turn", ", ".join(f"{length.quantiles[q]:,} ({q:.0%})" for q in levels)
+
+
+def _ways(count: int | None) -> str:
+    if count is None:
+        return "too many ways to count"
+    digits = str(count)
+    return counted(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
+
+
+def _show_distribution(result: "race.Analysis") -> None:
+    quantiles = (result.if_finished or result).quantiles
+    if result.pmf is None or not quantiles:
+        return
+    rows = bands(quantiles[0.01] or 1, quantiles[0.99] or 1)
+    if result.shortest and result.shortest < rows[0][1]:
+        rows.insert(0, (f"under {rows[0][1]}", 0, rows[0][1] - 1))
+    pmf = result.pmf
+    shares = [float(pmf[first : int(min(last, len(pmf))) + 1].sum()) for _, first, last in rows]
+    say()
+    table(
+        ("Turns", "Chance", ""),
+        (
+            (label, percent(min(share, 1)), bar(share / max(shares), 40))
+            for (label, _, _), share in zip(rows, shares, strict=True)
+        ),
+        align="rrl",
+    )
+
+
+def _show_contest(result: "race.Analysis") -> None:
+    if result.seat_wins is None:
+        return
+    heading(f"With {result.players} players")
+    rows = [(f"Seat {seat} wins", percent(p)) for seat, p in enumerate(result.seat_wins, 1)]
+    game = result.game
+    if game and game.rounds.mean and game.mean_turns:
+        rounds = f"{amount(game.rounds.mean)} rounds on average, median {game.rounds.median}"
+        rows.append(("Length", f"{rounds}; {amount(game.mean_turns)} turns in all"))
+    elif game:
+        rows.append(("Nobody wins", percent(max(1 - game.finish_probability, 0))))
+    facts(rows)
+
+
+def _show_squares(result: "race.Analysis") -> None:
+    jumps = {j.from_: (j.to, number(j.uses, ",.4f")) for j in result.jumps}
+    say()
+    table(
+        ("Square", "Visits", "Turns left", "Jumps to", "Times taken"),
+        (
+            (square, number(visits, ",.4f"), number(left), *jumps.get(square, ("", "")))
+            for square, (visits, left) in enumerate(
+                zip(result.visits, result.turns_remaining, strict=True)
+            )
+        ),
+        align="r",
+    )
+
+
+def _show_fractions(result: "race.Analysis") -> None:
+    fractions: dict[str, Fraction | None] = {"Exact mean": result.mean_exact}
+    if result.if_finished:
+        fractions["Exact chance of finishing"] = result.finish_probability_exact
+        fractions["Exact mean of finished games"] = result.if_finished.mean_exact
+    if result.rolls:
+        fractions["Exact mean in rolls"] = result.rolls.mean_exact
+    if result.seat_wins_exact:
+        fractions["Exact chance that seat 1 wins"] = result.seat_wins_exact[0]
+    for title, fraction in fractions.items():
+        if fraction is not None:
+            heading(title)
+            print(fraction_text(fraction))  # Unwrapped, so that it can be copied whole.

@@ -1,0 +1,108 @@
+"""The board argument, and the flags that override a board's keys."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter
+
+from dicewalk import race
+from dicewalk.core.errors import InputError, excerpt
+from dicewalk.race.board import Overshoot, ThirdSix
+
+BoardName = Annotated[
+    str,
+    Parameter(
+        help="A built-in board (see `dicewalk race boards`), a board file, or - for stdin.",
+    ),
+]
+
+_GROUP = Group("Board and rules (these override the board's own)", sort_key=5)
+
+
+@Parameter(name="*", group=_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class RuleFlags:
+    size: int | None = None
+    """The number of squares."""
+    dice: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    """Such as d6, 2d6, faces 1,1,2,3, or face:weight pairs 1:3,2:1."""
+    start: int | None = None
+    """The starting square. 0 is off the board."""
+    goal: int | None = None
+    """The winning square, if it is not the last."""
+    overshoot: Annotated[Overshoot | None, Parameter(metavar="RULE")] = None
+    """What a roll past the end does."""
+    chain: Annotated[bool | None, Parameter(negative="--no-chain")] = None
+    """A jump that ends where another starts goes on."""
+    enter: str | None = None
+    """The rolls that leave the start, such as 6 or 1,6, or none."""
+    enter_square: int | None = None
+    """Where an entering roll puts the token."""
+    roll_again: str | None = None
+    """The roll that earns another, such as 6, or none."""
+    third_six: Annotated[ThirdSix | None, Parameter(metavar="RULE")] = None
+    """What a third six in a row does."""
+    miss_turn: str | None = None
+    """Squares that cost turns, such as 20,45:2 (two turns on 45)."""
+
+    def changes(self) -> dict[str, Any]:
+        """The keys that were given, as a board file would hold them."""
+        given = {key: value for key, value in vars(self).items() if value is not None}
+        for key in given.keys() & _READERS.keys():
+            given[key] = _READERS[key](given[key])
+        if given.get("roll_again", True) is None:
+            given.setdefault("third_six", "move")
+        return given
+
+    def load(self, board: str) -> "race.Board":
+        return race.load(board, **self.changes())
+
+
+@Parameter(name="*", group=_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class BoardFlags(RuleFlags):
+    jumps: str | None = None
+    """All the jumps, such as 1:38,16:6, or none."""
+
+
+NO_RULE_FLAGS = RuleFlags()
+NO_BOARD_FLAGS = BoardFlags()
+
+
+def read_jumps(text: str, flag: str = "--jumps") -> list[tuple[int, ...]]:
+    """Pairs written as 1:38,16:6 or, as in a board file, [[1, 38], [16, 6]]."""
+    pairs = re.sub(r"\[\s*(\d+)\s*,\s*(\d+)\s*\]", r"\1:\2", text)
+    return _entries(pairs, r"\d{1,9}:\d{1,9}", f"{flag} takes pairs such as 1:38,16:6")
+
+
+def _read_enter(text: str) -> list[int]:
+    return [roll for (roll,) in _entries(text, r"\d{1,9}", "--enter takes rolls such as 1,6")]
+
+
+def _read_roll_again(text: str) -> str | None:
+    return None if text.lower() == "none" else text
+
+
+def _read_missed_turns(text: str) -> list[tuple[int, ...]]:
+    entries = _entries(text, r"\d{1,9}(:\d{1,9})?", "--miss-turn takes squares such as 20,45:2")
+    return [(*entry, 1)[:2] for entry in entries]
+
+
+def _entries(text: str, pattern: str, form: str) -> list[tuple[int, ...]]:
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s*(:|->)\s*", ":", text.strip("[] ")))
+    if text.lower() == "none":
+        return []
+    for word in words:
+        if not re.fullmatch(pattern, word):
+            raise InputError(f"{form}, not {excerpt(word)}.")
+    return [tuple(map(int, word.split(":"))) for word in words]
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "jumps": read_jumps,
+    "enter": _read_enter,
+    "roll_again": _read_roll_again,
+    "miss_turn": _read_missed_turns,
+}
