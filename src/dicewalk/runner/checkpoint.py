@@ -88,6 +88,8 @@ def open_checkpoint(
     if path is None:
         yield fresh
         return
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+        raise InputError(f"the checkpoint must be a file's name, not {excerpt(path)}.")
     exists = os.path.exists  # Path.exists raises on an overlong name.
     if os.fspath(path) == "-" or (exists(path) and not os.path.isfile(path)):  # noqa: PTH113
         raise InputError(f"{path}: a checkpoint must be an ordinary file. Name one.")

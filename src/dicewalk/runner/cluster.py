@@ -88,6 +88,7 @@ class Cluster:
             tasks = [self._submit([], workers=[w], allow_other_workers=True) for w in self._workers]
             for task in tasks:
                 self._outcome(task, lambda: True)
+                task.release()
 
     def play(self, chunks: Iterator[Chunk], count: int, go_on: Callable[[], bool]) -> Tallies:
         """Each of `count` chunks with its tally, in order, while `go_on()` holds."""
@@ -103,13 +104,17 @@ class Cluster:
                         pending.append((batch, self._submit(batch)))
                     if (outcome := self._outcome(pending[0][1], go_on)) is None:
                         return
-                    batch, _ = pending.popleft()
+                    batch, task = pending.popleft()
+                    task.release()
                     tallies, seconds = outcome
                     chunk_seconds = seconds / len(batch)
                     yield from zip(batch, pickle.loads(tallies), strict=True)
         finally:
+            # Left to the garbage collector, these would keep a shared cluster busy.
             for _, task in pending:
                 task.release()
+            if not isinstance(self._parcel, bytes):
+                self._parcel.release()
 
     def _submit(self, batch: list[Chunk], **placement: Any) -> Any:
         arguments = (__version__, self._parcel, batch)
@@ -120,7 +125,7 @@ class Cluster:
         while True:
             self._count_workers()
             with suppress(TimeoutError):
-                distributed.wait([task], timeout=POLL_SECONDS)
+                task.exception(timeout=POLL_SECONDS)  # Waits for the task, and fetches nothing.
                 return task.result(timeout=CONNECT_SECONDS)
             if task.status == "error":  # The timeout was the job's own.
                 return task.result()

@@ -81,14 +81,12 @@ def _difference(one: Any, other: Any, name: str) -> tuple[str, str, str] | None:
     if one == other:
         return None
     if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        place = next(i for i, item in enumerate(one) if item != other[i])
-        return _difference(one[place], other[place], f"{name}[{place + 1}]")
-    if isinstance(one, dict) and isinstance(other, dict):
-        for key in {**one, **other}:
-            if one.get(key) != other.get(key):
-                return _difference(one.get(key), other.get(key), f"{name}.{key}".lstrip("."))
-        return None  # A key that is null in one is left out of the other.
-    return name, _shown(one), _shown(other)
+        parts = ((item, other[i], f"{name}[{i + 1}]") for i, item in enumerate(one))
+    elif isinstance(one, dict) and isinstance(other, dict):
+        parts = ((one.get(key), other.get(key), f"{name}.{key}") for key in {**one, **other})
+    else:
+        return name.removeprefix("."), _shown(one), _shown(other)
+    return next(filter(None, (_difference(*part) for part in parts)), None)
 
 
 def _shown(value: object) -> str:

@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).parents[1]
+
+
+@contextmanager
+def _launcher():
+    with ExitStack() as stack:
+
+        def launch(*words, **options):
+            process = subprocess.Popen(
+                [sys.executable, *map(str, words)],
+                env={**os.environ, "PYTHONPATH": str(TESTS)},
+                text=True,
+                **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        yield launch
+
+
+@pytest.fixture
+def python():
+    """Starts Python processes that can import the toy game, and kills them after the test."""
+    with _launcher() as launch:
+        yield launch
+
+
+@pytest.fixture(scope="module")
+def lasting_python():
+    with _launcher() as launch:
+        yield launch
