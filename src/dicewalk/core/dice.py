@@ -41,7 +41,7 @@ class Dice:
             dice = cls(_standard_dice(name), name)
         else:
             die = _spinner(_faces(spec))
-            plain = all(weight == 1 for _, weight in die)
+            plain = len(die) > 1 and all(weight == 1 for _, weight in die)  # "3" is refused.
             dice = cls((die,), ",".join(f"{f}" if plain else f"{f}:{w}" for f, w in die))
         if math.prod(sum(weight for _, weight in die) for die in dice.dice) > MAX_COMBINATIONS:
             raise InputError("the dice have chances finer than 1 in 2^62, which is the limit.")
@@ -131,10 +131,11 @@ def _spinner(faces: Iterable[tuple[object, object]]) -> Die:
 
 def _weight(face: int, weight: object) -> Fraction:
     # Through text, so that 0.1 is exactly a tenth.
+    text = excerpt(weight) if isinstance(weight, int) else str(weight)
     if re.fullmatch(
-        r"(\d{1,20}(\.\d{0,20})?|\.\d{1,20})(e-?\d\d?)?|\d{1,20}/[1-9]\d{0,19}", str(weight)
+        r"(\d{1,20}(\.\d{0,20})?|\.\d{1,20})([eE][+-]?\d\d?)?|\d{1,20}/[1-9]\d{0,19}", text
     ):
-        return Fraction(str(weight))
+        return Fraction(text)
     raise InputError(
         f"the weight of face {face} must be a number such as 3, 0.25 or 1/6, not {excerpt(weight)}."
     )

@@ -4,9 +4,10 @@ import codecs
 import os
 import secrets
 import shutil
+import stat
 import sys
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ _WORD_PROCESSOR_MARKS = str.maketrans(
 def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
     """The text of a file, or of standard input for "-", in any usual encoding and line ending."""
     try:
-        if path == "-":
+        if os.fspath(path) == "-":
             raw = sys.stdin.buffer.read(limit + 1)
         else:
             with Path(path).open("rb") as file:
@@ -101,7 +102,14 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {path}: it is a folder. Name a file.")
     if not os.path.isdir(target.parent):  # noqa: PTH112
         raise InputError(f"cannot write {path}: its folder does not exist.")
-    if not os.access(target if os.path.lexists(target) else target.parent, os.W_OK):
+    needed: Sequence[PathLike]
+    try:  # A file is replaced through a draft in its folder.
+        needed = [target, target.parent] if stat.S_ISREG(Path(path).stat().st_mode) else [path]
+    except FileNotFoundError:
+        needed = [target.parent]
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}.") from None
+    if not all(os.access(place, os.W_OK) for place in needed):
         raise InputError(f"cannot write {path}: permission denied.")
     _spare_checkpoint(path)
 
@@ -115,7 +123,7 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # A pipe or device must be fed, not replaced.
         else:
-            _replace(Path(path).resolve(), data)
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
 

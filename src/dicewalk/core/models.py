@@ -61,13 +61,17 @@ class Model(BaseModel):
             return data
         tidy = {}
         for key, value in data.items():
-            name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+            name = _tidy(key)
             if name not in cls.model_fields:
                 raise InputError(f"unknown key {excerpt(key)}. {suggest(name, cls.model_fields)}")
             if name in tidy:
                 raise InputError(f"the key '{name}' is given twice.")
             tidy[name] = value
         return tidy
+
+
+def _tidy(key: object) -> str:
+    return str(key).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def _describe(error: ErrorDetails, data: Any) -> str:
@@ -86,6 +90,8 @@ def _place(path: tuple[int | str, ...], data: Any) -> str:
     """A path into the data, as a reader would count: "square, entry 4 (Baltic Avenue), rents"."""
     steps = []
     for step in path:
+        if isinstance(data, Mapping) and step not in data:
+            data = {_tidy(key): value for key, value in data.items()}
         try:
             data = data[step]
         except (LookupError, TypeError):

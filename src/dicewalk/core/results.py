@@ -88,7 +88,7 @@ def fraction_text(value: Fraction) -> str:
 
 def plain(value: Any) -> Any:
     """`value` made of JSON's own types."""
-    if isinstance(value, np.ndarray) and value.dtype != object and np.isfinite(value).all():
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and np.isfinite(value).all():
         return value.tolist()
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())

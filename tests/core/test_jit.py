@@ -1,0 +1,56 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+ENTRY = """
+from callee import step
+from dicewalk.core.jit import entry_point
+
+@entry_point()
+def twice(x):
+    return step(step(x))
+
+print(twice(0), sum(twice.stats.cache_hits.values()))
+"""
+CALLEE = """
+from dicewalk.core.jit import compiled, inlined
+
+@inlined
+def size():
+    return {}
+
+@compiled
+def step(x):
+    return x + size()
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "entry.py").write_text(ENTRY)
+    (tmp_path / "callee.py").write_text(CALLEE.format(1))
+    return tmp_path
+
+
+def answer_and_cache_hits(folder, **environment):
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    command = [sys.executable, "-B", folder / "entry.py"]
+    return subprocess.check_output(command, env=kept | environment, text=True).split()
+
+
+def test_the_cache_is_used_and_sees_an_edit_to_a_callee(folder):
+    assert answer_and_cache_hits(folder) == ["2", "0"]
+    assert answer_and_cache_hits(folder) == ["2", "1"]
+    (folder / "callee.py").write_text(CALLEE.format(5))
+    assert answer_and_cache_hits(folder) == ["10", "0"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its cache folder does not follow HOME")
+def test_no_writable_cache_folder(folder):
+    # A file in each folder's place stops even root, whom permissions do not.
+    blocker = folder / "__pycache__"
+    blocker.touch()
+    assert answer_and_cache_hits(folder, HOME=blocker, XDG_CACHE_HOME=blocker) == ["2", "0"]
+    assert not list(folder.rglob("*.nbi"))
