@@ -19,7 +19,7 @@ from dicewalk.runner.standing import Standing
 
 # A file chooses among these, and never names code itself.
 JOBS = {
-    "race simulate": "dicewalk.race.simulation:RaceJob",
+    "race simulate": "dicewalk.race.race_job:RaceJob",
 }
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from runner.toy import Broken, Stuck, Toy, ctrl_c_at, figures, wait_until
 
-from dicewalk import InputError
+from dicewalk import InputError, race
 from dicewalk.runner.run import run, sharing_client
 
 distributed = pytest.importorskip("distributed")
@@ -65,6 +65,12 @@ def on_threads(games):
 def test_a_cluster_gives_the_result_of_threads(cluster):
     result = run(Toy(), games=50_007, seed=1, scheduler=cluster.address)
     assert figures(result) == on_threads(50_007)
+
+
+def test_a_compiled_game(cluster):
+    options = {"games": 5_000_001, "seed": 1}
+    on_workers = race.simulate(client=cluster.client, **options)
+    assert figures(on_workers) == figures(race.simulate(**options))
 
 
 def test_many_runs_share_a_client(cluster):

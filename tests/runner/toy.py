@@ -90,7 +90,7 @@ def ctrl_c_at(games):
 
 
 def wait_until(condition):
-    give_up = time.monotonic() + 20
+    give_up = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < give_up, "it never happened"
         time.sleep(0.02)

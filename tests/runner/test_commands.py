@@ -1,0 +1,70 @@
+"""Checkpoints and merging through every command that plays games."""
+
+import json
+import pkgutil
+from pathlib import Path
+
+import pytest
+from runner.toy import figures
+
+from dicewalk.merging import JOBS
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("kind", JOBS)
+def test_every_kind_has_its_job_and_its_show(kind):
+    assert pkgutil.resolve_name(JOBS[kind]).kind == kind
+    assert callable(pkgutil.resolve_name(f"dicewalk.cli.{kind.replace(' ', '.')}:show"))
+
+
+@pytest.mark.parametrize(("command", "games"), [("race simulate", 3_000_000)])
+def test_resuming_and_merging(cli, command, games):
+    first = cli(f"{command} -n {games} --checkpoint a --json").json
+    assert cli("merge a --json").json == first
+    longer = f"{command} -n {2 * games + 1} --json"
+    resumed = cli(f"{longer} --checkpoint a -j 1").json
+    assert figures(resumed) == figures(cli(f"{longer} -j 2 --seed {first['seed']}").json)
+
+    shown = cli(f"{command} -n 10 --seed {first['seed'] + 1} --save b.json").out
+    assert cli("merge b.json").out == shown
+    assert cli("merge a b.json --save both.json").code == 0
+    assert json.loads(Path("both.json").read_text())["num_games"] == 2 * games + 11
+    assert "the same games" in cli("merge both.json b.json").error
+
+
+def test_a_timed_run_is_reported_again(cli):
+    command = "race simulate -s 0.05 --checkpoint a --json"
+    assert cli(command).json == cli(command).json
+
+
+def test_another_board_is_refused(cli):
+    cli("race simulate -n 10 --checkpoint a")
+    message = cli("race simulate -n 10 --checkpoint a --overshoot win").error
+    assert "board.overshoot is 'stay' there and 'win' here" in message
+
+
+def test_saving_never_replaces_the_checkpoint(cli):
+    outcome = cli("race simulate -n 10 --checkpoint a --save ./a")
+    assert (outcome.code, "it is a checkpoint" in outcome.err) == (2, True)
+    assert "it is a checkpoint" in cli("merge a --save a").error
+    assert cli("merge a --json").json["num_games"] == 10
+
+
+def test_merging_an_interrupted_run_succeeds(cli):
+    result = cli("race simulate -n 10 --json").json
+    Path("a.json").write_text(json.dumps({**result, "interrupted": True}))
+    assert cli("merge a.json --json").json["interrupted"]
+
+
+@pytest.mark.parametrize("text", ["1000", "1e3", "1,000", "1_000"])
+def test_ways_to_write_the_number_of_games(cli, text):
+    assert cli("race simulate --json -n", text).json["num_games"] == 1000
+
+
+@pytest.mark.parametrize("text", ["1,5", "2.5", "many", "nan", "inf", "1e999999999"])
+def test_what_is_no_number_of_games(cli, text):
+    assert "whole number" in cli("race simulate -n", text).error
