@@ -7,8 +7,8 @@ from typing import Any, Unpack
 
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
+from numpy.typing import NDArray
 
-from dicewalk.chain.model import Floats
 from dicewalk.core.errors import InputError, whole_number
 from dicewalk.core.results import Table
 from dicewalk.monopoly.edition import DEFAULT_EDITION, EditionLike, only_one
@@ -41,7 +41,7 @@ class Odds(MovementResult):
     start: int
     start_name: str
     names: tuple[str, ...]
-    squares: Floats
+    squares: NDArray[np.float64]
     in_jail: float
     sets: Mapping[str, float]
     rolls_per_turn: float

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dicewalk.chain.model import Chain, Floats
 from dicewalk.core.results import NOT_IN_JSON, Table
 from dicewalk.monopoly.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.exact.options import (
@@ -18,6 +19,11 @@ from dicewalk.monopoly.exact.options import (
 )
 from dicewalk.monopoly.exact.turns import chain_of, fractions, turn_matrix
 
+if TYPE_CHECKING:
+    from dicewalk.chain.model import Chain
+
+_Rows = tuple[tuple[Fraction, ...], ...]
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TurnTable(MovementResult):
@@ -27,9 +33,14 @@ class TurnTable(MovementResult):
 
     states: tuple[str, ...]
     jail_states: tuple[int, ...]
-    matrix: Floats
-    matrix_exact: tuple[tuple[Fraction, ...], ...] | None = field(metadata=IF_EXACT)
-    chain: Chain = field(metadata=NOT_IN_JSON)
+    matrix: NDArray[np.float64]
+    matrix_exact: _Rows | None = field(metadata=IF_EXACT)
+    _rows: _Rows = field(metadata=NOT_IN_JSON)
+
+    @cached_property
+    def chain(self) -> "Chain":
+        """The table as a Markov chain, with exact chances."""
+        return chain_of(self._rows)
 
     def _table(self) -> Table:
         # Names repeat, so each carries its number.
@@ -46,12 +57,12 @@ def table(
 ) -> TurnTable:
     """The state-to-state table of a whole turn, with doubles, jail and chains of cards."""
     movement = movement_for(edition, options)
-    rows = fractions(turn_matrix(movement))
+    rows = tuple(map(tuple, fractions(turn_matrix(movement))))
     return TurnTable(
         **inputs(movement, exact),
         states=movement.state_names,
         jail_states=movement.jail_states,
         matrix=np.array(rows, dtype=np.float64),
-        matrix_exact=tuple(map(tuple, rows)) if exact else None,
-        chain=chain_of(rows),
+        matrix_exact=rows if exact else None,
+        _rows=rows,
     )

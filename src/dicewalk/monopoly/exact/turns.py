@@ -9,14 +9,15 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpq_mat
 
-from dicewalk.chain.long_run import long_run_exact
-from dicewalk.chain.model import Chain
 from dicewalk.monopoly.exact.options import Per
 from dicewalk.monopoly.movement import Movement, Outcome, Stage
+
+if TYPE_CHECKING:
+    from dicewalk.chain.model import Chain
 
 Score = Callable[[Outcome], Iterable[tuple[int, int | Fraction]]]
 """What a roll adds to which columns."""
@@ -48,7 +49,9 @@ def turn_matrix(movement: Movement) -> Any:
     return per_turn(movement, movement.size, lambda o: () if o.next_roll else [(o.state, 1)])
 
 
-def chain_of(rows: Rows) -> Chain:
+def chain_of(rows: Sequence[Sequence[Fraction]]) -> "Chain":
+    from dicewalk.chain.model import Chain  # Importing SciPy would double a command's time.
+
     return Chain.from_rows([dict(enumerate(row)) for row in rows])
 
 
@@ -57,28 +60,44 @@ class LongRun:
 
     def __init__(self, movement: Movement, matrix: Any, start: int = 0) -> None:
         self._movement = movement
-        chain = chain_of(fractions(matrix))
-        self.turn_shares = long_run_exact(chain, start)
-        rolls = per_turn(movement, 1, lambda _: [(0, 1)])
-        self.rolls_per_turn = fractions(_row(self.turn_shares) * rolls)[0][0]
-        self._weights = {"turn": _row(self.turn_shares), "roll": fmpq_mat(1, movement.size)}
-        # A token settles in one closed class for good, and rolls at that class's own rate.
-        classes = chain.closed_classes()
-        settled = {classes[state] for state, share in enumerate(self.turn_shares) if share}
-        for number in settled:
-            shares = [s * int(c == number) for s, c in zip(self.turn_shares, classes, strict=True)]
-            turns_per_roll = rational(sum(shares)) / (_row(shares) * rolls)[0, 0]
-            self._weights["roll"] += _row(shares) * turns_per_roll
-        if len(settled) > 1:
-            _log.warning(
-                "a token ends up confined to one of %d parts of this board. "
-                "The figures are averaged over which.",
-                len(settled),
-            )
+        shares = _shares(matrix, start)
+        # One rate serves any board. With a jail and doubles, every token keeps coming back to
+        # jail. Without both, the number of rolls in a turn does not depend on where it starts.
+        rolls = shares * per_turn(movement, 1, lambda _: [(0, 1)])
+        self._weights = {"turn": shares, "roll": shares / rolls[0, 0]}
+        self.turn_shares = fractions(shares)[0]
+        self.rolls_per_turn = fractions(rolls)[0][0]
 
     def mean(self, per: Per, columns: int, score: Score) -> list[Fraction]:
         """The average score of a roll or of a turn."""
         return fractions(self._weights[per] * per_turn(self._movement, columns, score))[0]
+
+
+def _shares(matrix: Any, start: int) -> Any:
+    """The long-run share of turns that end in each state, as a row."""
+    size = matrix.nrows()
+    balance = matrix.transpose()
+    for state in range(size):
+        balance[state, state] -= 1
+        balance[0, state] = 1  # One balance equation is redundant: it gives way to the total.
+    try:
+        return balance.solve(fmpq_mat(size, 1, [1] + [0] * (size - 1))).transpose()
+    except ZeroDivisionError:  # Singular, so there are several closed classes.
+        return _shares_by_class(chain_of(fractions(matrix)), start)
+
+
+def _shares_by_class(chain: "Chain", start: int) -> Any:
+    from dicewalk.chain.long_run import long_run_exact
+
+    shares = long_run_exact(chain, start)
+    parts = {part for part, share in zip(chain.closed_classes(), shares, strict=True) if share}
+    if len(parts) > 1:
+        _log.warning(
+            "a token ends up confined to one of %d parts of this board. "
+            "Each counts by the chance of that.",
+            len(parts),
+        )
+    return fmpq_mat([[rational(share) for share in shares]])
 
 
 def rational(value: int | Fraction) -> Any:
@@ -87,7 +106,3 @@ def rational(value: int | Fraction) -> Any:
 
 def fractions(matrix: Any) -> Rows:
     return [[Fraction(int(x.p), int(x.q)) for x in row] for row in matrix.tolist()]
-
-
-def _row(values: Sequence[Fraction]) -> Any:
-    return fmpq_mat([[rational(value) for value in values]])
