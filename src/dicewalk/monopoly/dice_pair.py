@@ -1,12 +1,13 @@
 """Monopoly's two dice, whose doubles matter as well as their total."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple, Self, TypeGuard
+from typing import NamedTuple, Self
 
 from dicewalk.core.dice import Dice, DiceLike, Die
 from dicewalk.core.errors import InputError, excerpt
@@ -32,9 +33,10 @@ class DicePair:
     @classmethod
     def parse(cls, spec: DiceLike) -> Self:
         """Read "2d6", "d4+d6" or "d6+1:1,6:2". Faces alone, such as "1,1,2,3", are on both dice."""
-        parts = [Dice.parse(part) for part in (spec.split("+") if _is_sum(spec) else [spec])]
-        if any("d" in part.name and "-" in part.name for part in parts):
-            raise InputError("a number taken off the dice leaves doubles unclear. List the faces.")
+        if isinstance(spec, str) and re.search(r"[+-]\s*\d+\s*(\+|$)", spec):
+            raise InputError("a number added to the dice leaves doubles unclear. List the faces.")
+        written = spec.split("+", 2) if isinstance(spec, str) else [spec]
+        parts = [Dice.parse(part) for part in written]
         if len(parts) == 1 and "d" not in parts[0].name:
             parts *= 2
         dice = [die for part in parts for die in part.dice]
@@ -62,10 +64,6 @@ class DicePair:
     @cached_property
     def mean(self) -> Fraction:
         return sum((throw.total * throw.probability for throw in self.throws), Fraction(0))
-
-
-def _is_sum(spec: DiceLike) -> TypeGuard[str]:
-    return isinstance(spec, str) and "+" in spec
 
 
 def _check(*dice: Die) -> None:
