@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from dicewalk.core.errors import blame
-from dicewalk.core.files import MEGABYTE, PathLike, built_ins, locate, parse_toml, read_text
+from dicewalk.core.files import MEGABYTE, PathLike, built_ins, locate, read_text
 from dicewalk.race.board import Board
+from dicewalk.race.reading.formats import read_board
 
 DEFAULT_BOARD = "milton-bradley"
 MAX_FILE_BYTES = 64 * MEGABYTE
@@ -16,12 +17,16 @@ BUILT_IN = built_ins(Path(__file__).parent / "data")
 
 
 def load(board: BoardLike = DEFAULT_BOARD, **changes: Any) -> Board:
-    """A built-in board or a board file. `changes`, such as `dice="2d6"`, override its keys."""
+    """A built-in board, or one in a TOML, JSON, CSV or text file ("-" is standard input).
+
+    `changes`, such as `dice="2d6"`, override its keys. What is assumed is logged as a warning.
+    """
     if isinstance(board, Board):
         return board.replace(**changes) if changes else board
     path = locate(board, BUILT_IN, "board")
-    with blame(str(board)):
-        return Board.parse({**parse_toml(read_text(path, MAX_FILE_BYTES)), **changes})
+    name = "stdin" if path == "-" else str(board)
+    with blame(name):
+        return read_board(read_text(path, MAX_FILE_BYTES), name, changes)
 
 
 def boards() -> dict[str, Board]:
