@@ -27,6 +27,8 @@ _GMRES_RESTART = 40
 _GMRES_CYCLES = 3
 _EXACT_ENOUGH = 1e-17
 _GOOD_ENOUGH = 1e-10
+_SMALL_SYSTEM = 6_000
+"""Below this many entries the careful solver is quick, so less noise is put up with."""
 
 
 class SparseSolver:
@@ -76,7 +78,7 @@ class SparseSolver:
                     break
         # Tiny corrections prove little once the residual is itself lost in rounding.
         noise = np.finfo(np.longdouble).eps * np.abs(solution).max() / right.max()
-        sound = change < _GOOD_ENOUGH and noise < _GOOD_ENOUGH * 100
+        sound = change < _GOOD_ENOUGH and noise < (1e-14 if moves.nnz < _SMALL_SYSTEM else 1e-8)
         return np.maximum(solution, 0) if sound else None
 
     @cached_property

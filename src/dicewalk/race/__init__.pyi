@@ -3,3 +3,10 @@ from .analysis import analyze as analyze
 from .board import Board as Board
 from .loading import boards as boards
 from .loading import load as load
+from .simulated import Simulation as Simulation
+from .simulation import simulate as simulate
+from .whatif.changes import Change as Change
+from .whatif.study import Sensitivity as Sensitivity
+from .whatif.study import sensitivity as sensitivity
+from .speed.comparison import Bench as Bench
+from .speed.comparison import bench as bench

@@ -1,0 +1,76 @@
+"""`dicewalk bench`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from dicewalk import race
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.running import announcing_compilation
+from dicewalk.cli.terminal import complain, console, say, table, with_interval
+from dicewalk.core.files import write_atomically
+from dicewalk.core.results import Estimate
+from dicewalk.race.speed.comparison import STANDALONE_SCRIPT
+
+
+def bench(
+    *,
+    seconds: Annotated[float, Parameter(alias="-s")] = 0.5,
+    jobs: Annotated[int | None, Parameter(alias="-j")] = None,
+    seed: int | None = None,
+    script: Path | None = None,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Get a quick feel for this machine's speed.
+
+    Plays Snakes and Ladders in plain Python, in NumPy and in the compiled kernel.
+
+    Example: `dicewalk bench -s 2`
+
+    Parameters
+    ----------
+    seconds
+        How long to time each method.
+    jobs
+        Cores to use besides one. Default: all usable cores.
+    seed
+        Default: a fresh seed, which is reported.
+    script
+        Only write the plain-Python part to this file, which needs nothing but Python.
+    """
+    if script:
+        write_atomically(script, STANDALONE_SCRIPT.read_bytes())
+        complain(f"Wrote {script}. Run it with any Python from 3.7 on, or with PyPy.")
+        return 0
+    with announcing_compilation(), console(stderr=True).status("Timing"):
+        result = race.bench(seconds=seconds, jobs=jobs, seed=seed)
+    return output.emit(result, show)
+
+
+def show(result: "race.Bench") -> None:
+    best = max(result.speeds, key=lambda speed: speed.games_per_second)
+    say(f"This machine plays {best.games_per_second:,.0f} games a second.", style="bold")
+    say()
+    table(
+        ("Method", "Cores", "Games a second", "Speed-up", "Mean turns"),
+        (
+            (
+                speed.method,
+                speed.jobs,
+                f"{speed.games_per_second:,.0f}",
+                f"{speed.speedup:,.1f}",
+                with_interval(Estimate(speed.mean, speed.ci95), ".2f"),
+            )
+            for speed in result.speeds
+        ),
+    )
+    say()
+    costs = result.nanoseconds_per_roll.items()
+    table(("Way to roll a die", "Nanoseconds"), ((way, f"{cost:,.2f}") for way, cost in costs))
+    say()
+    say(
+        f"{result.machine}, seed {result.seed}. Intervals are 95%, and the exact mean on "
+        f"Matthews's board is {result.exact_mean:.2f}.",
+        style="dim",
+    )

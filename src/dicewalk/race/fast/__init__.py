@@ -1,0 +1,1 @@
+"""The compiled race simulator. Not public."""

@@ -1,0 +1,1 @@
+"""A quick feel for a machine's speed: one game, played three ways."""
