@@ -10,3 +10,5 @@ from .whatif.study import Sensitivity as Sensitivity
 from .whatif.study import sensitivity as sensitivity
 from .speed.comparison import Bench as Bench
 from .speed.comparison import bench as bench
+from .search.designer import Design as Design
+from .search.designer import design as design

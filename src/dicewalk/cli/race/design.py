@@ -1,0 +1,152 @@
+"""`dicewalk race design`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Group, Parameter
+
+from dicewalk import race
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
+from dicewalk.cli.race.display import amount, counted, show_board
+from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, _entries
+from dicewalk.cli.running import progress_bar
+from dicewalk.cli.terminal import facts, say
+from dicewalk.core.errors import InputError
+from dicewalk.core.files import check_writable, write_atomically
+from dicewalk.race.search.designer import DEFAULT_SECONDS, DEFAULT_STD_TOLERANCE, DEFAULT_TOLERANCE
+from dicewalk.race.whatif.changes import existing_jump
+from dicewalk.race.writing import board_toml
+
+_JUMPS_SHOWN = 40
+
+
+@Parameter(name="*", group=Group("Target", sort_key=1))
+@dataclass(frozen=True, kw_only=True)
+class TargetFlags:
+    mean: float
+    """The wanted mean length of one player's game, in turns."""
+    tolerance: float = DEFAULT_TOLERANCE
+    """How far from it the mean may be."""
+    std: float | None = None
+    """The wanted standard deviation."""
+    std_tolerance: float = DEFAULT_STD_TOLERANCE
+    """How far from it the standard deviation may be."""
+    max_p95: Annotated[int | None, Parameter(name="--max-p95")] = None
+    """The turn by which 95% of games must be over."""
+
+
+@Parameter(name="*", group=Group("Jumps (the numbers count those kept)", sort_key=2))
+@dataclass(frozen=True, kw_only=True)
+class JumpFlags:
+    jumps: int | None = None
+    """How many snakes and ladders in all. Default: one for every five squares."""
+    snakes: int | None = None
+    """How many snakes."""
+    ladders: int | None = None
+    """How many ladders."""
+    min_length: int = 1
+    """The fewest squares that a new jump spans."""
+    max_length: int | None = None
+    """The most squares that a new jump spans."""
+    shared_ends: Switch = False
+    """Let a new jump touch a square that another jump uses."""
+
+
+_ANY_JUMPS = JumpFlags()
+
+
+def design(
+    *,
+    target: TargetFlags,
+    limits: JumpFlags = _ANY_JUMPS,
+    keep: str | None = None,
+    keep_only: str | None = None,
+    out: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    seed: int | None = None,
+    seconds: Annotated[float, Parameter(alias="-s")] = DEFAULT_SECONDS,
+    flags: RuleFlags = NO_RULE_FLAGS,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Search for a board with a wanted length.
+
+    Example: `dicewalk race design --mean 30 --snakes 8 --ladders 8 -o mine.toml`
+
+    Parameters
+    ----------
+    keep
+        A built-in board or a board file, whose size, rules and jumps are kept.
+    keep_only
+        Keep only its jumps from these squares, such as 28,80, or none.
+    out
+        Write the board to this file.
+    seed
+        Repeat an earlier search. Default: a fresh seed, which is reported.
+    seconds
+        When to give up, and settle for the best board found.
+    """
+    if out:
+        check_writable(out)
+    board = _kept(flags, keep, keep_only)
+    with progress_bar("boards") as progress:
+        result = race.design(
+            board, **vars(target), **vars(limits), seed=seed, seconds=seconds, progress=progress
+        )
+    try:
+        if out:
+            write_atomically(out, board_toml(result.board))
+    except InputError:
+        show(result)  # So that the search is not lost.
+        raise
+    return output.emit(result, partial(show, out=out))
+
+
+def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
+    if keep is None and only is not None:
+        raise InputError("--keep-only needs --keep, the board whose jumps to keep.")
+    if keep is None:
+        return race.Board.parse({"size": 100, **flags.changes()})
+    board = race.load(keep)
+    jumps = board.jumps
+    if only is not None:
+        listed = _entries(only, r"\d{1,9}", "--keep-only takes squares such as 28,80")
+        jumps = tuple({existing_jump(board, square) for (square,) in listed})
+    return board.replace(jumps=jumps, **flags.changes())
+
+
+def show(result: "race.Design", out: Path | None = None) -> None:
+    show_board(result.board)
+    say()
+    if result.reached:
+        say(f"Found a board that takes {amount(result.mean)} turns on average.", style="bold")
+    else:
+        cause = "Stopped early. " if result.interrupted else ""
+        say(
+            f"{cause}The target was not reached. This is the best board found.", style="bold yellow"
+        )
+    say()
+    facts(_facts(result))
+    say()
+    say(f"Wrote it to {out}." if out else "To write it to a board file, add -o FILE.")
+    tried = counted(result.boards_tried, "board")
+    say(f"{tried} tried in {result.elapsed:.2f} s, seed {result.seed}.", style="dim")
+
+
+def _facts(result: "race.Design") -> Iterator[tuple[str, str]]:
+    target = result.target
+
+    def wanted(name: str, text: str) -> str:
+        return f" ({'missed' if name in result.missed else 'wanted'}: {text})"
+
+    within = wanted("mean", f"{target.mean:.12g} within {target.tolerance:g}")
+    yield "Mean", f"{result.mean:.12g} turns{within}"
+    within = wanted("std", f"{target.std} within {target.std_tolerance:g}")
+    yield "Deviation", f"{result.std:.6g} turns{within * (target.std is not None)}"
+    if result.p95 is not None:
+        cap = wanted("p95", f"at most {target.max_p95}") if target.max_p95 else ""
+        yield "95% over by", f"turn {result.p95:,}{cap}"
+    for title, jumps in (("Ladders", result.board.ladders), ("Snakes", result.board.snakes)):
+        more = " ..." * (len(jumps) > _JUMPS_SHOWN)
+        yield title, (" ".join(f"{a}:{b}" for a, b in jumps[:_JUMPS_SHOWN]) or "none") + more

@@ -1,0 +1,1 @@
+"""The search for a board with a wanted length. Not public."""

@@ -1,0 +1,97 @@
+"""The rolls that a jump from each square would divert, and the turns that they would then take."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from dicewalk.chain.model import Indices, Mask
+from dicewalk.race.board import Board
+from dicewalk.race.rules import NOWHERE, RollTable, jump_ends, roll_table
+
+
+def jumps_only_divert(board: Board) -> bool:
+    """Whether a jump changes no roll but those that land on it.
+
+    It does more where a third six undoes the turn, since a state then holds the turn's history.
+    """
+    return board.third_six in ("move", "leela")
+
+
+def may_start_jump(board: Board) -> Mask:
+    """The squares on which the rules allow a jump to start, whether or not one does."""
+    allowed = np.ones(board.size + 1, dtype=bool)
+    allowed[[0, board.goal_square, *(square for square, _ in board.miss_turn)]] = False
+    return allowed
+
+
+def passes(board: Board) -> sparse.csr_array:
+    """Entry [a, b] is 1 if a token that lands on a would take a jump from b."""
+    size = board.size + 1
+    passed = sparse.eye_array(size, format="csr")
+    if board.chain and board.jumps:
+        step = sparse.csr_array((np.ones(len(board.jumps)), np.array(board.jumps).T), (size, size))
+        while step.nnz:
+            passed, step = passed + passed @ step, step @ step
+    return passed
+
+
+class Landings:
+    """A board's rolls, sorted by where they land. `jumps_only_divert` must hold."""
+
+    def __init__(self, table: RollTable) -> None:
+        self.table = table
+        self.walk = table.walk
+        self.ends = jump_ends(table.board)
+        self.passes = passes(table.board)
+        self._landed = table.by_edge(table.landed)
+        self.turns, kinds = _arrival_turns(table)
+        """Entry [kind, square] is the turns that such a roll takes if it comes to rest there."""
+        self.kinds = kinds[self.walk.chain.labels]
+        """The kind of each edge's roll."""
+
+    def through(self, square: int) -> Mask:
+        """The edges that would take a jump from the square."""
+        return (self._landed != NOWHERE) & (self.passes[:, [square]].toarray()[self._landed, 0] > 0)
+
+    def squares_met(self, states: Mask) -> Mask:
+        """The squares whose jump could be taken in one roll from any of the states."""
+        landed = self._landed[states[self.walk.chain.sources] & (self._landed != NOWHERE)]
+        return np.asarray(np.bincount(landed, minlength=len(self.ends)) @ self.passes > 0)
+
+    @cached_property
+    def chances(self) -> list[sparse.csr_array]:
+        """For each kind of roll, the chance [state, square] of taking a jump from the square."""
+        chain = self.walk.chain
+        shape = (chain.size, len(self.ends))
+        each_kind = [(self._landed != NOWHERE) & (self.kinds == k) for k in range(len(self.turns))]
+        return [
+            sparse.csr_array((chain.probabilities[e], (chain.sources[e], self._landed[e])), shape)
+            @ self.passes
+            for e in each_kind
+        ]
+
+
+def _arrival_turns(table: RollTable) -> tuple[Indices, Indices]:
+    """The turns [kind, square], and each roll's kind. Rolls of one kind always take equally long.
+
+    They are read from the tables of boards on which every jump leads to one square.
+    """
+    board = table.board
+    turns = np.ones((len(table.rolls), board.size + 1), dtype=np.int32)
+    if table.turns_are_rolls:
+        return turns[:1], np.zeros(len(turns), dtype=np.intp)
+    sources = may_start_jump(board)
+    sorts = np.zeros(board.size + 1, dtype=int)
+    sorts[board.goal_square] = -1
+    for square, missed in board.miss_turn:
+        sorts[square] = missed
+    for sort, example in zip(*np.unique(sorts, return_index=True), strict=True):
+        jumps = tuple((source, int(example)) for source in np.flatnonzero(sources).tolist())
+        probe = roll_table(board.model_copy(update={"jumps": jumps}))
+        jumped = (probe.landed != NOWHERE) & sources[probe.landed]
+        turns[:, sorts == sort] = (probe.turns * jumped).max(axis=0)[:, None]
+    landing = (table.landed != NOWHERE).any(axis=0)
+    turns[~landing] = turns[landing.argmax()]  # Leela's six needs no kind of its own.
+    turns, kinds = np.unique(turns, axis=0, return_inverse=True)
+    return turns, kinds.ravel()
