@@ -9,3 +9,13 @@ from .exact.turn_routes import Routes as Routes
 from .exact.turn_routes import routes as routes
 from .exact.turn_table import TurnTable as TurnTable
 from .exact.turn_table import table as table
+from .play.simulation import Simulation as Simulation
+from .play.simulation import simulate as simulate
+from .position import Position as Position
+from .position import load_position as load_position
+from .rule_set import RuleSet as RuleSet
+from .rule_set import load_rules as load_rules
+from .rule_set import rule_sets as rule_sets
+from .strategy import Strategy as Strategy
+from .strategy import load_strategy as load_strategy
+from .strategy import strategies as strategies

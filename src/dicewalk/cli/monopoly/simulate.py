@@ -1,0 +1,108 @@
+import math
+
+from dicewalk import monopoly
+from dicewalk.cli import terminal
+from dicewalk.cli.monopoly import play_flags as flags
+from dicewalk.cli.monopoly.flags import EditionFlag
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.running import DEFAULT_RUNNING, Running, show_run
+from dicewalk.cli.terminal import number, with_interval
+from dicewalk.core.results import Estimate
+
+_MILESTONES = (25, 50, 100, 200, 500, 1_000, 10_000, 100_000)
+
+
+def simulate(
+    *,
+    rules: flags.RulesFlag = "official",
+    settings: flags.SetFlag = (),
+    edition: EditionFlag = "us-classic",
+    players: flags.PlayersFlag = None,
+    strategy: flags.StrategyFlag = (),
+    position: flags.PositionFlag = None,
+    rounds: flags.RoundsFlag = None,
+    run: Running = DEFAULT_RUNNING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Play whole games of Monopoly: who wins, how long does it take, and which sets pay?
+
+    Example: `dicewalk monopoly simulate --players 3 --set auctions=false -n 1e5`
+    """
+    with run.options() as options:
+        result = monopoly.simulate(
+            flags.house_rules(rules, settings),
+            edition=edition,
+            players=players,
+            strategy=strategy,
+            position=position,
+            rounds=rounds,
+            **options,
+        )
+    return output.emit(result, show)
+
+
+def show(result: "monopoly.Simulation") -> None:
+    terminal.say(_summary(result), style="bold")
+    terminal.say(
+        f"{result.players} players. Edition: {result.edition.name}. Rules: {result.rules.name}."
+    )
+    terminal.say()
+    seats = zip(result.strategies, result.seat_wins, result.seat_wins_ci95, strict=True)
+    rows = [
+        (f"Player {seat}", strategy.name, with_interval(Estimate(share, ci95)))
+        for seat, (strategy, share, ci95) in enumerate(seats, 1)
+    ]
+    rows.append(
+        ("Unfinished", "", with_interval(Estimate(result.unfinished, result.unfinished_ci95)))
+    )
+    terminal.table(["Winner", "Strategy", "Share of games"], rows, "ll")
+    _show_length(result)
+    _show_sets(result)
+    _show_landings(result)
+    show_run(result)
+
+
+def _summary(result: "monopoly.Simulation") -> str:
+    best, median = max(result.seat_wins), result.length_quantiles["50"].value
+    if not best:
+        return f"No game finished within {result.rounds:,} rounds."
+    lead = f"Player {result.seat_wins.index(best) + 1} won most often: {best:.1%} of games."
+    if math.isfinite(median):
+        return f"{lead} Half of the games were over within {median:,.0f} rounds."
+    return f"{lead} Most games were still going after {result.rounds:,} rounds."
+
+
+def _show_length(result: "monopoly.Simulation") -> None:
+    rows = [
+        (f"{percent}% over by round", with_interval(quantile, ",.0f"))
+        for percent, quantile in result.length_quantiles.items()
+        if percent in ("10", "50", "90") and math.isfinite(quantile.value)
+    ]
+    for rounds in (rounds for rounds in _MILESTONES if rounds < result.rounds):
+        place = int(result.survival_rounds.searchsorted(rounds))
+        going = Estimate(result.survival[place], tuple(result.survival_ci95[place]))
+        rows.append((f"Still going after {rounds:,}", with_interval(going)))
+    if rows:
+        terminal.heading("Length in rounds")
+        terminal.facts(rows)
+
+
+def _show_sets(result: "monopoly.Simulation") -> None:
+    rows = [
+        (name.replace("_", " "), with_interval(each.held), with_interval(each.wins))
+        for name, each in result.sets.items()
+        if each.held.value
+    ]
+    if rows:
+        terminal.say()
+        terminal.table(["Set", "Completed before a bankruptcy", "Its first holder won"], rows)
+
+
+def _show_landings(result: "monopoly.Simulation") -> None:
+    shares = result.landing_shares
+    busiest = (
+        f"{result.edition.squares[square].name} {number(shares[square], '.2%')}"
+        for square in (-shares).argsort(kind="stable")[:3]
+    )
+    terminal.say()
+    terminal.say(f"Most rolls ended on: {', '.join(busiest)}.")

@@ -1,0 +1,74 @@
+"""Works through the matters that interrupt a turn, as far as no player has a say in them."""
+
+from dicewalk.monopoly.engine.auctions import close_auction, open_auction
+from dicewalk.monopoly.engine.buildings import close_building_auction
+from dicewalk.monopoly.engine.codes import NONE, Matter
+from dicewalk.monopoly.engine.compiling import lowest, rule
+from dicewalk.monopoly.engine.deeds import set_owner
+from dicewalk.monopoly.engine.endings import go_bankrupt
+from dicewalk.monopoly.engine.ledger import current, pay, wealth
+from dicewalk.monopoly.engine.state import Game, Item
+
+
+@rule
+def _is_out(game: Game, seat: int) -> bool:
+    return seat >= 0 and game.players[seat].bankrupt
+
+
+@rule
+def _settle_debt(game: Game, debt: Item) -> None:
+    debtor = game.players[debt.seat]
+    if debtor.cash >= debt.amount:
+        pay(game, debt.event, debtor, debt.other, debt.square, debt.amount)
+    else:
+        go_bankrupt(game, debtor, debt.other, debt.amount)
+
+
+@rule
+def _is_question(game: Game, item: Item) -> bool:
+    if item.matter != Matter.DEBT:
+        return item.matter < Matter.DEBT
+    debtor = game.players[item.seat]
+    return debtor.cash < item.amount <= wealth(debtor)
+
+
+@rule
+def _single_out(game: Game, item: Item) -> None:
+    """Split a matter about several deeds, so that the first of them comes up alone."""
+    deed = game.deeds[lowest(item.deeds)]
+    item.deeds ^= deed.bit
+    if item.deeds:
+        game.agenda[game.pending] = item
+        game.pending += 1
+    current(game).deed, current(game).deeds = deed.number, 0
+
+
+@rule
+def work_through_agenda(game: Game) -> bool:
+    """Settle matters until none is left, or return True at one that a player must decide."""
+    while game.pending:
+        item = current(game)
+        if _is_out(game, item.seat) or _is_out(game, item.other):
+            game.pending -= 1
+        elif item.deed == NONE and item.deeds:
+            _single_out(game, item)
+        elif _is_question(game, item):
+            return True
+        else:
+            game.pending -= 1
+            _settle(game, item)
+    return False
+
+
+@rule
+def _settle(game: Game, item: Item) -> None:
+    if item.matter == Matter.DELIVER:
+        set_owner(game, game.deeds[item.deed], item.seat)
+    elif item.matter == Matter.DEBT:
+        _settle_debt(game, item)
+    elif item.matter == Matter.AUCTION:
+        open_auction(game, game.deeds[item.deed])
+    elif item.matter == Matter.HAMMER:
+        close_auction(game, game.deeds[item.deed])
+    else:
+        close_building_auction(game)

@@ -1,0 +1,52 @@
+"""Auctions. Each player names a limit once, and the price is where open bidding would stop."""
+
+from dicewalk.monopoly.engine.codes import NONE, Event, Matter
+from dicewalk.monopoly.engine.compiling import rule
+from dicewalk.monopoly.engine.deeds import sell_deed
+from dicewalk.monopoly.engine.ledger import log, put_on_agenda, seat_before
+from dicewalk.monopoly.engine.state import Deed, Game, Mask, Player
+
+EVERYONE = -1
+
+
+@rule
+def auction_deeds(game: Game, deeds: Mask) -> None:
+    if game.rules.auctions and deeds:
+        put_on_agenda(game, Matter.AUCTION, NONE, NONE).deeds = deeds
+
+
+@rule
+def call_for_bids(game: Game, question: Matter, bidders: Mask, deed: Deed) -> None:
+    """Ask the bidders in turn, starting with the player whose turn it is."""
+    game.auction.leader, game.auction.limit, game.auction.price = NONE, 0, 0
+    seat = game.seat
+    for _ in range(game.rules.seats):
+        seat = seat_before(game, seat)
+        if bidders >> seat & 1:
+            put_on_agenda(game, question, seat, deed.number)
+
+
+@rule
+def open_auction(game: Game, deed: Deed) -> None:
+    put_on_agenda(game, Matter.HAMMER, NONE, deed.number)
+    call_for_bids(game, Matter.BID, EVERYONE, deed)
+
+
+@rule
+def bid(game: Game, player: Player, deed: Deed, limit: int) -> None:
+    """The leader pays one more than the runner-up's limit. A tie goes to whoever bid first."""
+    auction = game.auction
+    log(game, Event.BID, player.seat, NONE, deed.square, limit)
+    if auction.leader == NONE or limit > auction.limit:
+        auction.price = auction.limit + 1
+        auction.leader, auction.limit, auction.deed = player.seat, limit, deed.number
+    else:
+        auction.price = max(auction.price, min(limit + 1, auction.limit))
+
+
+@rule
+def close_auction(game: Game, deed: Deed) -> None:
+    if game.auction.leader == NONE:
+        log(game, Event.UNSOLD, NONE, NONE, deed.square, 0)
+    else:
+        sell_deed(game, Event.AUCTION, game.players[game.auction.leader], deed, game.auction.price)

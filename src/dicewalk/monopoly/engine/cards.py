@@ -1,0 +1,100 @@
+"""Chance and Community Chest."""
+
+from dicewalk.monopoly.engine.codes import HOTEL, NONE, Effect, Event, Matter, Phase
+from dicewalk.monopoly.engine.compiling import lowest, rule
+from dicewalk.monopoly.engine.jail import go_to_jail, put_under
+from dicewalk.monopoly.engine.ledger import (
+    charge,
+    collect,
+    note,
+    owe,
+    put_on_agenda,
+    seat_before,
+)
+from dicewalk.monopoly.engine.luck import below
+from dicewalk.monopoly.engine.state import MAX_CARDS, Card, Deck, Game, Player
+
+
+@rule
+def shuffle(deck: Deck) -> None:
+    for place in range(1, deck.left):
+        other = below(deck.luck, place + 1)
+        deck.order[place], deck.order[other] = deck.order[other], deck.order[place]
+
+
+@rule
+def move_to(game: Game, player: Player, square: int, salaries: int) -> None:
+    player.square = square
+    game.phase = Phase.LAND
+    note(game, Event.MOVE, player, square)
+    if salaries:
+        salaries += game.rules.double_salary_on_go and square == 0
+        collect(game, Event.SALARY, player, NONE, salaries * game.rules.salary)
+
+
+@rule
+def _take(game: Game, deck: Deck) -> int:
+    """The top card, which goes under the deck unless the player is to keep it."""
+    if not game.rules.cycled_cards:
+        return deck.order[below(deck.luck, deck.left)]
+    number = deck.order[deck.top]
+    deck.top = (deck.top + 1) % MAX_CARDS
+    deck.left -= 1
+    if game.cards[number].effect != Effect.JAIL_FREE or game.rules.jail_card_price:
+        put_under(deck, number)
+    return number
+
+
+@rule
+def _repairs(game: Game, player: Player, card: Card) -> int:
+    bill, streets = 0, player.deeds & game.built_on
+    while streets:
+        deed = game.deeds[lowest(streets)]
+        streets ^= deed.bit
+        bill += card.hotel if deed.level == HOTEL else card.house * deed.level
+    return bill
+
+
+@rule
+def _settle_with_each(game: Game, player: Player, amount: int) -> None:
+    """One debt for each other player, to be settled in the order of play."""
+    seat = seat_before(game, player.seat)
+    while seat != player.seat:
+        if amount > 0:
+            owe(game, Event.CARD_MONEY, game.players[seat], player.seat, NONE, amount)
+        else:
+            owe(game, Event.CARD_MONEY, player, seat, NONE, -amount)
+        seat = seat_before(game, seat)
+
+
+@rule
+def settle_with_bank(game: Game, player: Player, amount: int) -> None:
+    if amount > 0:
+        collect(game, Event.CARD_MONEY, player, NONE, amount)
+    elif amount < 0:
+        charge(game, Event.CARD_MONEY, player, game.rules.fines_go_to, NONE, -amount)
+
+
+@rule
+def draw_card(game: Game, player: Player, deck: int) -> None:
+    if not game.decks[deck].left:  # It held only jail cards, and the players have them all.
+        return
+    game.card = _take(game, game.decks[deck])
+    card = game.cards[game.card]
+    note(game, Event.CARD, player, game.card)
+    if card.effect == Effect.CASH:
+        settle_with_bank(game, player, card.amount)
+    elif card.effect == Effect.MOVE:
+        move_to(game, player, int(card.target[player.square]), int(card.salaries[player.square]))
+    elif card.effect == Effect.GO_TO_JAIL:
+        go_to_jail(game, player)
+    elif card.effect == Effect.EACH_PLAYER:
+        _settle_with_each(game, player, card.amount)
+    elif card.effect == Effect.REPAIRS:
+        settle_with_bank(game, player, -_repairs(game, player, card))
+    elif card.effect == Effect.FINE_OR_CHANCE:
+        put_on_agenda(game, Matter.FINE_OR_CHANCE, player.seat, NONE).amount = -card.amount
+    elif game.rules.jail_card_price:
+        settle_with_bank(game, player, game.rules.jail_card_price)
+    else:
+        player.jail_cards[deck] += 1

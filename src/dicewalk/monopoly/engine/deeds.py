@@ -1,0 +1,158 @@
+"""Title deeds: who owns them, what stands on them, their rents and their mortgages.
+
+Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep every sum in step.
+"""
+
+from dicewalk.monopoly.engine.codes import BANK, HOTEL, NONE, Event, Matter, Refusal
+from dicewalk.monopoly.engine.compiling import count, lowest, rule
+from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
+from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
+
+
+@rule
+def _rent(game: Game, deed: Deed, group: Group) -> int:
+    if deed.owner == BANK or game.mortgaged & deed.bit:
+        return 0
+    if group.buildable:
+        step = deed.level + (group.holder != NONE)
+    else:
+        step = count(game.players[deed.owner].deeds & group.deeds) - 1
+    return game.rents[deed.rents_at + step]
+
+
+@rule
+def _reprice(game: Game, deed: Deed) -> None:
+    deed.rent = _rent(game, deed, game.groups[deed.group])
+    if deed.owner != BANK:
+        game.players[deed.owner].top_rent = NONE
+    game.changes += 1
+
+
+@rule
+def _is_shared(game: Game, group: Group) -> bool:
+    if not group.buildable or group.holder != NONE or game.unsold & group.deeds:
+        return False
+    rest = group.deeds & ~game.players[game.deeds[group.first].owner].deeds
+    return not rest & ~game.players[game.deeds[lowest(rest)].owner].deeds
+
+
+@rule
+def _enter(game: Game, deed: Deed, sign: int) -> None:
+    """Add a bare deed to its owner's books, or with a sign of -1 strike it out."""
+    if deed.owner == BANK:
+        game.unsold ^= deed.bit
+        return
+    owner = game.players[deed.owner]
+    owner.deeds ^= deed.bit
+    owner.sets &= ~game.groups[deed.group].bit
+    owner.invested += sign * deed.price
+    owner.assets += 0 if game.mortgaged & deed.bit else sign * deed.mortgage
+    owner.top_rent = NONE
+
+
+@rule
+def set_owner(game: Game, deed: Deed, seat: int) -> None:
+    """Give a deed of a bare set to a player, or to the bank, which cancels its mortgage."""
+    group = game.groups[deed.group]
+    _enter(game, deed, -1)
+    deed.owner = seat
+    _enter(game, deed, 1)
+    group.holder = NONE
+    if seat == BANK:
+        game.mortgaged &= ~deed.bit
+    elif not group.deeds & ~game.players[seat].deeds:
+        group.holder = seat
+        game.players[seat].sets |= group.bit if group.buildable else 0
+        if group.first_holder == NONE and not game.anyone_out:
+            group.first_holder = seat
+    game.shared &= ~group.bit
+    if _is_shared(game, group):
+        game.shared |= group.bit
+        game.deals += 1
+    for number in range(group.first, group.end):
+        _reprice(game, game.deeds[number])
+
+
+@rule
+def set_level(game: Game, deed: Deed, level: int) -> None:
+    """Put 0 to 4 houses or a hotel on a street, in place of what stands there."""
+    owner, group = game.players[deed.owner], game.groups[deed.group]
+    game.houses += houses_at(deed.level) - houses_at(level)
+    game.hotels += int(deed.level == HOTEL) - int(level == HOTEL)
+    owner.invested += (level - deed.level) * deed.house_cost
+    owner.assets += (level - deed.level) * (deed.house_cost // 2)
+    deed.level = group.low = group.high = level
+    for number in range(group.first, group.end):
+        group.low = min(group.low, game.deeds[number].level)
+        group.high = max(group.high, game.deeds[number].level)
+    game.built_on = game.built_on | group.deeds if group.high else game.built_on & ~group.deeds
+    _reprice(game, deed)
+
+
+@rule
+def toggle_mortgage(game: Game, deed: Deed) -> None:
+    game.mortgaged ^= deed.bit
+    sign = -1 if game.mortgaged & deed.bit else 1
+    game.players[deed.owner].assets += sign * deed.mortgage
+    _reprice(game, deed)
+
+
+@rule
+def houses_at(level: int) -> int:
+    return 0 if level == HOTEL else level
+
+
+@rule
+def why_not_mortgage(game: Game, deed: Deed) -> Refusal:
+    if game.mortgaged & deed.bit:
+        return Refusal.ALREADY_MORTGAGED
+    return Refusal.SET_BUILT_ON if game.built_on & deed.bit else Refusal.NONE
+
+
+@rule
+def mortgage(game: Game, player: Player, deed: Deed) -> None:
+    toggle_mortgage(game, deed)
+    collect(game, Event.MORTGAGE, player, deed.square, deed.mortgage)
+
+
+@rule
+def lifting_cost(deed: Deed) -> int:
+    return deed.mortgage + deed.interest
+
+
+@rule
+def why_not_lift(game: Game, player: Player, deed: Deed) -> Refusal:
+    if not game.mortgaged & deed.bit:
+        return Refusal.NOT_MORTGAGED
+    return Refusal.CANNOT_AFFORD if player.cash < lifting_cost(deed) else Refusal.NONE
+
+
+@rule
+def lift(game: Game, player: Player, deed: Deed) -> None:
+    toggle_mortgage(game, deed)
+    charge(game, Event.LIFT, player, BANK, deed.square, lifting_cost(deed))
+
+
+@rule
+def why_not_spend(player: Player, amount: int) -> Refusal:
+    """A player may promise more than the cash at hand, but no more than can be raised."""
+    return Refusal.CANNOT_AFFORD if amount > wealth(player) else Refusal.NONE
+
+
+@rule
+def sell_deed(game: Game, event: Event, player: Player, deed: Deed, price: int) -> None:
+    """The bank sells a deed, and delivers it once it is paid for."""
+    put_on_agenda(game, Matter.DELIVER, player.seat, deed.number)
+    charge(game, event, player, BANK, deed.square, price)
+
+
+@rule
+def hand_over(game: Game, giver: Player, receiver: int, deeds: Mask) -> None:
+    """Pass on deeds. A player must then lift any mortgage on them, or pay its interest."""
+    if receiver != BANK and deeds & game.mortgaged:
+        put_on_agenda(game, Matter.MORTGAGED_DEED, receiver, NONE).deeds = deeds & game.mortgaged
+    while deeds:
+        deed = game.deeds[lowest(deeds)]
+        deeds ^= deed.bit
+        log(game, Event.DEED, giver.seat, receiver, deed.square, 0)
+        set_owner(game, deed, receiver)

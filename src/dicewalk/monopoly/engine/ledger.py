@@ -1,0 +1,95 @@
+"""The log of events, the agenda of matters to settle, and payments."""
+
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter
+from dicewalk.monopoly.engine.compiling import rule
+from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Player
+
+
+@rule
+def log(game: Game, event: int, seat: int, other: int, subject: int, amount: int) -> None:
+    if game.tracing and game.logged < MAX_EVENTS:
+        entry = game.log[game.logged]
+        entry.event, entry.seat, entry.other = event, seat, other
+        entry.subject, entry.amount = subject, amount
+        game.logged += 1
+
+
+@rule
+def log_needs_emptying(game: Game) -> bool:
+    """Asked after every turn and choice, none of which can fill the other half."""
+    return game.logged > MAX_EVENTS // 2
+
+
+@rule
+def note(game: Game, event: Event, player: Player, subject: int) -> None:
+    """Log an event that involves no other party and no money."""
+    log(game, event, player.seat, NONE, subject, 0)
+
+
+@rule
+def count_landing(game: Game, player: Player) -> None:
+    game.landings[game.rules.squares if player.jailed else player.square] += 1
+
+
+@rule
+def put_on_agenda(game: Game, matter: Matter, seat: int, deed: int) -> Item:
+    """Add a matter, to be settled before those that are already there."""
+    item = game.agenda[game.pending]
+    item.matter, item.seat, item.deed = matter, seat, deed
+    item.other, item.deeds, item.amount = NONE, 0, 0
+    game.pending += 1
+    return item
+
+
+@rule
+def current(game: Game) -> Item:
+    return game.agenda[game.pending - 1]
+
+
+@rule
+def wealth(player: Player) -> int:
+    """All the cash that the player could raise."""
+    return player.cash + player.assets
+
+
+@rule
+def seat_after(game: Game, seat: int) -> int:
+    return seat + 1 if seat + 1 < game.rules.seats else 0
+
+
+@rule
+def seat_before(game: Game, seat: int) -> int:
+    return (seat or game.rules.seats) - 1
+
+
+@rule
+def pay(game: Game, event: int, player: Player, payee: int, square: int, amount: int) -> None:
+    """Hand over cash that is at hand. A negative amount goes the other way."""
+    player.cash -= amount
+    if payee >= 0:
+        game.players[payee].cash += amount
+    elif payee == JACKPOT:
+        game.jackpot += amount
+    log(game, event, player.seat, payee, square, -amount)
+
+
+@rule
+def collect(game: Game, event: Event, player: Player, square: int, amount: int) -> None:
+    pay(game, event, player, BANK, square, -amount)
+
+
+@rule
+def owe(game: Game, event: Event, player: Player, payee: int, square: int, amount: int) -> None:
+    """Put a debt on the agenda. `square` is what it is for, if anything."""
+    debt = put_on_agenda(game, Matter.DEBT, player.seat, NONE)
+    debt.event, debt.other, debt.square, debt.amount = event, payee, square, amount
+
+
+@rule
+def charge(game: Game, event: Event, player: Player, payee: int, square: int, amount: int) -> None:
+    """Pay now if the cash is at hand, and otherwise owe it."""
+    if player.cash >= amount:
+        pay(game, event, player, payee, square, amount)
+    else:
+        log(game, Event.SHORT_OF_CASH, player.seat, payee, square, amount)
+        owe(game, event, player, payee, square, amount)

@@ -1,0 +1,66 @@
+"""Trades of deeds, jail cards and cash between two players."""
+
+from dicewalk.monopoly.engine.codes import NONE, OFFERS_PER_TURN, Event, Matter, Refusal
+from dicewalk.monopoly.engine.compiling import rule
+from dicewalk.monopoly.engine.deeds import hand_over
+from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
+from dicewalk.monopoly.engine.ledger import log, pay, put_on_agenda
+from dicewalk.monopoly.engine.state import Choice, Game, Player
+
+
+@rule
+def why_not_approach(game: Game, player: Player, seat: int) -> Refusal:
+    if not game.rules.trading:
+        return Refusal.NO_TRADING
+    if not 0 <= seat < game.rules.seats or seat == player.seat or game.players[seat].bankrupt:
+        return Refusal.NO_SUCH_PARTNER
+    if game.refusers >> seat & 1 or game.offers >= OFFERS_PER_TURN:
+        return Refusal.NO_MORE_OFFERS
+    return Refusal.NONE
+
+
+@rule
+def why_not_offer(game: Game, player: Player, offer: Choice) -> Refusal:
+    refusal = why_not_approach(game, player, offer.partner)
+    if refusal != Refusal.NONE:
+        return refusal
+    partner = game.players[offer.partner]
+    if offer.gives & ~player.deeds:
+        return Refusal.NOT_YOURS
+    if offer.takes & ~partner.deeds:
+        return Refusal.NOT_THEIRS
+    if (offer.gives | offer.takes) & game.built_on:
+        return Refusal.SET_BUILT_ON
+    if not -jail_cards(partner) <= offer.jail_cards <= jail_cards(player):
+        return Refusal.NO_JAIL_CARD
+    if offer.amount > player.cash:
+        return Refusal.CANNOT_AFFORD
+    if offer.amount < -partner.cash:
+        return Refusal.PARTNER_CANNOT_AFFORD
+    return Refusal.NONE if offer.gives | offer.takes | offer.jail_cards else Refusal.ONLY_CASH
+
+
+@rule
+def make_offer(game: Game, player: Player, terms: Choice) -> None:
+    offer = game.offer
+    offer.partner, offer.gives, offer.takes = terms.partner, terms.gives, terms.takes
+    offer.amount, offer.jail_cards = terms.amount, terms.jail_cards
+    game.offers += 1
+    log(game, Event.OFFER, player.seat, offer.partner, NONE, 0)
+    put_on_agenda(game, Matter.OFFER, offer.partner, NONE).other = player.seat
+
+
+@rule
+def reject_offer(game: Game, partner: Player) -> None:
+    game.refusers |= 1 << partner.seat
+    log(game, Event.REJECT, partner.seat, game.seat, NONE, 0)
+
+
+@rule
+def accept_offer(game: Game, partner: Player) -> None:
+    offer, proposer = game.offer, game.players[game.seat]
+    pay(game, Event.TRADE, proposer, partner.seat, NONE, offer.amount)
+    hand_over(game, proposer, partner.seat, offer.gives)
+    hand_over(game, partner, proposer.seat, offer.takes)
+    hand_over_jail_cards(game, proposer, partner.seat, offer.jail_cards)
+    hand_over_jail_cards(game, partner, proposer.seat, -offer.jail_cards)

@@ -1,0 +1,56 @@
+"""What rule sets and strategies share: a named file of settings that may build on another."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from dicewalk.core.errors import InputError, blame, excerpt, suggest
+from dicewalk.core.files import PathLike, built_ins, locate, read_toml
+from dicewalk.core.models import Model, Name
+
+
+def keyword(value: object) -> object:
+    """A word as it is compared: "Light Blue" and "light-blue" are "light_blue"."""
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
+
+
+class Preset(Model):
+    _folder: ClassVar[str]
+    _noun: ClassVar[str]
+
+    name: Name = "custom"
+    description: Name = ""
+
+    @classmethod
+    def built_in(cls) -> dict[str, Path]:
+        return built_ins(Path(__file__).parent / "data" / cls._folder)
+
+    @classmethod
+    def load(cls, source: Self | PathLike) -> Self:
+        if isinstance(source, cls):
+            return source
+        if not isinstance(source, str) and not hasattr(source, "__fspath__"):
+            raise InputError(f"a {cls._noun} is a name or a path, not {excerpt(source)}.")
+        path = locate(source, cls.built_in(), cls._noun)
+        data = read_toml(path)
+        with blame(str(source)):
+            bases = [data.pop(key) for key in list(data) if keyword(key) == "base"]
+            base = cls._base(bases) if bases else cls.parse({})
+            return base.replace(name=Path(path).stem[:200], description="").replace(**data)
+
+    @classmethod
+    def _base(cls, names: list[object]) -> Self:
+        known = cls.built_in()
+        name = str(names[0]).strip().lower().replace("_", "-")
+        if len(names) > 1:
+            raise InputError("the key 'base' is given twice.")
+        if name not in known:
+            hint = suggest(name, known)
+            raise InputError(f"base: {excerpt(names[0])} is not a built-in {cls._noun}. {hint}")
+        return cls.load(known[name])
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A checked copy with other values for some settings."""
+        changed = set(map(keyword, changes))
+        kept: Mapping[str, Any] = {k: v for k, v in self.to_data().items() if k not in changed}
+        return self.parse({**kept, **changes})
