@@ -25,7 +25,7 @@ _MAX_LU_FILL = 4e7
 _MAX_CORRECTIONS = 12
 _GMRES_RESTART = 40
 _GMRES_CYCLES = 3
-_EXACT_ENOUGH = 1e-17
+_EXACT_ENOUGH = 1e-19
 _GOOD_ENOUGH = 1e-10
 _SMALL_SYSTEM = 6_000
 """Below this many entries the careful solver is quick, so less noise is put up with."""
@@ -64,7 +64,7 @@ class SparseSolver:
     def _refine(self, right: Extended, transposed: bool) -> Extended | None:
         moves = self._moves.T if transposed else self._moves
         solution = np.zeros_like(right)
-        change = np.inf
+        change = error = np.inf
         with np.errstate(all="ignore"):
             for _ in range(_MAX_CORRECTIONS):
                 residual = right + moves @ solution - self._leaving * solution
@@ -74,11 +74,14 @@ class SparseSolver:
                     return None
                 solution += step
                 previous, change = change, float(np.abs(step).max() / np.abs(solution).max())
-                if change < self._rough.goal or not change < previous / 2:
+                # While the corrections shrink steadily, the next foretells what error is left.
+                converging = change < previous / 2
+                error = change * change / previous if converging and previous < np.inf else change
+                if error < self._rough.goal or not converging:
                     break
         # Tiny corrections prove little once the residual is itself lost in rounding.
         noise = np.finfo(np.longdouble).eps * np.abs(solution).max() / right.max()
-        sound = change < _GOOD_ENOUGH and noise < (1e-14 if moves.nnz < _SMALL_SYSTEM else 1e-8)
+        sound = error < _GOOD_ENOUGH and noise < (1e-14 if moves.nnz < _SMALL_SYSTEM else 1e-8)
         return np.maximum(solution, 0) if sound else None
 
     @cached_property
@@ -101,8 +104,8 @@ class _RoughSolver:
             coarse = _lumped(coarse, 4)
         self._coarse = _factor(coarse)
         self._sweep = _factor(sparse.triu(matrix)) if self._lump > 1 else None
-        self.goal = _EXACT_ENOUGH if self._sweep is None else _GOOD_ENOUGH / 10
-        """The size of correction at which another is not worth its cost."""
+        self.goal = _EXACT_ENOUGH if self._sweep is None else _GOOD_ENOUGH / 100
+        """The error at which another correction is not worth its cost."""
 
     def solve(self, right: Floats, transposed: bool) -> Floats:
         side = "T" if transposed else "N"
