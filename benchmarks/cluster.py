@@ -46,4 +46,4 @@ def local_cluster() -> LocalCluster:
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if len(sys.argv) > 1 else 15)
+    main(float(sys.argv[1]) if len(sys.argv) > 1 else 20)

@@ -9,6 +9,8 @@ from runner.toy import figures
 
 from dicewalk.merging import JOBS
 
+STORED = Path(__file__).with_name("stored")
+
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(monkeypatch, tmp_path):
@@ -34,6 +36,13 @@ def test_resuming_and_merging(cli, command, games):
     assert cli("merge a b.json --save both.json").code == 0
     assert json.loads(Path("both.json").read_text())["num_games"] == 2 * games + 11
     assert "the same games" in cli("merge both.json b.json").error
+
+
+def test_a_version_1_race_checkpoint_is_still_reported_and_merged(cli):
+    stored = STORED / "race-v1.checkpoint"
+    assert cli("merge --json", stored).json["num_games"] == 20
+    cli("race simulate -n 10 --seed 2 --save new.json")
+    assert cli("merge --json new.json", stored).json["num_games"] == 30
 
 
 def test_a_timed_run_is_reported_again(cli):

@@ -1,6 +1,7 @@
 """Plays chunks on a Dask cluster. Importing this module imports Dask."""
 
 import logging
+import math
 import pickle
 import pkgutil
 import time
@@ -32,7 +33,8 @@ CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 120
 """How long a run that has lost every worker waits for another."""
 
-_TASK_SECONDS = 0.4  # Dask spends some milliseconds on each task.
+_TASK_SECONDS = 1.5  # Dask spends some milliseconds on each task.
+_SHORTEST_TASK_SECONDS = 0.1
 _MAX_TASKS_A_SECOND = 200
 _MAX_BATCH = 1000
 _TASKS_PER_THREAD = 3
@@ -90,24 +92,31 @@ class Cluster:
                 self._outcome(task, lambda: True)
                 task.release()
 
-    def play(self, chunks: Iterator[Chunk], count: int, go_on: Callable[[], bool]) -> Tallies:
-        """Each of `count` chunks with its tally, in order, while `go_on()` holds."""
+    def play(
+        self, chunks: Iterator[Chunk], count: int, seconds: float, go_on: Callable[[], bool]
+    ) -> Tallies:
+        """Each of `count` chunks with its tally, in order, while `go_on()` holds.
+
+        `seconds` is the time that the run has left, which only sizes the tasks.
+        """
+        deadline = time.monotonic() + seconds
         pending: deque[tuple[list[Chunk], Any]] = deque()
-        chunk_seconds = _TASK_SECONDS
+        chunk_seconds = math.inf
         try:
             with _losing_the_cluster():
                 while count or pending:
                     threads = max(sum(self._workers.values()), 1)
                     while count and len(pending) < _TASKS_PER_THREAD * threads:
-                        batch = list(islice(chunks, _batch_size(chunk_seconds, count, threads)))
+                        size = _batch_size(chunk_seconds, threads, count, deadline)
+                        batch = list(islice(chunks, size))
                         count -= len(batch)
                         pending.append((batch, self._submit(batch)))
                     if (outcome := self._outcome(pending[0][1], go_on)) is None:
                         return
                     batch, task = pending.popleft()
                     task.release()
-                    tallies, seconds = outcome
-                    chunk_seconds = seconds / len(batch)
+                    tallies, taken = outcome
+                    chunk_seconds = taken / len(batch)
                     yield from zip(batch, pickle.loads(tallies), strict=True)
         finally:
             # Left to the garbage collector, these would keep a shared cluster busy.
@@ -158,9 +167,10 @@ class Cluster:
             raise ClusterError(f"the cluster has had no workers for {PATIENCE_SECONDS} s.")
 
 
-def _batch_size(chunk_seconds: float, chunks_left: int, threads: int) -> int:
-    """Enough chunks to hide Dask's overhead, but fewer near the end, so that all end together."""
-    task_seconds = max(_TASK_SECONDS, threads / _MAX_TASKS_A_SECOND)
+def _batch_size(chunk_seconds: float, threads: int, chunks_left: int, deadline: float) -> int:
+    """Enough chunks to hide Dask's overhead, but fewer near the end, so that little is lost."""
+    in_time = max((deadline - time.monotonic()) / (2 * _TASKS_PER_THREAD), _SHORTEST_TASK_SECONDS)
+    task_seconds = min(max(_TASK_SECONDS, threads / _MAX_TASKS_A_SECOND), in_time)
     enough = round(task_seconds / max(chunk_seconds, task_seconds / _MAX_BATCH))
     return max(min(enough, chunks_left // (_TASKS_PER_THREAD * threads)), 1)
 

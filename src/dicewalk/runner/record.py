@@ -107,7 +107,7 @@ def _canonical(data: object) -> Any:
 
 
 def encode_tally(tally: Tally) -> dict[str, Any]:
-    return {name: _encode(array) for name, array in tally.items()}
+    return {name: _encode(array) for name, array in sorted(tally.items())}
 
 
 def decode_tally(data: Mapping[str, Any]) -> Tally:

@@ -140,7 +140,7 @@ class _Play:
         cluster = Cluster(self.job, client)
         self.job.warm_up()  # First here, so that workers on the same disk find the machine code.
         cluster.warm_up()
-        return cluster.play(chunks, len(firsts), self._go_on)
+        return cluster.play(chunks, len(firsts), self.seconds - self.standing.elapsed, self._go_on)
 
     def _add_up(self, tallies: Tallies) -> None:
         for chunk, tally in tallies:
