@@ -20,6 +20,7 @@ from dicewalk.runner.standing import Standing
 # A file chooses among these, and never names code itself.
 JOBS = {
     "race simulate": "dicewalk.race.race_job:RaceJob",
+    "monopoly simulate": "dicewalk.monopoly.play.simulation:SimulationJob",
 }
 
 

@@ -23,7 +23,9 @@ def test_every_kind_has_its_job_and_its_show(kind):
     assert callable(pkgutil.resolve_name(f"dicewalk.cli.{kind.replace(' ', '.')}:show"))
 
 
-@pytest.mark.parametrize(("command", "games"), [("race simulate", 3_000_000)])
+@pytest.mark.parametrize(
+    ("command", "games"), [("race simulate", 3_000_000), ("monopoly simulate", 1500)]
+)
 def test_resuming_and_merging(cli, command, games):
     first = cli(f"{command} -n {games} --checkpoint a --json").json
     assert cli("merge a --json").json == first
