@@ -25,7 +25,7 @@ _CODE = re.compile(
 )
 _OPENS_WITH_LIST = re.compile(r"\s*+\[\s*+(?:[-\d\]#/]|null)")
 _WRAPPING = re.compile(r'(?im)\A"?sep=."?$|^```\w*$')  # Excel's hint, and Markdown's fences.
-_TITLE = re.compile(r"\A[^\d\[{(=:#/\n]++$", re.MULTILINE)
+_TITLE = re.compile(r"\A(\s*+)[^\d\[{(=:#/\n]++$", re.MULTILINE)
 
 
 def read_board(text: str, name: str, changes: Mapping[str, Any]) -> Board:
@@ -50,7 +50,7 @@ def read_board(text: str, name: str, changes: Mapping[str, Any]) -> Board:
 
 def _read_other(text: str, draft: Draft) -> None:
     if _OPENS_WITH_LIST.match(text) or _CODE.search(text):
-        code = _TITLE.sub(lambda title: title[0] if label(title[0]).kind else "", text)
+        code = _TITLE.sub(lambda title: title[0] if label(title[0]).kind else title[1], text)
         read_nested(parse_literals(code), text, draft, any_name=not code.lstrip().startswith("{"))
     else:
         read_lines(text, draft)

@@ -100,9 +100,10 @@ def _gap(text: str) -> _Gap:
     marks = re.sub(r"[^\W\d_]|[\s\"']", "", text)
     is_minus = text.endswith("-") and text.strip("-") != ""
     is_known = not said.unknown and not is_minus
+    is_distance = re.search(r"(?i)\b(up|down)\s*$", text)  # "3 up 19" may end on 19, or on 22.
     return _Gap(
         said,
         marks,
-        joins=is_known and _WITHIN_PAIR.fullmatch(marks) is not None,
+        joins=is_known and not is_distance and _WITHIN_PAIR.fullmatch(marks) is not None,
         parts=is_known and _AROUND_PAIRS.fullmatch(marks) is not None,
     )

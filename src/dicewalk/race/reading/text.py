@@ -16,9 +16,11 @@ _DASHES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "------")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#(?![\d,;\t|])|//).*|^#\d.*")
 _WORD, _DIGIT = re.compile(r"[^\W_]"), re.compile(r"\d")
 _LONE_NUMBER = re.compile(r"([^\d.-]{0,30})(\d{1,3}(?:,\d{3})+|\d{1,9})([^\d.]{0,30})")
-_DATE_OR_TIME = re.compile(
+_NO_SQUARES = re.compile(
     r"\b(?:\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d:\d\d(?::\d\d)?|(?:19|20)\d\d)(?!\d)|\d\.\d+"
+    r"|(?i:\bages? \d\d?(?:-\d\d?)?|\b\d(?:-| to )\d players)"
 )
+"""Dates, times, versions, ages and numbers of players."""
 _SIZE_IN_TITLE = re.compile(r"(?i)\b(\d{1,4}) ?[x\xd7] ?(\d{1,4})\b|(?<![\d,.])(\d{1,7})[ -]square")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z]")
 _TOTAL = re.compile(r"(?i)\W*(?:total|sum)s?[\":]*[,;\t|]")
@@ -67,6 +69,8 @@ class _Reader:
         self._heading: Kind | None = None
         self._header: Header | None = None
         self._header_line = 0
+        self._column_a_kind = False
+        """Whether the heading has one cell for snakes and one for ladders."""
         self._lone_numbers: list[_Mark] = []
         self._prose: list[_Mark] = []
 
@@ -77,6 +81,7 @@ class _Reader:
                 self._read_comment(number, comment[0])
                 return
             if '"' not in line and self._may_be_loose:
+                self._note_comment(number, comment[0])
                 line = line[: comment.start()]
         if not _DIGIT.search(line):
             if not self._read_heading(number, line) and not read_setting(line, self.draft):
@@ -104,11 +109,15 @@ class _Reader:
         """Markdown's headings and NumPy's headers look like comments."""
         words = comment.lstrip("#/ ")
         if _DIGIT.search(words):
-            self.draft.note(f"skipped the comment on line {number}, {excerpt(words)}.")
+            self._note_comment(number, comment)
         elif not label(words).unknown:
             self._read_heading(number, words)
         elif named_cells(words)[1:] or len(words.split()) <= 3:
             self._read_header(number, words)
+
+    def _note_comment(self, number: int, comment: str) -> None:
+        if _DIGIT.search(comment):
+            self.draft.note(f"skipped the comment on line {number}, {excerpt(comment)}.")
 
     def _read_header(self, number: int, line: str) -> bool:
         if header := find_header(line, self.draft):
@@ -122,6 +131,10 @@ class _Reader:
         if said.end or (said.unknown and not (said.kind and line.rstrip().endswith(":"))):
             return False
         self._heading = said.kind
+        self._column_a_kind = {label(cell).kind for cell in named_cells(line)} == {
+            "snake",
+            "ladder",
+        }
         return said.kind is not None or said.is_group
 
     def _read_numbers(self, number: int, line: str) -> None:
@@ -132,6 +145,8 @@ class _Reader:
         if jumps is None and (pairs := read_pairs(line, self.draft.size or USUAL_SIZE)):
             if not self._may_be_loose:
                 raise InputError(f"{excerpt(line)} is not laid out like the header above it.")
+            if self._column_a_kind and all(cell.isdigit() for cell in named_cells(line)):
+                raise InputError(f"each column needs both ends of its jumps. {WORKING_FORM}")
             jumps, self._heading = pairs.jumps(self._heading)
         if jumps is not None:
             self.draft.jumps += jumps
@@ -158,7 +173,7 @@ class _Reader:
         """Only a title or a footer may be passed over, and only if it cannot be a jump."""
         line, text, jumps_before = mark
         said = label(text)
-        numbers = re.findall(r"\d+", _DATE_OR_TIME.sub("", _SIZE_IN_TITLE.sub("", text)))
+        numbers = re.findall(r"\d+", _NO_SQUARES.sub("", _SIZE_IN_TITLE.sub("", text)))
         is_above_header = line < self._header_line and not jumps_before
         is_half_a_jump = numbers and not said.unknown and (said.end or not said.is_group)
         if 0 < jumps_before < len(self.lines) or not re.search(r"[^\W\d]", text):
