@@ -19,3 +19,8 @@ from .rule_set import rule_sets as rule_sets
 from .strategy import Strategy as Strategy
 from .strategy import load_strategy as load_strategy
 from .strategy import strategies as strategies
+from .exact.exporting import Export as Export
+from .exact.exporting import export as export
+from .play.events import TraceEvent as TraceEvent
+from .play.replay import Trace as Trace
+from .play.replay import trace as trace

@@ -12,3 +12,5 @@ from .speed.comparison import Bench as Bench
 from .speed.comparison import bench as bench
 from .search.designer import Design as Design
 from .search.designer import design as design
+from .exporting import Export as Export
+from .exporting import export as export

@@ -1,0 +1,159 @@
+"""A chain in the form that other tools take: matrices, and files for model checkers."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from dicewalk.chain.file_formats import WRITERS, Listing, prism_files
+from dicewalk.chain.model import Chain, Floats, Indices
+from dicewalk.chain.walk import Walk
+from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.core.files import PathLike, check_writable, write_atomically
+from dicewalk.core.results import NOT_IN_JSON, Result, Table, plain
+
+MAX_DENSE_STATES = 20_000
+MAX_WRITTEN_EDGES = 10_000_000
+
+_FORMATS = ("drn", "prism", "mtx", "csv")
+_BY_SUFFIX = {".drn": "drn", ".tra": "prism", ".mtx": "mtx", ".csv": "csv"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ChainExport(Result):
+    """A Markov chain whose rows all sum to 1. The goal, if there is one, leads to itself."""
+
+    start: int
+    goal: int | None
+    variables: Mapping[str, Indices]
+    """What each state stands for, such as its "square"."""
+    _chain: Chain = field(metadata=NOT_IN_JSON)
+    _durations: Indices = field(metadata=NOT_IN_JSON)
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        """The transition matrix for SciPy: entry [i, j] is the chance of a step from i to j."""
+        return self._chain.matrix.copy()
+
+    @cached_property
+    def turns(self) -> Floats:
+        """The turns that a step from each state takes, on average."""
+        return np.array(self._listing.rewards, dtype=np.float64)
+
+    def to_numpy(self) -> Floats:
+        """The transition matrix as a dense array."""
+        if self._chain.size > MAX_DENSE_STATES:
+            raise InputError(
+                f"a dense matrix is limited to {MAX_DENSE_STATES:,} states, and this chain has "
+                f"{self._chain.size:,}. Use the sparse `matrix`."
+            )
+        return np.asarray(self._chain.matrix.toarray())
+
+    def to_fractions(self) -> list[dict[int, Fraction]]:
+        """For each state, the exact chance of each next state."""
+        return self._chain.rows()
+
+    def to_text(self, format: str = "drn") -> str:
+        """The chain as "drn", "mtx" or "csv"."""
+        format = choose_format(None, format)
+        if format == "prism":
+            raise InputError("PRISM's format is four files. Name one, such as -o chain.tra.")
+        return self.to_csv() if format == "csv" else WRITERS[format](self._listing)
+
+    def write(self, path: PathLike, format: str | None = None) -> tuple[Path, ...]:
+        """Write "drn", "prism", "mtx" or "csv", by default as the suffix says. Gives the files."""
+        check_writable(path)
+        path, format = Path(path), choose_format(path, format)
+        if format == "prism":
+            texts = prism_files(self._listing)
+            files = {_beside(path, suffix): text for suffix, text in texts.items()}
+        else:
+            files = {path: self.to_text(format)}
+        for file in files:
+            check_writable(file)
+        for file, text in files.items():
+            write_atomically(file, text)
+        return tuple(files)
+
+    def to_data(self) -> dict[str, Any]:
+        steps = [[i, j, plain(chance), turns] for i, j, chance, turns in self._listing.steps()]
+        return {**super().to_data(), "num_states": self._chain.size, "transitions": steps}
+
+    def _table(self) -> Table:
+        names = [f"{end}_{name}" for name in self.variables for end in ("from", "to")]
+        values = [column.tolist() for column in self.variables.values()]
+
+        def meanings(*states: int) -> list[int]:
+            return [column[state] for column in values for state in states]
+
+        rows = (
+            (i, j, float(chance), *chance.as_integer_ratio(), turns, *meanings(i, j))
+            for i, j, chance, turns in self._listing.steps()
+        )
+        return Table(
+            ("from", "to", "probability", "numerator", "denominator", "turns", *names), rows
+        )
+
+    @cached_property
+    def _listing(self) -> Listing:
+        chain = self._chain
+        if len(chain.sources) > MAX_WRITTEN_EDGES:
+            raise InputError(
+                f"this chain has {len(chain.sources):,} steps, and the limit for writing them out "
+                f"is {MAX_WRITTEN_EDGES:,}. Use a smaller game, or the library's sparse matrix."
+            )
+        # Whole numbers over one denominator add far faster than fractions.
+        scale = math.lcm(*(chance.denominator for chance in chain.chances))
+        weights = np.array([int(chance * scale) for chance in chain.chances], dtype=object)
+        edges = np.stack([chain.sources, chain.targets, self._durations])
+        order = np.lexsort(edges[::-1])
+        return Listing(
+            chain.size, self.start, self.goal, self.variables,
+            edges[:, order], weights[chain.labels[order]], scale,
+        )  # fmt: skip
+
+
+def walk_fields(walk: Walk) -> tuple[dict[str, Any], Indices]:
+    """The fields of a `ChainExport` for the states that a walk can reach, and those states."""
+    chain = walk.chain
+    kept = walk.reached.copy()
+    kept[walk.goal] = True
+    number = np.cumsum(kept) - 1
+    used = kept[chain.sources]
+    goal = int(number[walk.goal])
+    closed = Chain(
+        size=int(kept.sum()),
+        sources=np.append(number[chain.sources[used]], goal),
+        targets=np.append(number[chain.targets[used]], goal),
+        labels=np.append(chain.labels[used], len(chain.chances)),
+        chances=(*chain.chances, Fraction(1)),
+    )
+    durations = np.append(walk.durations[used], 0)
+    start = int(number[walk.start])
+    fields = {"start": start, "goal": goal, "_chain": closed, "_durations": durations}
+    return fields, np.flatnonzero(kept)
+
+
+def choose_format(path: PathLike | None, format: str | None) -> str:
+    if format is not None:
+        if format.lower() not in _FORMATS:
+            raise InputError(f"unknown format {excerpt(format)}. {suggest(format, _FORMATS)}")
+        return format.lower()
+    if path is None or (suffix := Path(path).suffix.lower()) not in _BY_SUFFIX:
+        raise InputError(
+            f"cannot tell the format from the name {path}. End it in {', '.join(_BY_SUFFIX)}, "
+            f"or give the format: {', '.join(_FORMATS)}."
+        )
+    return _BY_SUFFIX[suffix]
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    """PRISM finds its files by a shared name and their suffixes."""
+    is_prisms = path.suffix.lower() in (".tra", ".lab", ".sta", ".srew", ".prism")
+    return path.with_name((path.stem if is_prisms else path.name) + suffix)

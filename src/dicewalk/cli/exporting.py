@@ -1,0 +1,37 @@
+"""The flags that write a Markov chain for other tools."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from dicewalk.cli import terminal
+from dicewalk.cli.output import Output
+from dicewalk.core.errors import InputError
+
+if TYPE_CHECKING:
+    from dicewalk.chain.export import ChainExport
+
+ChainFormat = Annotated[
+    Literal["drn", "prism", "mtx", "csv"] | None,
+    Parameter(
+        help="Storm's DRN, PRISM's explicit files, Matrix Market, or CSV with a row for each step. "
+        "By default, as the file's suffix says: .drn, .tra, .mtx or .csv."
+    ),
+]
+ChainFile = Annotated[
+    Path | None,
+    Parameter(name=["--output", "-o"], help="Write the chain to this file, rather than print it."),
+]
+
+
+def hand_over(chain: "ChainExport", format: str | None, out: Path | None, output: Output) -> int:
+    """Write the chain to `out`, or print it if there is no file."""
+    if out is None:
+        if format and (output.json or output.csv):
+            raise InputError("--format cannot be printed as well as --json or --csv. Add -o FILE.")
+        return output.emit(chain, lambda _: print(chain.to_text(format or "drn"), end=""))
+    files = ", ".join(map(str, chain.write(out, format)))
+    states, steps = chain.matrix.shape[0], chain.matrix.nnz
+    summary = f"Wrote {states:,} states and {steps:,} transitions to {files}."
+    return output.emit(chain, lambda _: terminal.say(summary))

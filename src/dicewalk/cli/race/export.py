@@ -1,0 +1,28 @@
+"""`dicewalk race export`."""
+
+import os
+
+from dicewalk import race
+from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.core.errors import InputError
+from dicewalk.race.loading import DEFAULT_BOARD
+
+
+def export(
+    board: BoardName = DEFAULT_BOARD,
+    /,
+    *,
+    format: ChainFormat = None,
+    out: ChainFile = None,
+    flags: BoardFlags = NO_BOARD_FLAGS,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Write the Markov chain for other tools. With no file or format, it prints DRN.
+
+    Example: `dicewalk race export milton-bradley --format drn -o classic.drn`
+    """
+    if out and os.path.exists(board) and os.path.exists(out) and out.samefile(board):  # noqa: PTH110
+        raise InputError(f"{out} is the board itself. Name another file.")
+    return hand_over(race.export(flags.load(board)), format, out, output)
