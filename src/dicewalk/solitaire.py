@@ -1,0 +1,196 @@
+"""Any one-player game of chance, from a start state and a function that plays one turn."""
+
+import numbers
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from dicewalk.chain.export import ChainExport, walk_fields
+from dicewalk.chain.length import LengthAnalysis, LengthSolver
+from dicewalk.chain.model import Chain, Floats
+from dicewalk.chain.walk import Walk
+from dicewalk.core.dice import Dice, DiceLike
+from dicewalk.core.errors import InputError, excerpt, whole_number
+from dicewalk.core.results import NOT_IN_JSON
+
+__all__ = ["Analysis", "Export", "analyze", "equally", "export", "roll"]
+
+_DEFAULT_MAX_STATES = 100_000
+_MAX_STATES = 5_000_000
+_MAX_OUTCOMES = 100_000
+_SIMPLE_DENOMINATOR = 10**6
+_GOAL = -1
+
+State = TypeVar("State", bound=Hashable)
+Chance = Fraction | int | float
+Step = Callable[[State], Mapping[State, Chance] | Iterable[tuple[State, Chance]]]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Analysis(LengthAnalysis):
+    """The length of a solitaire game. The arrays are in the order of `states`."""
+
+    kind = "solitaire analyze"
+
+    states: tuple[Any, ...] = field(metadata=NOT_IN_JSON)
+    """Every state that can be reached before the game is over. The start is first."""
+    trap_states: tuple[Any, ...] = field(metadata=NOT_IN_JSON)
+    """The states that can be reached, but never finished from."""
+    visits: Floats = field(metadata=NOT_IN_JSON)
+    """The turns begun in each state in a game, on average."""
+    turns_remaining: Floats = field(metadata=NOT_IN_JSON)
+    """The mean length from each state, which is infinite if the game may never end."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Export(ChainExport):
+    """A solitaire game's chain. A step is one turn, and every ending is the one last state."""
+
+    kind = "solitaire export"
+
+    states: tuple[Any, ...] = field(metadata=NOT_IN_JSON)
+    """The game's own state for each state of the chain but the goal."""
+
+
+def analyze(
+    start: State,
+    step: Step[State],
+    is_over: Callable[[State], object],
+    *,
+    exact: bool = False,
+    players: int = 1,
+    max_states: int = _DEFAULT_MAX_STATES,
+) -> Analysis:
+    """How long the game lasts. `exact` adds fractions, and `players` each seat's chances.
+
+    `step(state)` plays one turn: it gives each next state with its chance, as pairs or a dict.
+    """
+    walk, states = _explore(start, step, is_over, max_states)
+    solver = LengthSolver(walk, exact=exact)
+    fields = solver.fields(players)
+    remaining = solver.moments.remaining if solver.moments else np.inf
+    return Analysis(
+        **fields,
+        states=states,
+        trap_states=tuple(states[index] for index in np.flatnonzero(walk.trapped)),
+        visits=solver.absorption.visits[:-1],
+        turns_remaining=np.where(walk.at_risk, np.inf, remaining)[:-1],
+    )
+
+
+def export(
+    start: State,
+    step: Step[State],
+    is_over: Callable[[State], object],
+    *,
+    max_states: int = _DEFAULT_MAX_STATES,
+) -> Export:
+    """The game's chain, to take as a matrix or write to a file."""
+    walk, states = _explore(start, step, is_over, max_states)
+    fields, indices = walk_fields(walk)
+    return Export(**fields, variables={"state": indices}, states=states)
+
+
+def roll(dice: DiceLike, move: Callable[[int], State]) -> list[tuple[State, Fraction]]:
+    """The turn that throws `dice`, such as "2d6", and goes to the state `move(total)`."""
+    chances = _named_dice(dice) if isinstance(dice, str) else Dice.parse(dice).chances
+    return [(move(total), chance) for total, chance in chances.items()]
+
+
+def equally(states: Iterable[State]) -> list[tuple[State, Fraction]]:
+    """The turn that goes to any one of `states`. One that is listed twice is twice as likely."""
+    listed = list(islice(states, _MAX_OUTCOMES + 1))
+    return [(state, Fraction(1, len(listed))) for state in listed]
+
+
+@lru_cache(maxsize=64)
+def _named_dice(name: str) -> dict[int, Fraction]:
+    return Dice.parse(name).chances
+
+
+def _explore(
+    start: State, step: Step[State], is_over: Callable[[State], object], max_states: int
+) -> tuple[Walk, tuple[State, ...]]:
+    """Follows every turn from the start. All the endings become one goal, numbered last."""
+    max_states = whole_number(max_states, "max_states", 1, _MAX_STATES)
+    states: list[State] = []
+    known: dict[State, int] = {}
+
+    def number(state: State) -> int:
+        _check_hashable(state)
+        if state not in known:
+            known[state] = _GOAL if is_over(state) else len(states)
+            if known[state] != _GOAL:
+                states.append(state)
+            if len(states) > max_states:
+                raise InputError(
+                    f"the game has more than {max_states:,} states, such as {excerpt(state)}. "
+                    "Cap any count that can grow without end, or raise max_states."
+                )
+        return known[state]
+
+    if number(start) == _GOAL:
+        raise InputError(f"the game is over in its start state, {excerpt(start)}.")
+    # The list of states grows as it is read.
+    edges = [
+        (source, number(after), chance)
+        for source, state in enumerate(states)
+        for after, chance in _outcomes(state, step(state))
+    ]
+    goal = len(states)
+    chain = Chain.from_edges(goal + 1, ((i, goal if j == _GOAL else j, p) for i, j, p in edges))
+    return Walk(chain, 0, goal, np.ones_like(chain.sources)), tuple(states)
+
+
+def _check_hashable(state: object) -> None:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"the state {excerpt(state)} is not hashable. Use a number, a string or a tuple."
+        ) from None
+
+
+def _outcomes(state: object, given: Any) -> Iterator[tuple[Any, Fraction]]:
+    place = f"the step from {excerpt(state)}"
+    pairs = given.items() if isinstance(given, Mapping) else given
+    listed = list(islice(pairs, _MAX_OUTCOMES + 1)) if isinstance(pairs, Iterable) else [given]
+    if len(listed) > _MAX_OUTCOMES:
+        raise InputError(f"{place} has more than {_MAX_OUTCOMES:,} outcomes, which is the limit.")
+    for pair in listed:
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InputError(
+                f"{place} must give (state, chance) pairs, not {excerpt(pair)}. "
+                "For equally likely states, use solitaire.equally."
+            )
+    outcomes = [(after, _fraction(chance, place)) for after, chance in listed]
+    if (total := sum(chance for _, chance in outcomes)) != 1:
+        lost = isinstance(given, Mapping) and total < 1
+        mend = "A dict keeps only the last of equal states: give pairs." if lost else "Mend them."
+        shown = f"{total}" if total.denominator <= _SIMPLE_DENOMINATOR else f"about {float(total)}"
+        raise InputError(f"the chances of {place} sum to {shown}, not exactly 1. {mend}")
+    return ((after, chance) for after, chance in outcomes if chance)
+
+
+def _fraction(chance: Any, place: str) -> Fraction:
+    if (
+        not isinstance(chance, numbers.Real)
+        or isinstance(chance, bool)
+        or not 0 <= float(chance) <= 1
+    ):
+        raise InputError(f"{place} has the chance {excerpt(chance)}. Give a number from 0 to 1.")
+    if isinstance(chance, numbers.Rational):
+        return Fraction(int(chance.numerator), int(chance.denominator))
+    return _meant_by(float(chance))
+
+
+@lru_cache(maxsize=1024)
+def _meant_by(chance: float) -> Fraction:
+    """A float stands for the simple fraction that it is a rounding of, or else for its decimal."""
+    simple = Fraction(chance).limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if simple and abs(simple - chance) < 1e-15 else Fraction(repr(chance))
