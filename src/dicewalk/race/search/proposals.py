@@ -1,7 +1,7 @@
 """Finds the jumps that would bring a board, with one or two taken off, nearest to a wanted mean.
 
 One solve gives the mean for every first jump. For each of a few dozen of those, a rank-one update
-gives the mean for every second jump: about half a million boards a solve. These means only guide
+gives the mean for every second jump: a few hundred thousand boards a solve. These means only guide
 the search, which solves a board afresh before it believes in it.
 """
 
@@ -84,9 +84,8 @@ class Proposer:
         return means
 
     def _gaps(self, means: Floats, options: Mask, wanted: float) -> Floats:
-        usable = options & (means > 0) & (means < np.inf)
-        self.boards_tried += int(np.count_nonzero(usable))
-        return np.where(usable, abs(means - wanted), np.inf)
+        self.boards_tried += int(np.count_nonzero(options))
+        return np.where(options & (means > 0), abs(means - wanted), np.inf)
 
     def _among_nearest(self, gaps: Floats) -> list[Jump]:
         """A sample of the nearest. How near is itself random, to mix greed with variety."""

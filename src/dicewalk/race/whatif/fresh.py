@@ -29,11 +29,14 @@ def per_state(chain: Chain, values: Indices | Mask) -> Extended:
     return sum_by(chain.sources, extended_chances(chain)[chain.labels] * values, chain.size)
 
 
-def sure_to_end(chain: Chain, ends: list[int]) -> Mask:
-    """The other states, reached or not, from which a walk is sure to come to one of `ends`."""
-    sure = chain.leading_to(ends)
-    if not sure.all():
-        sure = ~chain.leading_to(np.flatnonzero(~sure))
+def sure_to_finish(walk: Walk) -> Mask:
+    """The states, reached or not, from which the walk is sure to finish. The goal is not one."""
+    return sure_to_end(walk.chain, walk.hopeful, [walk.goal])
+
+
+def sure_to_end(chain: Chain, hopeful: Mask, ends: list[int]) -> Mask:
+    """The other states that are sure to lead to one of `ends`, given those that might."""
+    sure = hopeful.copy() if hopeful.all() else ~chain.leading_to(np.flatnonzero(~hopeful))
     sure[ends] = False
     return sure
 

@@ -1,11 +1,9 @@
 """The rolls that a jump from each square would divert, and the turns that they would then take."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy import sparse
 
-from dicewalk.chain.model import Indices, Mask
+from dicewalk.chain.model import Floats, Indices, Mask
 from dicewalk.race.board import Board
 from dicewalk.race.rules import NOWHERE, RollTable, jump_ends, roll_table
 
@@ -52,24 +50,23 @@ class Landings:
 
     def through(self, square: int) -> Mask:
         """The edges that would take a jump from the square."""
-        return (self._landed != NOWHERE) & (self.passes[:, [square]].toarray()[self._landed, 0] > 0)
+        passing: Mask = self.passes[:, [square]].toarray()[self._landed, 0] > 0
+        return passing & np.not_equal(self._landed, NOWHERE)
 
     def squares_met(self, states: Mask) -> Mask:
         """The squares whose jump could be taken in one roll from any of the states."""
         landed = self._landed[states[self.walk.chain.sources] & (self._landed != NOWHERE)]
         return np.asarray(np.bincount(landed, minlength=len(self.ends)) @ self.passes > 0)
 
-    @cached_property
-    def chances(self) -> list[sparse.csr_array]:
-        """For each kind of roll, the chance [state, square] of taking a jump from the square."""
-        chain = self.walk.chain
-        shape = (chain.size, len(self.ends))
-        each_kind = [(self._landed != NOWHERE) & (self.kinds == k) for k in range(len(self.turns))]
-        return [
-            sparse.csr_array((chain.probabilities[e], (chain.sources[e], self._landed[e])), shape)
-            @ self.passes
-            for e in each_kind
-        ]
+    def chances(self) -> Floats:
+        """The chance of taking a jump from each square, [kind of roll and square, state]."""
+        chain, lands = self.walk.chain, self._landed != NOWHERE
+        chances = np.zeros((len(self.turns), len(self.ends), chain.size))
+        places = (self.kinds[lands], self._landed[lands], chain.sources[lands])
+        np.add.at(chances, places, chain.probabilities[lands])
+        if self.table.board.chain:
+            chances = np.array([self.passes.T @ each for each in chances])
+        return chances.reshape(-1, chain.size)
 
 
 def _arrival_turns(table: RollTable) -> tuple[Indices, Indices]:

@@ -16,12 +16,15 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from dicewalk.chain.model import Floats, Indices, Mask
-from dicewalk.race.whatif.fresh import per_state, sure_to_end
+from dicewalk.chain.model import Chain, Floats, Indices, Mask
+from dicewalk.race.whatif.fresh import per_state, sure_to_finish
 from dicewalk.race.whatif.landings import Landings
 
 ACCURACY = 1e-9
-"""The largest relative error that an update may be suspected of. Most are a million times less."""
+"""The largest relative error that an update may be suspected of."""
+
+_BATCH = 8
+"""Right sides solved together. With more, BLAS starts threads, which a busy machine stalls."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,24 +46,19 @@ class Fundamental:
     def solve(cls, landings: Landings) -> Self | None:
         """None if the game has a trap, or is so long that rounding would spoil the update."""
         walk, layers = landings.walk, landings.table.layers
-        inside = sure_to_end(walk.chain, [walk.goal])
+        inside = sure_to_finish(walk)
         if not inside[walk.start]:
             return None
-        times = np.column_stack([np.ones(len(inside)), per_state(walk.chain, walk.durations)])
-        right = np.hstack([times.astype(float), *(each.toarray() for each in landings.chances)])
-        moves = walk.chain.matrix[inside][:, inside]
-        try:
-            factors = splu((sparse.eye_array(moves.shape[0]) - moves).tocsc(), diag_pivot_thresh=0)
-        except RuntimeError:
+        times = [np.ones(len(inside)), per_state(walk.chain, walk.durations).astype(float)]
+        solutions = _solve_rows(walk.chain, inside, np.vstack([*times, landings.chances()]))
+        if solutions is None:
             return None
-        right[inside] = factors.solve(right[inside])
-        right[~inside] = 0
-        rolls = right[inside, 0]
+        rolls = solutions[0, inside]
         rounding = float(np.finfo(float).eps * rolls.max())
         if not (rolls.min() > 0.5 and rounding < ACCURACY):
             return None
         inside[walk.goal] = True
-        by_square = np.ascontiguousarray(right[::layers].T)
+        by_square = np.ascontiguousarray(solutions[:, ::layers])
         squares = len(landings.ends)
         return cls(
             start=landings.table.board.start,
@@ -74,14 +72,14 @@ class Fundamental:
 
     def means(self) -> Floats:
         """The mean [i, j] if landings on i come to rest on j. Traps give nonsense: see `doubts`."""
-        _, gains = self._gains(np.arange(len(self.ends)))
-        from_start = self.landings[:, :, self.start, None]
-        with np.errstate(invalid="ignore"):
-            return np.asarray(self.remaining[self.start] + (from_start * gains).sum(axis=0))
+        with np.errstate(all="ignore"):
+            _, gains = self._gains(slice(None))
+            gains *= self.landings[:, :, self.start, None]
+            return _all_kinds(gains) + float(self.remaining[self.start])
 
     def doubts(self, means: Floats) -> Mask:
         """Where rounding may have spoilt the `means`. That includes every new trap."""
-        landings, mean = self.landings.sum(axis=0), self.remaining[self.start]
+        landings, mean = _all_kinds(self.landings), self.remaining[self.start]
         from_old = 1 + landings[np.arange(len(self.ends)), self.ends, None]
         sizes = self.remaining + self.remaining[self.ends, None] + self.turns.max()
         with np.errstate(all="ignore"):
@@ -92,7 +90,8 @@ class Fundamental:
 
     def diverted(self, source: int, rest: int) -> Self:
         """The same figures after one change, which must make no trap."""
-        escapes, gains = self._gains(np.array([source]))
+        with np.errstate(all="ignore"):
+            escapes, gains = self._gains(slice(source, source + 1))
         through = self.landings[:, source]
         old = self.ends[source]
         shifts = (self.landings[:, :, rest] - self.landings[:, :, old]) / escapes[0, rest]
@@ -105,14 +104,32 @@ class Fundamental:
             landings=self.landings + shifts[:, :, None] * through.sum(axis=0),
         )
 
-    def _gains(self, sources: Indices) -> tuple[Floats, Floats]:
+    def _gains(self, sources: slice) -> tuple[Floats, Floats]:
         """The denominators [i, j], and the turns that each landing adds, [kind of roll, i, j]."""
-        old = self.ends[sources]
-        more_landings = self.landings[:, sources] - self.landings[:, sources, old, None]
-        escapes = 1 - more_landings.sum(axis=0)
+        landings, old = self.landings[:, sources], self.ends[sources]
+        from_old = landings[:, np.arange(len(old)), old, None]
+        escapes = (1 + _all_kinds(from_old)) - _all_kinds(landings)
         later = self.remaining - self.remaining[old, None]
-        with np.errstate(all="ignore"):
-            if not np.ptp(self.turns, axis=1).any():
-                return escapes, np.broadcast_to(later / escapes, more_landings.shape)
-            extra = self.turns[:, None, :] - self.turns[:, old, None]
-            return escapes, extra + (later + (more_landings * extra).sum(axis=0)) / escapes
+        if (self.turns == 1).all():
+            return escapes, (later / escapes)[None]
+        extra = self.turns[:, None, :] - self.turns[:, old, None]
+        return escapes, extra + (later + _all_kinds((landings - from_old) * extra)) / escapes
+
+
+def _all_kinds(values: Floats) -> Floats:
+    return np.asarray(values[0] if len(values) == 1 else values.sum(axis=0))
+
+
+def _solve_rows(chain: Chain, inside: Mask, rows: Floats) -> Floats | None:
+    """Overwrites each row b with the x of (I - Q) x = b. None if rounding makes that singular."""
+    kept, states = inside[chain.sources], np.arange(chain.size)
+    places = (np.append(chain.sources[kept], states), np.append(chain.targets[kept], states))
+    matrix = sparse.csc_array((np.append(-chain.probabilities[kept], np.ones(chain.size)), places))
+    try:
+        factors = splu(matrix, diag_pivot_thresh=0)
+    except RuntimeError:
+        return None
+    rows *= inside
+    for first in range(0, len(rows), _BATCH):
+        rows[first : first + _BATCH] = factors.solve(rows[first : first + _BATCH].T).T
+    return rows

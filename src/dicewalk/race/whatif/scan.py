@@ -29,7 +29,7 @@ def scan_limit(table: RollTable) -> str | None:
         )
     if squares > MAX_SQUARES or len(table.squares) * squares > MAX_ENTRIES:
         return (
-            f"trying every possible jump is limited to {MAX_SQUARES:,} squares, or about 400 "
+            f"trying every possible jump is limited to {MAX_SQUARES:,} squares, or about 490 "
             f"under Leela's rule, and this board has {squares:,}"
         )
     return None
@@ -62,7 +62,7 @@ def _by_update(landings: Landings, allowed: Mask, mean: float) -> Floats:
         means, doubtful = np.empty((len(met), len(met))), met
     else:
         means = solved.means()
-        doubtful = (solved.doubts(means) & solved.safe).any(axis=1)
+        doubtful = np.asarray((solved.doubts(means) & solved.safe).any(axis=1))
         if not solved.safe.all():
             means[:, ~solved.safe] = np.inf
             doubtful |= _may_rescue(landings, solved.safe)
@@ -89,7 +89,7 @@ def careful_row(landings: Landings, source: int) -> Floats:
     walk, layers = landings.walk, landings.table.layers
     cut, stop = landings.through(source), walk.chain.size
     chain = replace(walk.chain, size=stop + 1, targets=np.where(cut, stop, walk.chain.targets))
-    inside = sure_to_end(chain, [walk.goal, stop])
+    inside = sure_to_end(chain, chain.leading_to([walk.goal, stop]), [walk.goal, stop])
     means = np.full(len(landings.ends), np.inf)
     if not inside[walk.start]:
         return means

@@ -15,14 +15,16 @@ from dicewalk.race.board import Board
 from dicewalk.race.loading import DEFAULT_BOARD, BoardLike, load
 from dicewalk.race.rules import RollTable, roll_table
 from dicewalk.race.whatif.changes import Change, Changes, Edit, Jump, Moves, finite, read_edits
-from dicewalk.race.whatif.fresh import fresh_mean
+from dicewalk.race.whatif.fresh import Mean, fresh_mean
 from dicewalk.race.whatif.highlights import Highlights, highlights, possible_additions
+from dicewalk.race.whatif.landings import Landings, jumps_only_divert
 from dicewalk.race.whatif.scan import scan, scan_limit
-from dicewalk.race.whatif.update import changed_means
+from dicewalk.race.whatif.update import changed_means, exact_additions
 
 MAX_EDGES = 100_000_000
 """Rolls in the tables of all the boards that are built one by one."""
 MAX_EXACT_EDGES = 15_000_000
+MAX_SQUARES_ALL_EXACT = 200
 
 _USUAL_SPINNERS = range(2, 21)
 
@@ -100,6 +102,11 @@ def sensitivity(
     limit = scan_limit(table)
     if all_additions and limit:
         raise InputError(f"{limit}. Name the jumps to add instead.")
+    if all_additions and exact and board.size > MAX_SQUARES_ALL_EXACT:
+        raise InputError(
+            f"trying every possible jump in exact fractions is limited to {MAX_SQUARES_ALL_EXACT} "
+            "squares. Ask for it without them, or name the jumps to add."
+        )
     if overview:
         edits = [Edit(jump, None) for jump in board.jumps]
     mean = fresh_mean(table.walk, exact)
@@ -114,8 +121,7 @@ def sensitivity(
         if overview:
             changes = (*outcomes(edits), *notable.changes())
         elif exact:
-            _check_work(table, int(possible.sum()), exact)
-            changes = tuple(outcomes(edits + [Edit(None, jump) for jump in _pairs(possible)]))
+            changes = (*outcomes(edits), *_all_in_fractions(table, means, possible))
         else:
             changes = Changes(_by_update(table, exact, edits), means, np.flatnonzero(possible))
     else:
@@ -139,15 +145,24 @@ def sensitivity(
     )
 
 
-def _pairs(chosen: Mask) -> list[Jump]:
-    return [(source, target) for source, target in np.argwhere(chosen).tolist()]
+def _all_in_fractions(table: RollTable, means: Floats, possible: Mask) -> list[Change]:
+    """The scan has already told the traps from the graph."""
+    jumps = [(source, target) for source, target in np.argwhere(possible).tolist()]
+    found: dict[Jump, Mean | None] = {jump: None for jump in jumps if means[jump] < np.inf}
+    if jumps_only_divert(table.board):
+        found = dict(zip(found, exact_additions(Landings(table), list(found)), strict=True))
+    left = [jump for jump, mean in found.items() if mean is None]
+    _check_work(table, len(left), exact=True)
+    solved = changed_means(table, [Edit(None, jump) for jump in left], exact=True)
+    found |= dict(zip(left, solved, strict=True))
+    return [Edit(None, jump).outcome(found.get(jump) or np.inf) for jump in jumps]
 
 
 def _by_update(table: RollTable, exact: bool, edits: list[Edit]) -> list[Change]:
     if not edits:
         return []
     _check_work(table, len(edits), exact)
-    means = changed_means(table.walk, (edit.apply(table.board) for edit in edits), exact)
+    means = changed_means(table, edits, exact)
     return [edit.outcome(mean) for edit, mean in zip(edits, means, strict=True)]
 
 

@@ -10,9 +10,10 @@ One group is Althoen's rank-one update. Moving a jump to another square makes tw
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from flint import fmpq_mat
@@ -22,14 +23,16 @@ from dicewalk.chain.exact_solver import check_exact_size, solve_exact, to_fracti
 from dicewalk.chain.model import Mask
 from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.chain.walk import Walk
-from dicewalk.race.board import Board
-from dicewalk.race.rules import roll_table
-from dicewalk.race.whatif.fresh import Mean, fresh_mean, per_state, sure_to_end
+from dicewalk.race.rules import RollTable, roll_table
+from dicewalk.race.whatif.changes import Edit, Jump
+from dicewalk.race.whatif.fresh import Mean, fresh_mean, per_state, sure_to_finish
+from dicewalk.race.whatif.landings import Landings
 
 _MAX_RANK = 6
 _MAX_MAGNIFICATION = 1e3
 """How far an update may magnify rounding errors before a fresh solve is used instead."""
 
+K = TypeVar("K")
 Edges = tuple[int, ...]
 
 
@@ -40,23 +43,60 @@ class _Diversion(NamedTuple):
     edges: Edges
 
 
-def changed_means(base: Walk, boards: Iterable[Board], exact: bool) -> list[Mean]:
-    """The mean of each board, which differs from that of the `base` walk only in its jumps."""
-    boards = list(boards)
-    safe = sure_to_end(base.chain, [base.goal])
+def changed_means(table: RollTable, edits: Sequence[Edit], exact: bool) -> list[Mean]:
+    """The mean after each edit: by an update where one applies, and else by a fresh solve."""
+
+    def changed(edit: Edit) -> Walk:
+        return roll_table(edit.apply(table.board)).walk
+
+    base = table.walk
+    safe = sure_to_finish(base)
     means: dict[int, Mean | None] = {}
     updates: dict[int, list[_Diversion]] = {}
-    for place, board in enumerate(boards):
-        walk = roll_table(board).walk
+    for place, walk in enumerate(map(changed, edits)):
         diversions = _diversions(base, safe, walk)
         if diversions is None:
             means[place] = fresh_mean(walk, exact)
         else:
             updates[place] = diversions
-    if updates:
-        solution = _Solution(base, safe, [d for each in updates.values() for d in each], exact)
-        means |= {place: solution.mean(diversions) for place, diversions in updates.items()}
-    return [means[n] or fresh_mean(roll_table(board).walk) for n, board in enumerate(boards)]
+    means |= _solved(base, safe, updates, exact)
+    return [means[n] or fresh_mean(changed(edit)) for n, edit in enumerate(edits)]
+
+
+def exact_additions(landings: Landings, jumps: Sequence[Jump]) -> list[Mean | None]:
+    """The mean with each new jump, none of which makes a trap. None where no update applies.
+
+    Unlike `changed_means`, it builds no table for each, so it suits thousands of them.
+    """
+    walk, layers, turns = landings.walk, landings.table.layers, landings.turns.tolist()
+    safe = sure_to_finish(walk)
+    met = landings.squares_met(walk.reached)
+
+    @cache
+    def edges(source: int, kind: int) -> Edges:
+        diverted = landings.through(source) & (landings.kinds == kind) & safe[walk.chain.sources]
+        return tuple(np.flatnonzero(diverted & met[source]).tolist())
+
+    updates = {}
+    for source, target in jumps if walk.must_finish else ():
+        rest = int(landings.ends[target]) if landings.table.board.chain else target
+        if safe[rest * layers] or rest * layers == walk.goal:
+            updates[source, target] = [
+                _Diversion(source * layers, rest * layers, each[rest] - each[source], diverted)
+                for kind, each in enumerate(turns)
+                if (diverted := edges(source, kind))
+            ]
+    found = _solved(walk, safe, updates, exact=True)
+    return [found.get(jump) for jump in jumps]
+
+
+def _solved(
+    base: Walk, safe: Mask, updates: dict[K, list[_Diversion]], exact: bool
+) -> dict[K, Mean | None]:
+    if not updates:
+        return {}
+    solution = _Solution(base, safe, [d for each in updates.values() for d in each], exact)
+    return {key: solution.mean(diversions) for key, diversions in updates.items()}
 
 
 def _diversions(base: Walk, safe: Mask, walk: Walk) -> list[_Diversion] | None:
