@@ -24,3 +24,7 @@ from .exact.exporting import export as export
 from .play.events import TraceEvent as TraceEvent
 from .play.replay import Trace as Trace
 from .play.replay import trace as trace
+from .ending.results import Endless as Endless
+from .ending.results import Ruin as Ruin
+from .ending.solvency import ruin as ruin
+from .ending.study import endless as endless

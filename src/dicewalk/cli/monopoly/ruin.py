@@ -1,0 +1,101 @@
+"""`dicewalk monopoly ruin`."""
+
+from dicewalk import monopoly
+from dicewalk.cli.monopoly import ending, play_flags
+from dicewalk.cli.monopoly.flags import EditionFlag
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.running import DEFAULT_RUNNING, Running, show_run
+from dicewalk.cli.terminal import heading, number, say, table, with_interval
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly.ending import defaults
+
+_SMALL = 0.001
+
+
+def ruin(
+    position: str,
+    /,
+    *,
+    rules: play_flags.RulesFlag = defaults.RULES,
+    settings: play_flags.SetFlag = (),
+    edition: EditionFlag = "us-classic",
+    strategy: play_flags.StrategyFlag = (),
+    rounds: ending.HorizonFlag = defaults.ROUNDS,
+    batch_size: ending.BatchSizeFlag = defaults.BATCH_SIZE,
+    batches: ending.BatchesFlag = defaults.BATCHES,
+    run: Running = DEFAULT_RUNNING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Will either of two players ever go broke, if the board stays as it is?
+
+    Each game is one random path of the players' wealth.
+
+    Example: `dicewalk monopoly ruin position.toml -n 1e5 --seed 1`
+
+    Parameters
+    ----------
+    position
+        A position file with two players.
+    """
+    rule_set = play_flags.house_rules(rules, settings)
+    with run.options() as options:
+        result = monopoly.ruin(
+            position,
+            rules=rule_set,
+            edition=edition,
+            strategy=strategy,
+            rounds=rounds,
+            batch_size=batch_size,
+            batches=batches,
+            **options,
+        )
+    return output.emit(result, show)
+
+
+def show(result: "monopoly.Ruin") -> None:
+    say(_answer(result.either_ruined), style="bold")
+    say(f"Edition: {result.edition.name}. Rules: {result.rules.name}.")
+    say()
+    names = [f"Player {player.seat}" for player in result.players]
+    table(
+        ("", "Wealth", "Drift a round", "theta*"),
+        (
+            (name, f"{each.wealth:,}", f"{each.drift:+,.6f}", number(each.theta or None, ".6e"))
+            for name, each in zip(names, result.players, strict=True)
+        ),
+    )
+    heading("Chance of ruin")
+    columns = [{"direct": each.direct, **each.ruin} for each in result.players]
+    table(
+        ("Estimator", *names, "Either", "CPU seconds"),
+        (
+            (
+                name,
+                *(_cell(column.get(name)) for column in (*columns, result.estimates)),
+                ending.seconds(result.timings, name),
+            )
+            for name in result.estimates
+        ),
+    )
+    ending.show_assumptions(result.estimates, result.rounds)
+    ending.show_notes(result.notes)
+    show_run(result)
+
+
+def _answer(either: Estimate) -> str:
+    if either == Estimate(1.0, None):
+        return "On this board, someone is sure to go broke in the end."
+    chance = with_interval(either, ".2e" if 0 < either.value < _SMALL else ".1%")
+    return f"On this board, the chance that someone ever goes broke is {chance}."
+
+
+def _cell(estimate: Estimate | None) -> str:
+    """The value, and the further of its interval's two ends as a margin."""
+    if estimate is None:
+        return ""
+    value, small = estimate.value, 0 < estimate.value < _SMALL
+    text = format(value, ".2e" if small else ".4f")
+    if estimate.ci95 is None:
+        return text
+    margin = max(abs(end - value) for end in estimate.ci95)
+    return f"{text} ±{margin:{'.0e' if small else '.4f'}}"
