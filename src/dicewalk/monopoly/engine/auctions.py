@@ -33,10 +33,10 @@ def open_auction(game: Game, deed: Deed) -> None:
 
 
 @rule
-def bid(game: Game, player: Player, deed: Deed, limit: int) -> None:
+def bid(game: Game, event: Event, player: Player, deed: Deed, limit: int) -> None:
     """The leader pays one more than the runner-up's limit. A tie goes to whoever bid first."""
     auction = game.auction
-    log(game, Event.BID, player.seat, NONE, deed.square, limit)
+    log(game, event, player.seat, NONE, deed.square, limit)
     if auction.leader == NONE or limit > auction.limit:
         auction.price = auction.limit + 1
         auction.leader, auction.limit, auction.deed = player.seat, limit, deed.number

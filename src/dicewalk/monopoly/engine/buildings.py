@@ -37,20 +37,24 @@ def why_not_build(game: Game, player: Player, deed: Deed) -> Refusal:
 
 
 @rule
+def takes_next(game: Game, group: Group, hotels: bool) -> bool:
+    """Whether a whole set is ready for a hotel, or if not `hotels`, for a house."""
+    ready = group.low == HOTEL - 1 if hotels else group.low < HOTEL - 1
+    return ready and not game.mortgaged & group.deeds
+
+
+@rule
 def _demand(game: Game, player: Player, hotels: bool) -> int:
     """How many houses, or hotels, the player has both the room and the cash for."""
     room, cheapest, sets = 0, player.cash + 1, player.sets
     while sets:
         group = game.groups[lowest(sets)]
         sets ^= group.bit
-        if game.mortgaged & group.deeds or (group.low >= HOTEL - 1) != hotels:
-            continue
-        for number in range(group.first, group.end):
-            deed = game.deeds[number]
-            room += (HOTEL if hotels else HOTEL - 1) - deed.level
-            if deed.level == group.low < HOTEL:
-                cheapest = min(cheapest, deed.house_cost)
-    return min(room, player.cash // cheapest) if cheapest else room
+        if takes_next(game, group, hotels):
+            rows_after = (HOTEL if hotels else HOTEL - 1) - group.low - 1
+            room += group.row + rows_after * (group.end - group.first)
+            cheapest = min(cheapest, game.deeds[group.row_end].house_cost)
+    return room if room * cheapest <= player.cash else player.cash // cheapest
 
 
 @rule
@@ -81,7 +85,7 @@ def build(game: Game, player: Player, deed: Deed) -> None:
     note(game, Event.SHORTAGE, player, deed.square)
     put_on_agenda(game, Matter.HAMMER_BUILDING, NONE, NONE)
     call_for_bids(game, Matter.BID_BUILDING, rivals | 1 << player.seat, deed)
-    bid(game, player, deed, deed.house_cost)
+    bid(game, Event.BID_BUILDING, player, deed, deed.house_cost)
 
 
 @rule
@@ -100,7 +104,7 @@ def why_not_bid_for_building(game: Game, player: Player, deed: Deed, wanted: Dee
 def bid_for_building(game: Game, player: Player, deed: Deed, limit: int) -> None:
     if game.auction.leader == player.seat:  # The builder does not bid against the opening.
         game.auction.leader, game.auction.limit = NONE, 0
-    bid(game, player, deed, limit)
+    bid(game, Event.BID_BUILDING, player, deed, limit)
 
 
 @rule

@@ -68,7 +68,8 @@ class Matter(IntEnum):
     """ACCEPT a Chance card, or PASS and pay `amount`."""
     MANAGE = auto()
     """BUILD, SELL, MORTGAGE, LIFT or OFFER, as often as you like. PASS ends the turn, and with
-    an amount it also skips this question until you have that much cash or the board changes."""
+    an amount it also skips this question until you have that much cash, or your deeds change,
+    a set comes to be shared by two players, a top rent falls or the bank takes back a building."""
     OFFER = auto()
     """ACCEPT the game's `offer` from `other`, or PASS."""
     MORTGAGED_DEED = auto()
@@ -139,6 +140,7 @@ class Event(IntEnum):
     USE_JAIL_CARD = auto()
     DECLINE = auto()
     BID = auto()
+    BID_BUILDING = auto()
     UNSOLD = auto()
     SHORTAGE = auto()
     DEALT = auto()

@@ -8,7 +8,7 @@ from numba.extending import intrinsic, overload, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
 
 def rule(function: F) -> F:

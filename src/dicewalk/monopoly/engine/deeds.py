@@ -3,7 +3,7 @@
 Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep every sum in step.
 """
 
-from dicewalk.monopoly.engine.codes import BANK, HOTEL, NONE, Event, Matter, Refusal
+from dicewalk.monopoly.engine.codes import BANK, HOTEL, MAX_PLAYERS, NONE, Event, Matter, Refusal
 from dicewalk.monopoly.engine.compiling import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
 from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
@@ -11,7 +11,7 @@ from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
 
 @rule
 def _rent(game: Game, deed: Deed, group: Group) -> int:
-    if deed.owner == BANK or game.mortgaged & deed.bit:
+    if game.mortgaged & deed.bit:
         return 0
     if group.buildable:
         step = deed.level + (group.holder != NONE)
@@ -21,11 +21,33 @@ def _rent(game: Game, deed: Deed, group: Group) -> int:
 
 
 @rule
-def _reprice(game: Game, deed: Deed) -> None:
+def _wake_everyone(game: Game) -> None:
+    for seat in range(MAX_PLAYERS):
+        game.players[seat].review_cash = 0
+
+
+@rule
+def _find_top_rent(game: Game, owner: Player) -> None:
+    top, deeds = 0, owner.deeds & ~game.mortgaged
+    while deeds:
+        deed = game.deeds[lowest(deeds)]
+        deeds ^= deed.bit
+        top = max(top, deed.usual_rent)
+    if top < game.top_rents[owner.seat]:
+        _wake_everyone(game)
+    game.top_rents[owner.seat] = top
+
+
+@rule
+def _reprice(game: Game, deed: Deed, owner: Player) -> None:
+    before, top = deed.usual_rent, game.top_rents[owner.seat]
     deed.rent = _rent(game, deed, game.groups[deed.group])
-    if deed.owner != BANK:
-        game.players[deed.owner].top_rent = NONE
-    game.changes += 1
+    deed.usual_rent = deed.rent * (game.rules.mean_pips if deed.per_pip else 1)
+    owner.review_cash = 0
+    if deed.usual_rent < before and before == top:
+        _find_top_rent(game, owner)
+    else:
+        game.top_rents[owner.seat] = max(top, deed.usual_rent)
 
 
 @rule
@@ -47,7 +69,8 @@ def _enter(game: Game, deed: Deed, sign: int) -> None:
     owner.sets &= ~game.groups[deed.group].bit
     owner.invested += sign * deed.price
     owner.assets += 0 if game.mortgaged & deed.bit else sign * deed.mortgage
-    owner.top_rent = NONE
+    if sign < 0 and deed.usual_rent == game.top_rents[owner.seat]:
+        _find_top_rent(game, owner)
 
 
 @rule
@@ -55,7 +78,7 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
     """Give a deed of a bare set to a player, or to the bank, which cancels its mortgage."""
     group = game.groups[deed.group]
     _enter(game, deed, -1)
-    deed.owner = seat
+    deed.owner, deed.rent, deed.usual_rent = seat, 0, 0
     _enter(game, deed, 1)
     group.holder = NONE
     if seat == BANK:
@@ -69,8 +92,27 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
     if _is_shared(game, group):
         game.shared |= group.bit
         game.deals += 1
+        _wake_everyone(game)
+    owned = group.deeds & ~game.unsold
+    while owned:
+        neighbour = game.deeds[lowest(owned)]
+        owned ^= neighbour.bit
+        _reprice(game, neighbour, game.players[neighbour.owner])
+
+
+@rule
+def survey(game: Game, group: Group) -> None:
+    """Note how far the set is built, and which of its streets come next."""
+    low, high, row, row_cost, row_end = HOTEL, 0, 0, 0, 0
     for number in range(group.first, group.end):
-        _reprice(game, game.deeds[number])
+        deed = game.deeds[number]
+        same, lowest_yet = deed.level >= low, deed.level <= low
+        row = row * same + lowest_yet
+        row_cost = row_cost * same + deed.house_cost * lowest_yet
+        row_end = number if lowest_yet else row_end
+        low, high = min(low, deed.level), max(high, deed.level)
+    group.low, group.high = low, high
+    group.row, group.row_cost, group.row_end = row, row_cost, row_end
 
 
 @rule
@@ -81,12 +123,12 @@ def set_level(game: Game, deed: Deed, level: int) -> None:
     game.hotels += int(deed.level == HOTEL) - int(level == HOTEL)
     owner.invested += (level - deed.level) * deed.house_cost
     owner.assets += (level - deed.level) * (deed.house_cost // 2)
-    deed.level = group.low = group.high = level
-    for number in range(group.first, group.end):
-        group.low = min(group.low, game.deeds[number].level)
-        group.high = max(group.high, game.deeds[number].level)
+    if level < deed.level or level == HOTEL:
+        _wake_everyone(game)  # The bank has taken buildings back.
+    deed.level = level
+    survey(game, group)
     game.built_on = game.built_on | group.deeds if group.high else game.built_on & ~group.deeds
-    _reprice(game, deed)
+    _reprice(game, deed, owner)
 
 
 @rule
@@ -94,7 +136,7 @@ def toggle_mortgage(game: Game, deed: Deed) -> None:
     game.mortgaged ^= deed.bit
     sign = -1 if game.mortgaged & deed.bit else 1
     game.players[deed.owner].assets += sign * deed.mortgage
-    _reprice(game, deed)
+    _reprice(game, deed, game.players[deed.owner])
 
 
 @rule

@@ -86,7 +86,7 @@ def _manage(game: Game, player: Player, action: int) -> None:
 @rule
 def _decline(game: Game, question: Item, player: Player, deed: Deed) -> None:
     if question.matter == Matter.MANAGE:
-        player.reviewed, player.review_cash = game.changes, game.choice.amount
+        player.review_cash = game.choice.amount
     elif question.matter == Matter.BUY:
         note(game, Event.DECLINE, player, deed.square)
         auctions.auction_deeds(game, deed.bit)
@@ -104,7 +104,7 @@ def _agree(game: Game, question: Item, player: Player, deed: Deed) -> None:
     if question.matter == Matter.BUY:
         deeds.sell_deed(game, Event.BUY, player, deed, deed.price)
     elif question.matter == Matter.BID:
-        auctions.bid(game, player, deed, choice.amount)
+        auctions.bid(game, Event.BID, player, deed, choice.amount)
     elif question.matter == Matter.BID_BUILDING:
         buildings.bid_for_building(game, player, game.deeds[choice.deed], choice.amount)
     elif question.matter == Matter.MORTGAGED_DEED:

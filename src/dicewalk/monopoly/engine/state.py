@@ -42,15 +42,12 @@ class Player:
     """What selling and mortgaging everything would raise."""
     invested: int
     """The printed cost of all deeds and buildings."""
-    top_rent: int
-    """The highest rent that the player charges, or NONE until it is next needed."""
     dice: Stream
-    reviewed: int
     review_cash: int
-    """While `game.changes` equals `reviewed`, the player has nothing to manage below this cash."""
+    """The player has nothing to manage with less cash. A change in their favour makes it 0."""
     deals_reviewed: int
     deal_cash: int
-    """Likewise for `game.deals`, the spare cash below which a built-in player finds no trade."""
+    """While `game.deals` is as reviewed, a built-in player finds no trade with less spare cash."""
 
 
 class Deed:
@@ -68,6 +65,8 @@ class Deed:
     owner: int
     level: int
     rent: int
+    usual_rent: int
+    """The same, but for a utility that of an average roll."""
 
 
 class Group:
@@ -86,6 +85,10 @@ class Group:
     low: int
     high: int
     """The fewest and the most buildings on one of its streets."""
+    row: int
+    row_cost: int
+    row_end: int
+    """The number of streets with the fewest, the cost of building on each, and the last one."""
 
 
 class Deck:
@@ -245,9 +248,10 @@ class Game:
     """The deeds of every set that has a building."""
     shared: Mask
     """The colour sets that are split between exactly two players."""
-    changes: int
     deals: int
-    """Counts of the changes to any deed, and to the owners of shared sets."""
+    """How often a shared set has changed hands."""
+    top_rents: Annotated[list[int], MAX_PLAYERS]
+    """The highest usual rent that each seat charges."""
     offers: int
     refusers: Mask
     luck: Stream

@@ -72,7 +72,7 @@ def _finish_roll(game: Game, player: Player) -> None:
         game.phase = Phase.ROLL
         return
     game.phase = Phase.PASS_DICE
-    if player.reviewed != game.changes or player.cash >= player.review_cash:
+    if player.cash >= player.review_cash:
         game.offers = game.refusers = 0
         put_on_agenda(game, Matter.MANAGE, player.seat, NONE)
 

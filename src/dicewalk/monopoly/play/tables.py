@@ -9,6 +9,7 @@ import numpy as np
 from dicewalk.monopoly.edition import Edition
 from dicewalk.monopoly.engine import state
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place
+from dicewalk.monopoly.engine.deeds import survey
 from dicewalk.monopoly.engine.luck import RANDOM_BITS
 from dicewalk.monopoly.entries import Card
 from dicewalk.monopoly.play.setup import Setup
@@ -118,6 +119,7 @@ def _write_groups(game: state.Game, board: Edition) -> None:
         group.holder = group.first_holder = NONE
         for deed in deeds:
             game.deeds[deed].group = number
+        survey(game, group)
         first = deeds.stop
 
 

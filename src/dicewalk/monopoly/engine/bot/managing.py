@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.engine.bot.dealing import finds_trade
 from dicewalk.monopoly.engine.bot.valuation import credit, loose_deeds, reserve
-from dicewalk.monopoly.engine.buildings import hotel_is_next, stock
+from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
 from dicewalk.monopoly.engine.codes import HOTEL, NEVER, NONE, Action
 from dicewalk.monopoly.engine.compiling import lowest, rule
 from dicewalk.monopoly.engine.deeds import lifting_cost
@@ -39,17 +39,11 @@ def _next_step(game: Game, player: Player, group: Group) -> tuple[int, int]:
     if game.mortgaged & group.deeds:
         deed = game.deeds[lowest(game.mortgaged & group.deeds)]
         return deed.number, lifting_cost(deed)
-    if group.low >= tactics.build_to:
+    buildings = group.row if tactics.whole_rows else 1
+    if group.low >= tactics.build_to or stock(game, group.low == HOTEL - 1) < buildings:
         return NONE, 0
-    street, streets, cost = NONE, 0, 0
-    for number in range(group.first, group.end):
-        if game.deeds[number].level == group.low:
-            street = number
-            streets = streets + 1 if tactics.whole_rows else 1
-            cost = game.deeds[number].house_cost + (cost if tactics.whole_rows else 0)
-    if stock(game, group.low == HOTEL - 1) < streets:
-        return NONE, 0
-    return street, cost
+    street = game.deeds[group.row_end]
+    return street.number, group.row_cost if tactics.whole_rows else street.house_cost
 
 
 @rule
@@ -124,7 +118,7 @@ def bid_for_building(game: Game, player: Player, wanted: Deed) -> None:
     while sets:
         group = game.groups[lowest(sets)]
         sets ^= group.bit
-        if not game.mortgaged & group.deeds and (group.low == HOTEL - 1) == hotel_is_next(wanted):
+        if takes_next(game, group, hotel_is_next(wanted)):
             ready |= group.bit
     spare = player.cash - reserve(game, player)
     street = _best_step(game, player, ready, spare)[0]

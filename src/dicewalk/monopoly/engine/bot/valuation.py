@@ -1,31 +1,17 @@
 """What a built-in player thinks deeds are worth, and how much cash it can spare."""
 
-from dicewalk.monopoly.engine.codes import NONE
+from dicewalk.monopoly.engine.codes import MAX_PLAYERS
 from dicewalk.monopoly.engine.compiling import count, lowest, rule
 from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
 
 
 @rule
-def _top_rent(game: Game, owner: Player) -> int:
-    top, deeds = 0, owner.deeds & ~game.mortgaged
-    while deeds:
-        deed = game.deeds[lowest(deeds)]
-        deeds ^= deed.bit
-        top = max(top, deed.rent * (game.rules.mean_pips if deed.per_pip else 1))
-    return top
-
-
-@rule
 def threat(game: Game, player: Player) -> int:
     """The highest rent that any opponent charges."""
     highest = 0
-    for seat in range(game.rules.seats):
-        if seat != player.seat:
-            opponent = game.players[seat]
-            if opponent.top_rent == NONE:
-                opponent.top_rent = _top_rent(game, opponent)
-            highest = max(highest, opponent.top_rent)
+    for seat in range(MAX_PLAYERS):
+        highest = max(highest, game.top_rents[seat] * (seat != player.seat))
     return highest
 
 
