@@ -1,17 +1,22 @@
 """The flags that choose the form of an answer."""
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 from cyclopts import Group, Parameter
 
+from dicewalk import report
 from dicewalk.cli import INTERRUPTED
+from dicewalk.cli.terminal import complain
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import check_writable, write_atomically
 from dicewalk.core.results import Result
+from dicewalk.report.forms import PAGE_FORMS, PICTURE_FORMS, checked_form
+from dicewalk.report.kinds import check_drawable
 
 R = TypeVar("R", bound=Result)
 
@@ -27,12 +32,30 @@ class Output:
     """Print the main table as CSV instead."""
     save: Path | None = None
     """Also write the JSON to this file."""
+    plot: Path | None = None
+    """Also draw the answer in this .png, .svg or .pdf file."""
+    html: Path | None = None
+    """Also write a report, as one .html file that works offline."""
 
     def __post_init__(self) -> None:
         if self.json and self.csv:
             raise InputError("--json and --csv cannot both be printed. Choose one.")
         if self.save:
             check_writable(self.save)
+        if self.plot:
+            checked_form(self.plot, PICTURE_FORMS)
+        if self.html:
+            checked_form(self.html, PAGE_FORMS)
+
+    def check(self, command: str, other_files: Mapping[str, Path | None]) -> None:
+        """Refuse now what could not be written once the command's work is done."""
+        if (self.plot or self.html) and command != "merge":  # Its kind is that of its files.
+            check_drawable(command)
+        files = {**other_files, "--save": self.save, "--plot": self.plot, "--html": self.html}
+        flags: dict[str, str] = {}
+        for flag, path in files.items():
+            if path and (first := flags.setdefault(os.path.realpath(path), flag)) != flag:
+                raise InputError(f"{first} and {flag} would both write {path}. Name two files.")
 
     def emit(self, result: R, show: Callable[[R], None]) -> int:
         """Give the answer in the chosen forms, and return the exit code."""
@@ -46,6 +69,9 @@ class Output:
             show(result)
         if self.save:
             write_atomically(self.save, result.to_json() + "\n")
+        for path in filter(None, (self.plot, self.html)):
+            report.save(result, path)
+            complain(f"Wrote {path}.")
         return INTERRUPTED if getattr(result, "interrupted", False) else 0
 
 

@@ -77,6 +77,12 @@ class Result:
         writer.writerows(map(_cell, row) for row in rows)
         return text.getvalue()
 
+    def _repr_html_(self) -> str | None:
+        """The answer and its pictures, in a notebook."""
+        from dicewalk.report.pages import notebook_cell
+
+        return notebook_cell(self)
+
     def _table(self) -> Table:
         raise NotImplementedError
 

@@ -62,6 +62,12 @@ class Edition(Model):
         """A checked copy with other values, such as `replace(dice="2d4")`."""
         return self.parse(self.to_data() | changes)
 
+    def _repr_svg_(self) -> str | None:
+        """The board, in a notebook."""
+        from dicewalk.report.boards import notebook_board
+
+        return notebook_board(self)
+
     @property
     def size(self) -> int:
         return len(self.squares)

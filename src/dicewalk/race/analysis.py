@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dicewalk.chain.summary import Length
 from dicewalk.race.board import Board
 from dicewalk.race.loading import DEFAULT_BOARD, BoardLike, load
 from dicewalk.race.rules import NOWHERE, Move, RollTable, roll_table
+from dicewalk.race.whereabouts import Whereabouts, whereabouts
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class Analysis(LengthAnalysis):
     """From a turn that begins on each square: NaN if none does, infinite if it may be trapped."""
     jumps: tuple[JumpUse, ...] = field(repr=False)
     board: Board
+
+    @cached_property
+    def whereabouts(self) -> Whereabouts:
+        """Where the token may be after each turn, until 99% of the games that end have ended."""
+        length = self.if_finished or self
+        over = length.quantiles and length.quantiles[0.99]
+        last_turn = over or 3 * (length.mean or self.board.size)
+        return whereabouts(roll_table(self.board), int(last_turn))
 
 
 def analyze(board: BoardLike = DEFAULT_BOARD, *, exact: bool = False, players: int = 1) -> Analysis:

@@ -69,6 +69,12 @@ class Board(Model):
         """This board with some keys changed, checked afresh."""
         return self.parse({**dict(self), **changes})
 
+    def _repr_svg_(self) -> str | None:
+        """The board, in a notebook."""
+        from dicewalk.report.boards import notebook_board
+
+        return notebook_board(self)
+
     @field_validator("size")
     @classmethod
     def _within_limit(cls, size: int) -> int:

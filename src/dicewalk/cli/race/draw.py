@@ -1,0 +1,42 @@
+"""`dicewalk race draw`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from dicewalk import race, report
+from dicewalk.cli.race.display import show_board
+from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.cli.terminal import say
+from dicewalk.race.loading import DEFAULT_BOARD
+from dicewalk.report.boards import HeatName, check_size
+from dicewalk.report.forms import PICTURE_FORMS, checked_form
+
+
+def draw(
+    board: BoardName = DEFAULT_BOARD,
+    /,
+    *,
+    out: Annotated[Path, Parameter(name=["--output", "-o"])],
+    heat: HeatName | None = None,
+    flags: BoardFlags = NO_BOARD_FLAGS,
+) -> int:
+    """Draw a board with its snakes and ladders, for printing or as a heat map.
+
+    Example: `dicewalk race draw leela --heat visits -o leela.svg`
+
+    Parameters
+    ----------
+    out
+        The .svg, .png or .pdf file to write.
+    heat
+        Colour each square by its visits in a game, or by the turns that remain from it.
+    """
+    checked_form(out, PICTURE_FORMS)
+    loaded = flags.load(board)
+    check_size(loaded)
+    report.save(race.analyze(loaded) if heat else loaded, out, heat)
+    show_board(loaded)
+    say(f"Wrote {out}.")
+    return 0

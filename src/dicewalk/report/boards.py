@@ -1,0 +1,49 @@
+"""A race board or a Monopoly edition, drawn by itself."""
+
+from typing import Literal, get_args
+
+from dicewalk import race
+from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.monopoly.edition import Edition
+from dicewalk.race.board import Board
+from dicewalk.report.drawing.race_board import race_scene, too_large
+from dicewalk.report.drawing.ring import ring_scene
+from dicewalk.report.drawing.scene import Scene
+from dicewalk.report.kinds.race_analyze import heat_scene
+from dicewalk.report.markup import render
+
+HeatName = Literal["visits", "remaining"]
+
+
+def svg(board: "Board | Edition | race.Analysis", heat: HeatName | None = None) -> str:
+    """A printable SVG of a race board or a Monopoly edition.
+
+    For a heat map, pass the board's analysis, and "visits" (the default) or "remaining".
+    """
+    return render("board.svg", scene=board_scene(board, heat))
+
+
+def notebook_board(board: Board | Edition) -> str | None:
+    """None if the board is too large, so that a notebook shows its text."""
+    return None if isinstance(board, Board) and too_large(board) else svg(board)
+
+
+def board_scene(board: object, heat: HeatName | None) -> Scene:
+    if heat not in (None, *get_args(HeatName)):
+        raise InputError(f"there is no heat {excerpt(heat)}. {suggest('', get_args(HeatName))}")
+    if isinstance(board, race.Analysis):
+        check_size(board.board)
+        return heat_scene(board, heat or "visits")
+    if heat:
+        raise InputError("a heat map needs the board's analysis. Pass race.analyze(board).")
+    if isinstance(board, Edition):
+        return ring_scene(board)
+    if not isinstance(board, Board):
+        raise InputError(f"{excerpt(board)} is not a board. Pass what race.load() returns.")
+    check_size(board)
+    return race_scene(board)
+
+
+def check_size(board: Board) -> None:
+    if reason := too_large(board):
+        raise InputError(f"the board is too large. {reason}")

@@ -1,0 +1,1 @@
+"""Boards as flat shapes, which are then written as SVG or painted by Matplotlib."""

@@ -1,0 +1,54 @@
+"""How often each square is landed on."""
+
+from functools import partial
+
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly.exact.landing_odds import Odds
+from dicewalk.report import words
+from dicewalk.report.kinds.monopoly_parts import movement_inputs, set_bars, shares_ring
+from dicewalk.report.story import Chart, Drawing, Listing, Picture, Story
+
+
+def story(result: Odds) -> Story:
+    edition, shares = result.edition, result.squares
+    what = (
+        f"Share of {result.per}s that end here" if result.turns is None else "Chance of being here"
+    )
+    scene = partial(shares_ring, edition, what, shares, lambda square: f"{shares[square]:.3%}")
+    caption = "The exact odds of each square. Jail counts both visitors and prisoners."
+    pictures: list[Picture] = [Drawing("board", caption, scene)]
+    if result.sets:
+        sets = {name: Estimate(share, None) for name, share in result.sets.items()}
+        draw = partial(set_bars, edition=edition, shares=sets, label=what)
+        pictures.append(Chart("sets", "Each set", "The odds of a set's deeds, added up.", draw))
+    rows = [(f"{n} {name}", f"{shares[n]:.3%}") for n, name in enumerate(result.names)]
+    return Story(
+        subject=edition.name,
+        headline=headline(result),
+        facts=[
+            ("Locked up in jail", words.chance(result.in_jail)),
+            ("Rolls in a turn", f"{result.rolls_per_turn:.4f}"),
+        ],
+        pictures=pictures,
+        tables=[Listing("Every square", ("Square", "Odds"), rows)],
+        inputs=[
+            *movement_inputs(result),
+            *words.settings({"per": result.per, "turns": result.turns, "from": result.start_name}),
+        ],
+    )
+
+
+def headline(result: Odds) -> str:
+    def named(square: int) -> str:
+        return f"{result.names[square]} ({result.squares[square]:.2%})"
+
+    top = int(result.squares.argmax())
+    if result.turns is None:
+        answer = f"In the long run, a {result.per} most often ends on {named(top)}."
+    else:
+        turns = words.count(result.turns, "turn")
+        answer = f"After {turns} from {result.start_name}, the likeliest square is {named(top)}."
+    deed = max(result.edition.deeds, key=result.squares.__getitem__, default=top)
+    if top not in (deed, *result.edition.deeds) and result.squares[deed]:
+        answer += f" Of the deeds, {named(deed)} leads."
+    return answer

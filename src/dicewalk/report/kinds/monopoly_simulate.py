@@ -1,0 +1,93 @@
+"""Many whole games."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly.play.simulation import Simulation
+from dicewalk.report import charts, words
+from dicewalk.report.kinds.monopoly_parts import play_inputs, seat_names, set_bars, shares_ring
+from dicewalk.report.palette import BLUE, MUTED
+from dicewalk.report.story import Chart, Drawing, Listing, Picture, Story
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def story(result: Simulation) -> Story:
+    wins = [(name, words.estimated(share)) for name, share in _outcomes(result).items()]
+    sets = [
+        (words.spaced(name), words.estimated(each.held), words.estimated(each.wins))
+        for name, each in result.sets.items()
+    ]
+    return Story(
+        subject=f"{result.edition.name}, {result.rules.name} rules",
+        headline=headline(result),
+        facts=[
+            ("Unfinished", words.between(result.unfinished, result.unfinished_ci95)),
+            ("Mean rounds of a finished game", words.estimated(result.mean_length, ",.1f")),
+        ],
+        pictures=list(_pictures(result)),
+        tables=[
+            Listing("Who wins", ("Winner", "Share of games"), wins),
+            Listing("Sets", ("Set", "Completed before a bankruptcy", "Its first holder won"), sets),
+        ],
+        inputs=[*play_inputs(result), ("Most rounds", f"{result.rounds:,}")],
+    )
+
+
+def headline(result: Simulation) -> str:
+    best, median = max(result.seat_wins), result.length_quantiles["50"].value
+    if not best:
+        return f"No game finished within {words.count(result.rounds, 'round')}."
+    seat = result.seat_wins.index(best)
+    share = words.between(best, result.seat_wins_ci95[seat])
+    length = f"Half of the games were over within {median:,.0f} rounds."
+    if math.isinf(median):
+        length = f"Most games were still going after {result.rounds:,} rounds."
+    return f"Player {seat + 1} won most often: {share} of games. {length}"
+
+
+def _outcomes(result: Simulation) -> dict[str, Estimate]:
+    wins = map(Estimate, result.seat_wins, result.seat_wins_ci95)
+    unfinished = Estimate(result.unfinished, result.unfinished_ci95)
+    return dict(zip(seat_names(result), wins, strict=True)) | {"Unfinished": unfinished}
+
+
+def _pictures(result: Simulation) -> Iterator[Picture]:
+    caption = "The share of all games, with 95% intervals."
+    yield Chart("wins", "Who wins", caption, partial(_wins, result))
+    caption = "A curve that levels off above 0 points to games that never end."
+    draw = partial(
+        charts.survival,
+        rounds=result.survival_rounds,
+        shares=result.survival,
+        ci95=result.survival_ci95,
+    )
+    yield Chart("survival", "Games still going", caption, draw)
+    if won := {name: each.wins for name, each in result.sets.items() if each.held.value}:
+        caption = "Of the games in which the set was completed before any bankruptcy."
+        label = "Games that its first holder won"
+        draw = partial(set_bars, edition=result.edition, shares=won, label=label)
+        yield Chart("sets", "Which sets win games", caption, draw)
+
+    def told(square: int) -> str:
+        low, high = result.landing_shares_ci95[square]
+        return words.between(result.landing_shares[square], (low, high), ".3%")
+
+    what = "Share of rolls that ended here"
+    scene = partial(shares_ring, result.edition, what, result.landing_shares, told)
+    yield Drawing(
+        "board", "Where rolls ended. Point at a square for its interval.", scene, extra=True
+    )
+
+
+def _wins(result: Simulation, axes: "Axes") -> None:
+    outcomes = _outcomes(result)
+    texts = [f"{share.value:.1%}" for share in outcomes.values()]
+    colours = [BLUE] * result.players + [MUTED]
+    charts.bars(axes, list(outcomes), list(outcomes.values()), texts, colours)
+    axes.set_xlabel("Share of games")
+    charts.percentages(axes.xaxis)

@@ -1,0 +1,76 @@
+"""One game, round by round."""
+
+from functools import partial
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+from dicewalk.monopoly.play.replay import Trace
+from dicewalk.report import charts, words
+from dicewalk.report.kinds.monopoly_parts import play_inputs, seat_names
+from dicewalk.report.palette import BLUE, INK, ORANGE, SERIES
+from dicewalk.report.story import Chart, Listing, Story
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_EVENTS = 2_000
+_MOST_CSV_EVENTS = 15_000
+
+
+def story(result: Trace) -> Story:
+    caption = "Wealth is cash, and all that selling and mortgaging could raise."
+    pictures = [Chart("wealth", "Wealth by round", caption, partial(_wealth, result))]
+    if result.players == 2:
+        caption = "The game ends if the path meets an axis. A ray up and to the right never does."
+        pictures.append(
+            Chart("path", "One wealth against the other", caption, partial(_path, result))
+        )
+    events = [
+        (f"Round {e.round}: " + f"Player {e.player} " * bool(e.player) + e.text,)
+        for e in result.events[:_MOST_EVENTS]
+    ]
+    title = (
+        "Every event" if len(events) == len(result.events) else f"The first {len(events):,} events"
+    )
+    return Story(
+        subject=f"{result.edition.name}, {result.rules.name} rules",
+        headline=headline(result),
+        pictures=pictures,
+        tables=[Listing(title, ("Event",), events)],
+        inputs=[*play_inputs(result), ("Game", str(result.game))],
+        offers_csv=len(result.events) <= _MOST_CSV_EVENTS,
+    )
+
+
+def headline(result: Trace) -> str:
+    ending = f"Player {result.winner} won in" if result.winner else "unfinished after"
+    return (
+        f"Game {result.game} of seed {result.seed}: {ending} {words.count(result.rounds, 'round')}."
+    )
+
+
+def _wealth(result: Trace, axes: "Axes") -> None:
+    styles = zip(SERIES, cycle(("-", "--", "-.", ":")))
+    for name, wealth, (colour, dashes) in zip(seat_names(result), result.wealth.T, cycle(styles)):
+        axes.plot(wealth, color=colour, linestyle=dashes, label=name)
+    axes.set(xlabel="Round", ylabel=f"Wealth ({result.edition.currency})")
+    _finish(axes)
+
+
+def _path(result: Trace, axes: "Axes") -> None:
+    axes.plot(*result.wealth.T, color=BLUE, linewidth=1)
+    axes.plot(*result.wealth[0], "o", color=INK, label="Start")
+    axes.plot(
+        *result.wealth[-1], "D", color=ORANGE, label=f"Round {result.rounds:,}", clip_on=False
+    )
+    first, second = (f"Wealth of player {n} ({result.edition.currency})" for n in (1, 2))
+    axes.set(xlabel=first, ylabel=second)
+    _finish(axes)
+
+
+def _finish(axes: "Axes") -> None:
+    axes.set(xlim=(0, None), ylim=(0, None))
+    axes.grid()
+    axes.legend(loc="best")
+    charts.whole_numbers(axes.xaxis)
+    charts.whole_numbers(axes.yaxis)
