@@ -14,6 +14,7 @@ from dicewalk.monopoly.play.decisions import Choice
 from dicewalk.monopoly.play.match import Match
 from dicewalk.monopoly.play.setup import Setup
 
+WINDING_UP = (Event.SELL, Event.ESTATE, Event.DEED, Event.JAIL_CARD)
 RULES = {
     "starting_cash": [100, 600, 1500, 4000],
     "salary": [0, 100, 200],
@@ -113,7 +114,7 @@ class Auditor:
     def follow_log(self):
         for event, seat, other, _, amount in self.match.log:
             self.seen[Event(event).name] += 1
-            assert seat not in self.out or event in (Event.SELL, Event.ESTATE, Event.DEED, Event.JAIL_CARD)  # fmt: skip
+            assert seat not in self.out or event in WINDING_UP
             if event >= Event.SALARY:
                 self.cash[seat] += amount
                 self.cash[other] -= amount

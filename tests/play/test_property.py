@@ -222,10 +222,9 @@ def test_what_falls_to_the_bank_is_auctioned_at_once_free_of_its_mortgage():
 
 
 def test_a_creditor_who_cannot_pay_the_interest_is_bankrupt_to_the_bank():
-    debtor = {"cash": 0, "owns": LIGHT_BLUE, "mortgaged": LIGHT_BLUE, "square": 35}
-    broke = {"cash": 0, "owns": [39]}
-    rules = {"mortgage_interest": 100}
-    debtor |= {"owns": [*LIGHT_BLUE, *ORANGE], "mortgaged": [*LIGHT_BLUE, *ORANGE]}
+    deeds = [*LIGHT_BLUE, *ORANGE]
+    debtor = {"cash": 0, "square": 35, "owns": deeds, "mortgaged": deeds}
+    broke, rules = {"cash": 0, "owns": [39]}, {"mortgage_interest": 100}
     assert Scene(debtor, broke, {}, **rules).roll((1, 3)).finish().game.winner == 2
     assert Scene(debtor, broke, **rules).roll((1, 3)).finish().game.winner == 1
 

@@ -1,5 +1,6 @@
 """What rule sets and strategies share: a named file of settings that may build on another."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -7,11 +8,9 @@ from typing import Any, ClassVar, Self
 from dicewalk.core.errors import InputError, blame, excerpt, suggest
 from dicewalk.core.files import PathLike, built_ins, locate, read_toml
 from dicewalk.core.models import Model, Name
+from dicewalk.monopoly.entries import _keyword
 
-
-def keyword(value: object) -> object:
-    """A word as it is compared: "Light Blue" and "light-blue" are "light_blue"."""
-    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
+keyword = _keyword
 
 
 class Preset(Model):
@@ -29,7 +28,7 @@ class Preset(Model):
     def load(cls, source: Self | PathLike) -> Self:
         if isinstance(source, cls):
             return source
-        if not isinstance(source, str) and not hasattr(source, "__fspath__"):
+        if not isinstance(source, str | os.PathLike):
             raise InputError(f"a {cls._noun} is a name or a path, not {excerpt(source)}.")
         path = locate(source, cls.built_in(), cls._noun)
         data = read_toml(path)

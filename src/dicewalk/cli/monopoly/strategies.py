@@ -3,7 +3,7 @@ from dicewalk.cli.built_ins import OutFile, list_or_write
 from dicewalk.cli.output import Switch
 
 
-def strategies(name: str | None = None, /, *, output: OutFile = None, json: Switch = False) -> int:
+def strategies(name: str | None = None, /, *, out: OutFile = None, json: Switch = False) -> int:
     """List the built-in strategies, or write one out as a starting point for your own.
 
     Example: `dicewalk monopoly strategies default -o mine.toml`
@@ -15,4 +15,4 @@ def strategies(name: str | None = None, /, *, output: OutFile = None, json: Swit
     json
         Print one JSON object instead.
     """
-    return list_or_write(monopoly.strategies(), "monopoly strategies", name, output, json)
+    return list_or_write(monopoly.strategies(), "monopoly strategies", name, out, json)

@@ -104,7 +104,7 @@ def _write_deeds(game: state.Game, board: Edition, rules: RuleSet) -> None:
         deed.mortgage = square.mortgage_value
         deed.interest = -(-square.mortgage_value * rules.mortgage_interest // 100)
         deed.per_pip, deed.rents_at = square.kind == "utility", len(rents)
-        rents += square.rent_levels[: state.MAX_DEEDS]
+        rents += square.rent_levels[: len(board.deeds)]
     game.rents[: len(rents)] = rents
     game.unsold = mask(range(len(board.deeds)))
 

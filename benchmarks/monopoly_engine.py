@@ -1,0 +1,62 @@
+"""The Monopoly engine's player-turns a second, against its own source run as plain Python.
+
+Usage: python benchmarks/monopoly_engine.py [PEER_TURNS_A_SECOND [SECONDS]]
+
+The peer is gamescomputersplay/monopoly with its four default players and its log off, timed on
+one core of the same machine. SECONDS is the length of each timed run.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+from dicewalk import monopoly
+
+OFFICIAL = "official, 4 players, 1,000 rounds"
+WORKLOADS = {
+    OFFICIAL: {"rules": "official", "players": 4, "rounds": 1_000},
+    "official, the first 100 rounds": {"rules": "official", "players": 4, "rounds": 100},
+    "cornell, 2 players, 10,000 rounds": {"rules": "cornell", "players": 2, "rounds": 10_000},
+}
+
+
+def command(games: int, **environment: str) -> tuple[dict, float]:
+    """The result of a whole `monopoly simulate` process, and its seconds."""
+    words = f"-m dicewalk monopoly simulate -n {games} -j 1 --seed 1 --json".split()
+    started = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, *words], env=os.environ | environment, capture_output=True, check=True
+    )
+    return json.loads(done.stdout), time.perf_counter() - started
+
+
+def main(peer: float = 0, seconds: float = 5) -> None:
+    plain, _ = command(10, NUMBA_DISABLE_JIT="1")
+    baseline = plain["turns"] / plain["elapsed"]
+    print(f"{'one core':<35}{'turns/s':>12}{'games/s':>9}{'x plain':>9}")
+    print(f"{'the same source, not compiled':<35}{baseline:>12,.0f}{10 / plain['elapsed']:>9,.0f}")
+    rates = {}
+    for name, settings in WORKLOADS.items():
+        result = monopoly.simulate(**settings, seconds=seconds, jobs=1, seed=1)
+        rate, games = result.turns / result.elapsed, result.num_games / result.elapsed
+        print(f"{name:<35}{rate:>12,.0f}{games:>9,.0f}{rate / baseline:>9,.0f}")
+        rates[name] = rate
+    print()
+    if peer:
+        print(
+            f"Against the peer's {peer:,.0f} turns/s: {rates[OFFICIAL] / peer:.0f} x (target 200)"
+        )
+    both = monopoly.simulate(**WORKLOADS[OFFICIAL], seconds=seconds, jobs=2, seed=1)
+    print(
+        f"Two cores against one: {both.turns / both.elapsed / rates[OFFICIAL]:.2f} x (target 1.8)"
+    )
+    with tempfile.TemporaryDirectory() as cache:
+        print(f"First start, compiling: {command(1, NUMBA_CACHE_DIR=cache)[1]:.1f} s (target 60)")
+        print(f"A later start: {command(1, NUMBA_CACHE_DIR=cache)[1]:.2f} s (target 2)")
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:]))
