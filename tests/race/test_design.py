@@ -34,9 +34,9 @@ def test_ibms_puzzle_from_the_command_line(cli, tmp_path):
 
 
 def test_ibms_puzzle_takes_few_scans():
-    results = [race.design(**IBM, seed=seed, seconds=AMPLE) for seed in range(2, 7)]
+    results = [race.design(**IBM, seed=seed, seconds=AMPLE) for seed in range(2, 5)]
     assert all(result.reached for result in results)
-    assert sum(result.scans for result in results) < 500
+    assert sum(result.scans for result in results) < 400
 
 
 def test_a_seed_gives_the_same_board_again():

@@ -107,7 +107,7 @@ def _read_sides(text: str) -> list[int]:
 def show(result: "race.Sensitivity") -> None:
     """The overview."""
     _show_mean(result)
-    removals = [change for change in result.changes if change.kind == "remove"]
+    removals = [c for c in result.changes if c.kind == "remove" and not (c.trap and result.trap)]
     _show_worth(result, removals)
     if result.highlights:
         _show_highlights(result, result.highlights)
@@ -167,6 +167,8 @@ def _show_highlights(result: "race.Sensitivity", found: "Highlights") -> None:
         for title, group in groups.items()
         for place, change in enumerate(group.top[:_ADDITIONS_SHOWN])
     ]
+    if not found.additions:
+        return
     heading(f"Of {counted(found.additions, 'possible new jump')}")
     if rows:
         table(("", "The strongest", "Mean", "Turns"), rows, "llrr")

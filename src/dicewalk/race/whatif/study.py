@@ -21,7 +21,7 @@ from dicewalk.race.whatif.landings import Landings, jumps_only_divert
 from dicewalk.race.whatif.scan import scan, scan_limit
 from dicewalk.race.whatif.update import changed_means, exact_additions
 
-MAX_EDGES = 100_000_000
+MAX_EDGES = 50_000_000
 """Rolls in the tables of all the boards that are built one by one."""
 MAX_EXACT_EDGES = 15_000_000
 MAX_SQUARES_ALL_EXACT = 200
