@@ -1,24 +1,10 @@
 """Exact odds and very fast simulation for dice board games.
 
-The games are in `dicewalk.race` and `dicewalk.monopoly`.
+The games are in `dicewalk.race` and `dicewalk.monopoly`. The public names are listed in
+__init__.pyi, and each is imported on first use.
 """
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from dicewalk.core.errors import InputError
-
-if TYPE_CHECKING:
-    from dicewalk.merging import merge
-else:
-
-    def __getattr__(name: str) -> object:
-        # On first use, so that `import dicewalk` does not wait for NumPy.
-        if name != "merge":
-            raise AttributeError(f"module 'dicewalk' has no attribute '{name}'")
-        from dicewalk.merging import merge
-
-        return merge
-
-
-__all__ = ["InputError", "merge"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __version__ = "0.1.0"

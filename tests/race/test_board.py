@@ -1,6 +1,6 @@
 import pytest
 
-from dicewalk import race
+from dicewalk import InputError, race
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,8 @@ def test_a_built_in_board_is_listed_and_written_out(cli, tmp_path):
 def test_a_name_is_not_markup(cli, tmp_path):
     (tmp_path / "b.toml").write_text('size = 9\nname = "[bold]mine[/x] :smile:"')
     assert "[bold]mine[/x] :smile:" in cli("race analyze", tmp_path / "b.toml").out
+
+
+def test_a_board_built_in_python_gets_the_same_message():
+    with pytest.raises(InputError, match=r"^two jumps start on square 5"):
+        race.Board(size=20, jumps=[(5, 9), (5, 2)])

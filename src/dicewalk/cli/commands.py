@@ -1,6 +1,8 @@
 """The tree of commands. Each is imported only when it runs, so that start-up stays short."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from cyclopts import App, Parameter
 
@@ -11,6 +13,7 @@ _RACE = {
     "simulate": "Play millions of games, and check them against the exact answer.",
     "sensitivity": "What does adding, removing or moving a jump do?",
     "design": "Search for a board with a wanted length.",
+    "draw": "Draw a board for printing, or as a heat map.",
     "export": "Write the Markov chain for other tools.",
     "boards": "List the built-in boards.",
 }
@@ -34,6 +37,7 @@ _GENERAL = {
     "bench": "Get a quick feel for this machine's speed.",
     "merge": "Combine saved results of one set-up, or report one again.",
     "reproduce": "Recompute the published results that dicewalk rests on.",
+    "completion": "Print a script that completes commands in your shell.",
 }
 
 
@@ -66,6 +70,19 @@ def _add(app: App, package: str, commands: dict[str, str], arguments: Sequence[s
     for order, (name, summary) in enumerate(commands.items()):
         # A summary spares the import when commands are listed, but would hide the full help.
         text = None if name in arguments else summary
+        command = " ".join([*package.split(".")[2:], name])
         app.command(
-            f"{package}.{name}:{name}", name=name, help=text, sort_key=order, help_epilogue=""
+            f"{package}.{name}:{name}",
+            name=name,
+            help=text,
+            sort_key=order,
+            help_epilogue="",
+            validator=partial(_check_output, command),
         )
+
+
+def _check_output(command: str, /, **arguments: Any) -> None:
+    """Runs before the command, with all its arguments."""
+    if output := arguments.get("output"):
+        checkpoint = getattr(arguments.get("run"), "checkpoint", None)
+        output.check(command, {"--output": arguments.get("out"), "--checkpoint": checkpoint})

@@ -37,9 +37,18 @@ Whole = Annotated[int, BeforeValidator(_not_boolean)]
 
 
 class Model(BaseModel):
-    """Frozen data whose unknown keys are errors. Build it with `parse`."""
+    """Frozen data, checked as it is built. An unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def __init__(self, /, **keys: Any) -> None:
+        try:
+            super().__init__(**keys)
+        except ValidationError as error:
+            raise InputError(_describe(error.errors()[0], keys)) from None
+
+    # Else pydantic would build nested models through it too, and lose their place in the file.
+    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:

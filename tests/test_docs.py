@@ -1,0 +1,64 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import contextlib
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from dicewalk.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# (\S+\.(?:toml|txt|csv))\n")
+
+
+def run_line(line):
+    """Runs a `dicewalk` command in this process, which spares each its start-up."""
+    words = shlex.split(line.removeprefix("./run "), comments=True)
+    if words[:1] in ([], ["pytest"]):
+        return
+    assert words[0] == "dicewalk", f"only dicewalk's own commands can be checked: {line}"
+    with contextlib.ExitStack() as stack:
+        if words[-2:-1] == [">"]:
+            file = stack.enter_context(Path(words[-1]).open("w", encoding="utf-8"))
+            stack.enter_context(contextlib.redirect_stdout(file))
+            del words[-2:]
+        assert main(words[1:]) == 0, line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "example"}
+    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if language == "sh":
+            for line in code.replace("\\\n", " ").splitlines():
+                run_line(line)
+        elif language == "python":
+            exec(compile(code, page.name, "exec"), names)
+        elif named := FILE_NAME.match(code):
+            Path(named[1]).write_text(code, encoding="utf-8")
+
+
+def anchors(page):
+    headings = re.findall(
+        r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE
+    )
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
