@@ -77,7 +77,7 @@ class RollTable:
         return np.delete(np.arange(len(self.squares), dtype=np.int32), self.goal)
 
 
-class _Outcome(NamedTuple):
+class Outcome(NamedTuple):
     """What one roll does, for every square at once."""
 
     state: Numbers
@@ -86,7 +86,7 @@ class _Outcome(NamedTuple):
 
 
 def roll_table(board: Board) -> RollTable:
-    rules = _Rules(board)
+    rules = Rules(board)
     shape = (board.size + 1, rules.layers, len(board.dice.weights))
     next_state, turns, landed = (np.empty(shape, dtype=np.int32) for _ in range(3))
     squares = np.empty(shape[:2], dtype=np.int32)
@@ -109,7 +109,7 @@ def jump_ends(board: Board) -> Numbers:
     return ends
 
 
-class _Rules:
+class Rules:
     """Each rule, applied to a token on every square at once."""
 
     def __init__(self, board: Board) -> None:
@@ -127,13 +127,13 @@ class _Rules:
         for square, turns in board.miss_turn:
             self.missed[square] = turns
 
-    def outcome(self, sixes: int, roll: int) -> _Outcome:
+    def outcome(self, sixes: int, roll: int) -> Outcome:
         board = self.board
         if board.third_six == "leela":
             return self._leela_outcome(sixes, roll)
         if roll == board.roll_again and sixes == 2:
             home = self.origins if board.third_six == "void" else self._all(board.start)
-            return _Outcome(home * self.layers, self._all(1), self._all(NOWHERE))
+            return Outcome(home * self.layers, self._all(1), self._all(NOWHERE))
 
         squares = self.square_after(sixes)
         moved = self._end_turn(squares, self._landing(squares, roll))
@@ -142,22 +142,22 @@ class _Rules:
         # Winning or missing a turn ends the turn, even on a six.
         again = (moved.turns == 1) & (moved.state != board.goal_square * self.layers)
         onward = moved.state if self.layers == 1 else self.origins * self.layers + sixes + 1
-        return _Outcome(np.where(again, onward, moved.state), moved.turns * ~again, moved.landed)
+        return Outcome(np.where(again, onward, moved.state), moved.turns * ~again, moved.landed)
 
     def square_after(self, sixes: int) -> Numbers:
         """Where the token stands after a run of sixes."""
         squares = self.origins
         if self.board.roll_again is not None and self.board.third_six != "leela":
             for _ in range(sixes):
-                squares = self._rest(squares, self._landing(squares, self.board.roll_again))
+                squares = self.rest(squares, self._landing(squares, self.board.roll_again))
         return squares
 
-    def _leela_outcome(self, sixes: int, roll: int) -> _Outcome:
+    def _leela_outcome(self, sixes: int, roll: int) -> Outcome:
         """Sixes are added up and moved with the roll that ends the run. Exactly three are void."""
         six = self.board.roll_again or 0
         if roll == six:
             longer = self.origins * self.layers + min(sixes + 1, self.layers - 1)
-            return _Outcome(longer, self._all(0), self._all(NOWHERE))
+            return Outcome(longer, self._all(0), self._all(NOWHERE))
         landed = self._advance(self.origins, roll + (0 if sixes == 3 else sixes * six))
         entering_roll = six if sixes else roll
         return self._end_turn(self.origins, self._gate(self.origins, landed, entering_roll))
@@ -188,12 +188,12 @@ class _Rules:
             return np.where(squares == board.start, board.enter_square, landed)
         return landed
 
-    def _rest(self, squares: Numbers, landed: Numbers) -> Numbers:
+    def rest(self, squares: Numbers, landed: Numbers) -> Numbers:
         return np.where(landed == NOWHERE, squares, self.ends[landed])
 
-    def _end_turn(self, squares: Numbers, landed: Numbers) -> _Outcome:
-        rest = self._rest(squares, landed)
-        return _Outcome(rest * self.layers, 1 + self.missed[rest] * (landed != NOWHERE), landed)
+    def _end_turn(self, squares: Numbers, landed: Numbers) -> Outcome:
+        rest = self.rest(squares, landed)
+        return Outcome(rest * self.layers, 1 + self.missed[rest] * (landed != NOWHERE), landed)
 
     def _all(self, value: int) -> Numbers:
         return np.full_like(self.origins, value)

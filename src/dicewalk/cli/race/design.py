@@ -11,7 +11,7 @@ from cyclopts import Group, Parameter
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
 from dicewalk.cli.race.display import amount, counted, show_board
-from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, _entries
+from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, read_entries
 from dicewalk.cli.running import progress_bar
 from dicewalk.cli.terminal import facts, say
 from dicewalk.core.errors import InputError
@@ -111,7 +111,7 @@ def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
     board = race.load(keep)
     jumps = board.jumps
     if only is not None:
-        listed = _entries(only, r"\d{1,9}", "--keep-only takes squares such as 28,80")
+        listed = read_entries(only, r"\d{1,9}", "--keep-only takes squares such as 28,80")
         jumps = tuple({existing_jump(board, square) for (square,) in listed})
     return board.replace(jumps=jumps, **flags.changes())
 

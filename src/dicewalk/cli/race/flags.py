@@ -74,11 +74,11 @@ NO_BOARD_FLAGS = BoardFlags()
 def read_jumps(text: str, flag: str = "--jumps") -> list[tuple[int, ...]]:
     """Pairs written as 1:38,16:6 or, as in a board file, [[1, 38], [16, 6]]."""
     pairs = re.sub(r"\[\s*(\d+)\s*,\s*(\d+)\s*\]", r"\1:\2", text)
-    return _entries(pairs, r"\d{1,9}:\d{1,9}", f"{flag} takes pairs such as 1:38,16:6")
+    return read_entries(pairs, r"\d{1,9}:\d{1,9}", f"{flag} takes pairs such as 1:38,16:6")
 
 
 def _read_enter(text: str) -> list[int]:
-    return [roll for (roll,) in _entries(text, r"\d{1,9}", "--enter takes rolls such as 1,6")]
+    return [roll for (roll,) in read_entries(text, r"\d{1,9}", "--enter takes rolls such as 1,6")]
 
 
 def _read_roll_again(text: str) -> str | None:
@@ -86,11 +86,11 @@ def _read_roll_again(text: str) -> str | None:
 
 
 def _read_missed_turns(text: str) -> list[tuple[int, ...]]:
-    entries = _entries(text, r"\d{1,9}(:\d{1,9})?", "--miss-turn takes squares such as 20,45:2")
+    entries = read_entries(text, r"\d{1,9}(:\d{1,9})?", "--miss-turn takes squares such as 20,45:2")
     return [(*entry, 1)[:2] for entry in entries]
 
 
-def _entries(text: str, pattern: str, form: str) -> list[tuple[int, ...]]:
+def read_entries(text: str, pattern: str, form: str) -> list[tuple[int, ...]]:
     words = re.findall(r"[^\s,;]+", re.sub(r"\s*(:|->)\s*", ":", text.strip("[] ")))
     if text.lower() == "none":
         return []

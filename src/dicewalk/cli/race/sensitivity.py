@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
 from dicewalk.cli.race.display import amount, counted, show_board
-from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, _entries, read_jumps
+from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, read_entries, read_jumps
 from dicewalk.cli.terminal import bar, heading, say, table
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.results import fraction_text
@@ -81,7 +81,7 @@ def sensitivity(
 
 def _read_squares(text: str) -> list[int]:
     form = "--remove takes the square where a jump starts, such as 28"
-    return [square for (square,) in _entries(text, r"\d{1,9}", form)]
+    return [square for (square,) in read_entries(text, r"\d{1,9}", form)]
 
 
 def _read_move(text: str) -> tuple[int, tuple[int, int]]:

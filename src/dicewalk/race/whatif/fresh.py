@@ -10,7 +10,7 @@ from dicewalk.chain.model import Chain, Floats, Indices, Mask
 from dicewalk.chain.sparse_solver import Extended, SparseSolver, extended_chances, sum_by
 from dicewalk.chain.walk import Walk
 from dicewalk.race.board import Board
-from dicewalk.race.rules import NOWHERE, Numbers, _Rules
+from dicewalk.race.rules import NOWHERE, Numbers, Rules
 
 Mean = float | Fraction
 
@@ -49,7 +49,7 @@ def fresh_means(board: Board, ends: Numbers) -> Floats:
     return np.where(finishing[starts], turns[starts], np.inf).astype(np.float64)
 
 
-class _VariantRules(_Rules):
+class _VariantRules(Rules):
     """The same rules, applied to a row of tokens for each variant."""
 
     def __init__(self, board: Board, ends: Numbers) -> None:
@@ -58,8 +58,8 @@ class _VariantRules(_Rules):
         self.ends = ends.ravel()
         self._firsts = np.arange(0, ends.size, ends.shape[1], dtype=np.int32)[:, None]
 
-    def _rest(self, squares: Numbers, landed: Numbers) -> Numbers:
-        return super()._rest(squares, np.where(landed == NOWHERE, landed, landed + self._firsts))
+    def rest(self, squares: Numbers, landed: Numbers) -> Numbers:
+        return super().rest(squares, np.where(landed == NOWHERE, landed, landed + self._firsts))
 
 
 def _side_by_side(board: Board, ends: Numbers) -> tuple[Walk, Indices]:
