@@ -23,8 +23,10 @@ COUNTS = ("stage2", "undecided", "doomed", "changed", "capped")
 SAMPLES = {"wealth_paths": 4, "stage2_rounds": 4, "drifts": 400, "close_calls": 100}
 PATH_ROWS, PATH_STRIDE = 401, 5
 CLOSE_CALL = (0.01, 0.99)
-CLOSE_CALL_PATHS = 100
+CLOSE_CALL_PATHS = 32
 
+_GAMES_FOR_DRIFTS = 20_000
+"""Later games are spared the work for a figure that is full by then."""
 _CREDIT = 10**15
 """Lent to both players, so that the continued path goes on where one would be bankrupt."""
 
@@ -66,7 +68,7 @@ class Batch:
         going = outcomes.winner == NONE
         undecided = going & (outcomes.rounds >= plan.patience)
         for scores in self._scores.values():
-            scores.values[undecided] = scores.guessed[undecided] = 1
+            scores.values[undecided] = 1
         ends = outcomes.rounds[~going].tolist()
         stage2 = np.flatnonzero(going & ~undecided).tolist()
         for place in stage2:
@@ -111,7 +113,8 @@ class Batch:
             self._score("importance", place, _boole(board, 1, luck))
         with self._watch.timing("joint"):
             self._score("joint", place, board.joint(1, luck))
-        self._rows["drifts"].append(self._drifts(board, fitted, changed))
+        if self._chunk.first + place < _GAMES_FOR_DRIFTS:
+            self._rows["drifts"].append(self._drifts(board, fitted, changed))
         if CLOSE_CALL[0] <= asymptotic <= CLOSE_CALL[1]:
             tilted = (_boole(board, CLOSE_CALL_PATHS, luck), board.joint(CLOSE_CALL_PATHS, luck))
             means = (min(scores.values.mean(), 1) for scores in tilted)

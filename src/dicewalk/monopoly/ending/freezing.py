@@ -1,6 +1,6 @@
 """Reads a game in the engine as a frozen board."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,4 +84,4 @@ class Freezer:
 
 def deed_records(match: Match) -> NDArray[Any]:
     """The engine's `Deed` records, as a view."""
-    return np.asarray(cast(NDArray[Any], match.game.deeds)[: match.game.rules.deeds])
+    return np.asarray(match.game.deeds)[: len(match.setup.board.deeds)]

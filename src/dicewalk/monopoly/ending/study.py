@@ -99,7 +99,7 @@ class EndlessJob(TimedJob[Endless]):
         counts = dict(zip(COUNTS, tally["counts"].tolist(), strict=True))
         never_ends = {"direct": share_estimate(games - tally["lengths"].sum(), games)}
         for name in TWO_STAGE:
-            estimate = chance(tally[name], all_or_nothing=True)
+            estimate = chance(tally[name], all_or_nothing=True, doubtful=counts["undecided"])
             never_ends[name] = Estimate(math.nan, None) if name in left_out else estimate
         stage2 = share_estimate(counts["stage2"], games)
         return Endless(
@@ -130,7 +130,7 @@ class EndlessJob(TimedJob[Endless]):
             yield (
                 f"Games that neither ended nor reached Stage 2 in {self._plan.patience:,} rounds: "
                 f"{counts['undecided']:,}. They count as endless, and every interval but that of "
-                "direct is wider by their share."
+                "direct reaches lower by their share."
             )
         if self._plan.freezer and counts["changed"] > _NOTABLE_CHANGES * counts["stage2"]:
             yield (

@@ -30,8 +30,10 @@ def sums(scores: Scores, scale: float = 1.0) -> Floats:
     return np.array([len(values), values.sum(), (values**2).sum(), scores.guessed.sum() / scale])
 
 
-def chance(totals: Floats, scale: float = 1.0, *, all_or_nothing: bool = False) -> Estimate:
-    """The mean of some `sums`, whose interval is wider by all that was guessed.
+def chance(
+    totals: Floats, scale: float = 1.0, *, all_or_nothing: bool = False, doubtful: int = 0
+) -> Estimate:
+    """The mean of some `sums`. Its interval allows for guesses, and for `doubtful` 1s being 0s.
 
     Student's interval is too narrow where the rarer kind of score has hardly been seen. So for
     scores that are mostly 0 or 1, or all alike, it is stretched to hold Wilson's.
@@ -44,7 +46,7 @@ def chance(totals: Floats, scale: float = 1.0, *, all_or_nothing: bool = False) 
         for whole in (math.floor(hits), math.ceil(hits)):
             ends += share_estimate(whole, count).ci95 or ()
     slack = guessed / count * scale
-    interval = (_clipped(min(ends) - slack), _clipped(max(ends) + slack))
+    interval = (_clipped(min(ends) - slack - doubtful / count), _clipped(max(ends) + slack))
     return Estimate(_clipped(mean.value * scale), interval)
 
 

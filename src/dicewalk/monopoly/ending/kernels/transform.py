@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.core.jit import compiled, entry_point
+from dicewalk.core.jit import compiled, entry_point, inlined
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -21,6 +21,8 @@ _LEAST_EXPONENT = -100.0
 _MOST_EXPONENT = 30.0
 """The search for theta* ends where the worst roll reaches this, long before any overflow."""
 _ROUNDING = 1e-14
+_GOOD_PROGRESS = 10
+"""While a step narrows the bounds this many times, its factors serve again."""
 _MAX_STEPS = 200
 
 
@@ -64,43 +66,49 @@ def _transform(token: Token, player: int, theta: float) -> Floats:
             if target < token.states:
                 matrix[stage, target] += weight
             else:
-                _add_multiple(matrix[stage], weight, matrix[target])
+                _add_row(matrix, stage, weight, target, 0)
     return matrix
 
 
-@compiled
-def _add_multiple(row: Floats, factor: float, other: Floats) -> None:
-    for column in range(len(row)):
-        row[column] += factor * other[column]
+@inlined
+def _add_row(matrix: Floats, row: int, factor: float, other: int, start: int) -> None:
+    # Unsigned indices need no test for being negative, which lets the loop be vectorised.
+    for column in range(np.uint64(start), np.uint64(matrix.shape[1])):
+        matrix[np.uint64(row), column] += factor * matrix[np.uint64(other), column]
 
 
-@compiled
-def _dot(row: Floats, vector: Floats) -> float:
+@inlined
+def _dot(matrix: Floats, row: int, vector: Floats, start: int, end: int) -> float:
     total = 0.0
-    for column in range(len(row)):
-        total += row[column] * vector[column]
+    for column in range(np.uint64(start), np.uint64(end)):
+        total += matrix[np.uint64(row), column] * vector[column]
     return total
 
 
 @compiled
-def _inverse_step(matrix: Floats, shift: float, h: Floats) -> None:
-    """Solve (shift I - matrix) y = h in place, and scale y. Such an M-matrix needs no pivots."""
-    size = matrix.shape[1]
-    work = np.empty((size, size + 1))
+def _factorise(matrix: Floats, shift: float, work: Floats) -> None:
+    """Put L and U of (shift I - matrix) in `work`. Such an M-matrix needs no pivoting."""
+    size = len(work)
     for row in range(size):
         for column in range(size):
             work[row, column] = -matrix[row, column]
         work[row, row] += shift
-        work[row, size] = h[row]
     for pivot in range(size):
+        inverse = 1 / work[pivot, pivot]
         for row in range(pivot + 1, size):
             if work[row, pivot]:
-                factor = -work[row, pivot] / work[pivot, pivot]
-                _add_multiple(work[row, pivot + 1 :], factor, work[pivot, pivot + 1 :])
-    largest = 0.0
+                work[row, pivot] *= inverse
+                _add_row(work, row, -work[row, pivot], pivot, pivot + 1)
+
+
+@compiled
+def _solve(work: Floats, h: Floats) -> None:
+    """Replace `h` by the y of L U y = h, scaled so that its largest entry is 1."""
+    size, largest = len(work), 0.0
+    for row in range(size):
+        h[row] -= _dot(work, row, h, 0, row)
     for row in range(size - 1, -1, -1):
-        known = _dot(work[row, row + 1 : size], h[row + 1 :])
-        h[row] = (work[row, size] - known) / work[row, row]
+        h[row] = (h[row] - _dot(work, row, h, row + 1, size)) / work[row, row]
         largest = max(largest, h[row])
     for row in range(size):
         h[row] /= largest
@@ -113,17 +121,21 @@ def _perron(matrix: Floats, h: Floats) -> float:
     The eigenvalue lies between the least and the greatest of (matrix h) / h.
     """
     states, low, high = matrix.shape[1], 0.0, 0.0
+    work, gap = np.empty((states, states)), 0.0
     for _ in range(_MAX_STEPS):
         low, high = math.inf, 0.0
         for state in range(states):
-            ratio = _dot(matrix[state], h) / h[state]
+            ratio = _dot(matrix, state, h, 0, states) / h[state]
             low, high = min(low, ratio), max(high, ratio)
         if high - low <= _ROUNDING * high:
             break
-        _inverse_step(matrix, high * (1 + 10 * _ROUNDING), h)
+        if high - low > gap / _GOOD_PROGRESS:
+            _factorise(matrix, high * (1 + 10 * _ROUNDING), work)
+        gap = high - low
+        _solve(work, h)
     value = (low + high) / 2
     for stage in range(states, len(matrix)):
-        h[stage] = _dot(matrix[stage], h)
+        h[stage] = _dot(matrix, stage, h, 0, states)
     return value
 
 
