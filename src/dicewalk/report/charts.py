@@ -1,15 +1,15 @@
 """The marks that several charts share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dicewalk.chain.model import Floats, Indices
+from dicewalk.chain.model import Floats
 from dicewalk.core.results import Estimate
 from dicewalk.report import words
-from dicewalk.report.palette import BLUE, INK, MUTED, SKY
+from dicewalk.report.palette import BLUE, INK, MUTED, SKY, WHITE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,6 +63,13 @@ def whole_numbers(axis: "Axis") -> None:
     axis.set_major_formatter(lambda value, _: words.number(value, ",.0f"))
 
 
+def log_x(axes: "Axes") -> None:
+    """A logarithmic scale of whole numbers, whose marks need no mathtext."""
+    axes.set(xscale="log", xlabel=f"{axes.get_xlabel()} (log scale)")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_minor_formatter("")
+
+
 def bars(
     axes: "Axes",
     names: Sequence[str],
@@ -77,7 +84,8 @@ def bars(
     for row, (value, estimate, text) in enumerate(zip(values, estimates, texts, strict=True)):
         low, high = estimate.ci95 or (value, value)
         if estimate.ci95:
-            axes.plot([low, high], [row, row], "|-", color=INK, linewidth=1.1, markersize=6)
+            for colour, width in ((WHITE, 2.6), (INK, 1.1)):  # So that it shows on a dark bar.
+                axes.plot([low, high], [row, row], "|-", color=colour, lw=width, mew=width)
         place = (max(high, 0), row)
         axes.annotate(text, place, (5, 0), textcoords="offset points", va="center", size=size * 0.9)
     axes.set_yticks(range(len(names)), [words.clipped(name, 30) for name in names], size=size)
@@ -95,14 +103,19 @@ def exact(values: Sequence[float]) -> list[Estimate]:
     return [Estimate(value, None) for value in values]
 
 
-def survival(axes: "Axes", rounds: Indices, shares: Floats, ci95: Floats) -> None:
-    """The share of games still going, with a row of `ci95` for each of `rounds`."""
-    shown = slice(int(np.count_nonzero(shares)) + 1)
-    rounds, shares, (lows, highs) = rounds[shown], shares[shown], ci95[shown].T
-    axes.plot(rounds, shares, color=BLUE, label="Estimate")
-    axes.fill_between(rounds, lows, highs, color=SKY, linewidth=0, label="95% interval")
-    axes.set(xlabel="Rounds played", ylabel="Share of games", xlim=(0, None), ylim=(0, 1.02))
+def share_bars(
+    axes: "Axes", shares: Mapping[str, Estimate], label: str, colours: str | Sequence[str] = SKY
+) -> None:
+    texts = [words.number(each.value, words.share_format(each.value)) for each in shares.values()]
+    bars(axes, list(shares), list(shares.values()), texts, colours)
+    axes.set_xlabel(label)
+    percentages(axes.xaxis)
+
+
+def from_origin(axes: "Axes") -> None:
+    """Finish a chart of whole numbers that are never negative."""
+    axes.set(xlim=(0, None), ylim=(0, None))
     axes.grid()
-    axes.legend(loc="upper right" if shares[-1] < 0.6 else "lower left")
+    axes.legend(loc="best")
     whole_numbers(axes.xaxis)
-    percentages(axes.yaxis)
+    whole_numbers(axes.yaxis)

@@ -3,7 +3,6 @@
 import io
 import logging
 import math
-import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,8 @@ from typing import Any
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 
 from dicewalk import __version__
 from dicewalk.core.errors import InputError, excerpt, suggest
@@ -97,7 +98,8 @@ def scene_figure(scene: Scene) -> Figure:
 def encode(page: Figure, form: str) -> bytes:
     """The figure as a "png", "svg" or "pdf" file, which is the same on every run."""
     file = io.BytesIO()
-    with _styled(outlines=form != "svg"):
+    with _styled():
+        _note_missing_letters(page, form)
         page.savefig(file, format=form, metadata=_UNDATED.get(form))
     return legal(file.getvalue().decode()).encode() if form == "svg" else file.getvalue()
 
@@ -149,14 +151,19 @@ def _draw(picture: Picture, axes: Axes) -> None:
         axes.figure.set_dpi(_DPI * min(max(scene.width / 1_500, 1), 2.5))  # For small lettering.
 
 
-@contextmanager
-def _styled(outlines: bool = True) -> Iterator[None]:
-    """Our style, whatever the user's own. Where letters become `outlines`, note any missing."""
-    with style.context(["default", _STYLE]), warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", _MISSING_GLYPH)
-        yield
-    missing = [each for each in caught if re.match(_MISSING_GLYPH, str(each.message))]
-    if missing and outlines:
+def _note_missing_letters(page: Figure, form: str) -> None:
+    """An SVG's text is left to its viewer's fonts, but a board's letters are always outlines."""
+    texts = [axes.get_label() for axes in page.axes]
+    if form != "svg":
+        texts += [text.get_text() for text in page.findobj(Text)]
+    known = get_font(findfont(FontProperties())).get_charmap()
+    if any(ord(letter) not in known for letter in {*"".join(map(str, texts))} - {"\n"}):
         _log.warning("the picture's font lacks some letters of a name. An HTML page shows them.")
-    for other in (each for each in caught if each not in missing):
-        warnings.warn_explicit(other.message, other.category, other.filename, other.lineno)
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Our style, whatever the user's own, and without a warning for each missing letter."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", _MISSING_GLYPH)
+        yield

@@ -27,6 +27,11 @@ def chance(share: float) -> str:
     return text if share in (0, 1) else hedged.get(text, text)
 
 
+def share_format(share: float) -> str:
+    """A percentage, unless that would show no digit of `share`."""
+    return ".2e" if 0 < share < 0.001 else ".1%"
+
+
 def between(value: float, ci95: Interval | None, spec: str = ".1%") -> str:
     """Such as "12.3% (12.1% to 12.5%)"."""
     ends = "" if ci95 is None else f" ({number(ci95[0], spec)} to {number(ci95[1], spec)})"

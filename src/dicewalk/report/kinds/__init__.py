@@ -20,6 +20,8 @@ KINDS = {
     "monopoly table": "monopoly_table",
     "monopoly simulate": "monopoly_simulate",
     "monopoly trace": "monopoly_trace",
+    "monopoly endless": "monopoly_endless",
+    "monopoly ruin": "monopoly_ruin",
 }
 """For each result's `kind`, the module whose `story(result)` says what to show."""
 

@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.play.simulation import Simulation
 from dicewalk.report import charts, words
-from dicewalk.report.kinds.monopoly_parts import play_inputs, seat_names, set_bars, shares_ring
-from dicewalk.report.palette import BLUE, MUTED
+from dicewalk.report.kinds.monopoly_parts import (
+    play_inputs,
+    play_subject,
+    seat_names,
+    set_bars,
+    shares_ring,
+    survival_chart,
+)
+from dicewalk.report.palette import FAINT, SKY
 from dicewalk.report.story import Chart, Drawing, Listing, Picture, Story
 
 if TYPE_CHECKING:
@@ -23,7 +30,7 @@ def story(result: Simulation) -> Story:
         for name, each in result.sets.items()
     ]
     return Story(
-        subject=f"{result.edition.name}, {result.rules.name} rules",
+        subject=play_subject(result),
         headline=headline(result),
         facts=[
             ("Unfinished", words.between(result.unfinished, result.unfinished_ci95)),
@@ -59,14 +66,7 @@ def _outcomes(result: Simulation) -> dict[str, Estimate]:
 def _pictures(result: Simulation) -> Iterator[Picture]:
     caption = "The share of all games, with 95% intervals."
     yield Chart("wins", "Who wins", caption, partial(_wins, result))
-    caption = "A curve that levels off above 0 points to games that never end."
-    draw = partial(
-        charts.survival,
-        rounds=result.survival_rounds,
-        shares=result.survival,
-        ci95=result.survival_ci95,
-    )
-    yield Chart("survival", "Games still going", caption, draw)
+    yield survival_chart(result)
     if won := {name: each.wins for name, each in result.sets.items() if each.held.value}:
         caption = "Of the games in which the set was completed before any bankruptcy."
         label = "Games that its first holder won"
@@ -85,9 +85,5 @@ def _pictures(result: Simulation) -> Iterator[Picture]:
 
 
 def _wins(result: Simulation, axes: "Axes") -> None:
-    outcomes = _outcomes(result)
-    texts = [f"{share.value:.1%}" for share in outcomes.values()]
-    colours = [BLUE] * result.players + [MUTED]
-    charts.bars(axes, list(outcomes), list(outcomes.values()), texts, colours)
-    axes.set_xlabel("Share of games")
-    charts.percentages(axes.xaxis)
+    colours = [SKY] * result.players + [FAINT]
+    charts.share_bars(axes, _outcomes(result), "Share of games", colours)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from dicewalk.monopoly.play.replay import Trace
 from dicewalk.report import charts, words
-from dicewalk.report.kinds.monopoly_parts import play_inputs, seat_names
+from dicewalk.report.kinds.monopoly_parts import play_inputs, play_subject, seat_names, wealth_plane
 from dicewalk.report.palette import BLUE, INK, ORANGE, SERIES
 from dicewalk.report.story import Chart, Listing, Story
 
@@ -33,7 +33,7 @@ def story(result: Trace) -> Story:
         "Every event" if len(events) == len(result.events) else f"The first {len(events):,} events"
     )
     return Story(
-        subject=f"{result.edition.name}, {result.rules.name} rules",
+        subject=play_subject(result),
         headline=headline(result),
         pictures=pictures,
         tables=[Listing(title, ("Event",), events)],
@@ -54,7 +54,7 @@ def _wealth(result: Trace, axes: "Axes") -> None:
     for name, wealth, (colour, dashes) in zip(seat_names(result), result.wealth.T, cycle(styles)):
         axes.plot(wealth, color=colour, linestyle=dashes, label=name)
     axes.set(xlabel="Round", ylabel=f"Wealth ({result.edition.currency})")
-    _finish(axes)
+    charts.from_origin(axes)
 
 
 def _path(result: Trace, axes: "Axes") -> None:
@@ -63,14 +63,4 @@ def _path(result: Trace, axes: "Axes") -> None:
     axes.plot(
         *result.wealth[-1], "D", color=ORANGE, label=f"Round {result.rounds:,}", clip_on=False
     )
-    first, second = (f"Wealth of player {n} ({result.edition.currency})" for n in (1, 2))
-    axes.set(xlabel=first, ylabel=second)
-    _finish(axes)
-
-
-def _finish(axes: "Axes") -> None:
-    axes.set(xlim=(0, None), ylim=(0, None))
-    axes.grid()
-    axes.legend(loc="best")
-    charts.whole_numbers(axes.xaxis)
-    charts.whole_numbers(axes.yaxis)
+    wealth_plane(axes, result.edition)

@@ -1,0 +1,56 @@
+"""The chance of ruin on one frozen board."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly.ending.results import Ruin
+from dicewalk.report import charts, words
+from dicewalk.report.kinds.monopoly_parts import play_inputs, play_subject, survival_chart
+from dicewalk.report.story import Chart, Listing, Story
+
+_LENGTHS = ("rounds", "batch_size", "batches")
+
+
+def story(result: Ruin) -> Story:
+    subjects: dict[str, Mapping[str, Estimate]] = {
+        "either player": result.estimates,
+        **{f"player {each.seat}": {"direct": each.direct, **each.ruin} for each in result.players},
+    }
+    caption = f"With 95% intervals, where there is one. Direct waits {result.rounds:,} rounds."
+    either, *each_player = (
+        Chart(
+            who.removesuffix(" player").replace(" ", "-"),
+            f"Ruin of {who}",
+            caption,
+            partial(charts.share_bars, shares=estimates, label="Chance of ruin"),
+        )
+        for who, estimates in subjects.items()
+    )
+    rows = [
+        (name, *(_chance(each[name]) if name in each else "" for each in subjects.values()))
+        for name in result.estimates
+    ]
+    return Story(
+        subject=play_subject(result),
+        headline=headline(result),
+        facts=[
+            (f"Player {p.seat}", f"wealth {p.wealth:,}, drift {p.drift:+,.2f} a round")
+            for p in result.players
+        ],
+        pictures=[either, survival_chart(result), *each_player],
+        tables=[Listing("Chance of ruin", ("Estimator", *map(str.capitalize, subjects)), rows)],
+        notes=result.notes,
+        inputs=[*play_inputs(result), *words.settings({k: getattr(result, k) for k in _LENGTHS})],
+    )
+
+
+def headline(result: Ruin) -> str:
+    if result.either_ruined == Estimate(1.0, None):
+        return "On this board, someone is sure to go broke in the end."
+    chance = _chance(result.either_ruined)
+    return f"On this board, the chance that someone ever goes broke is {chance}."
+
+
+def _chance(estimate: Estimate) -> str:
+    return words.estimated(estimate, words.share_format(estimate.value))

@@ -1,0 +1,137 @@
+"""The pages, as files opened in Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from dicewalk import __version__, monopoly, race, report
+from dicewalk.report.palette import FAINT
+
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+DESKTOP = {"viewport": {"width": 1280, "height": 900}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("chromium is not installed")
+    assert chromium, "CI needs chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory, marked_board, marked_edition):
+    folder = tmp_path_factory.mktemp("pages")
+    results = {
+        "race": race.analyze(marked_board),
+        "odds": monopoly.odds(marked_edition),
+        "returns": monopoly.returns(marked_edition.replace(name="W" * 200)),
+    }
+    for name, result in results.items():
+        report.save(result, folder / f"{name}.html")
+    return {name: (folder / f"{name}.html").as_uri() for name in results}
+
+
+@pytest.fixture
+def visit(browser, files):
+    """Opens a page, and afterwards checks that it raised no error and asked for nothing."""
+    pages, troubles = [], []
+
+    def open_page(name, screen=DESKTOP):
+        page = browser.new_page(offline=True, **screen)
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("console", lambda message: troubles.append(message.text))
+        page.on("request", lambda r: r.url == files[name] or troubles.append(r.url))
+        page.goto(files[name])
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not troubles
+
+
+def square(page, number, figure="turns"):
+    return page.locator(f'#{figure} [data-square="{number}"]')
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("name", ["race", "odds", "returns"])
+def test_a_page_fits_its_screen(visit, name, screen):
+    page = visit(name, screen)
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    expect(page.locator("h1")).to_be_in_viewport()
+    expect(page.locator(".inputs")).to_contain_text(f"dicewalk {__version__}")
+
+
+def test_markup_in_a_name_is_shown_and_not_run(visit, marked_board):
+    page = visit("race")
+    expect(page.locator("h1")).to_have_text("One player needs 39.23 turns on average.")
+    expect(page.locator(".subject bdi")).to_have_text(marked_board.name)
+    assert page.title().startswith(marked_board.name)
+    assert page.evaluate("window.ran") is None
+    page = visit("odds")
+    square(page, 19, "board").hover()
+    expect(page.locator("#tip")).to_contain_text("$\\frac{$ <b> (19)")
+    expect(page.locator("#tip")).to_contain_text("3.085%")
+
+
+def test_the_slider_moves_the_token(visit):
+    page = visit("race")
+    page.locator("input").fill("1")
+    lit = page.locator(f'#turns [data-cell]:not([fill="{FAINT}"])')
+    squares = lit.evaluate_all("cells => cells.map(cell => Number(cell.dataset.cell))")
+    assert squares == [2, 3, 5, 6, 14, 38, 100]
+    expect(page.locator("#turns .mark").last).to_have_text("17%")
+    square(page, 38).hover()
+    expect(page.locator("#tip")).to_contain_text("After 1 turn: 16.67%")
+    page.locator("input").fill("32")
+    over = race.analyze().pmf[:33].sum()
+    expect(page.locator("output")).to_have_text(f"After 32 turns, {over:.2%} have finished.")
+
+
+def test_play_runs_to_the_end(visit):
+    page = visit("race")
+    page.locator("input").fill("126")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).to_contain_text("After 128 turns")
+    expect(page.locator("button")).to_have_text("Play")
+
+
+def test_the_keyboard_reaches_each_squares_numbers(visit):
+    page = visit("race")
+    page.locator("input").focus()
+    page.keyboard.press("Tab")
+    expect(page.locator("#tip")).to_contain_text("Turns left: 39.23")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#tip")).to_contain_text("Ladder up to 38")
+    page.keyboard.press("Escape")
+    expect(page.locator("#tip")).to_be_hidden()
+
+
+def test_a_tap_gives_numbers_that_fit_a_phone(visit):
+    page = visit("race", PHONE)
+    for number in (91, 1):
+        square(page, number, "visits").tap()
+        expect(page.locator("#tip")).to_contain_text(f"Square {number}")
+        expect(page.locator("#tip")).to_be_in_viewport(ratio=1)
+
+
+def test_the_table_downloads_as_csv(visit):
+    page = visit("race")
+    with page.expect_download() as started:
+        page.get_by_role("link").click()
+    assert started.value.path().read_text() == race.analyze().to_csv()
