@@ -1,12 +1,14 @@
 """Plays seeded games under random rules and strategies, and audits the books after every turn.
 
-As a script it prints each game's result, so that other ways of running the engine can be compared.
+As a script, with the JIT off or with bounds checks on, it prints each result for comparison.
 """
 
 import json
 import random
 import sys
 from collections import Counter
+
+import pytest
 
 from dicewalk import monopoly
 from dicewalk.monopoly.engine.codes import BANK, HOTEL, JACKPOT, Action, Effect, Event
@@ -173,6 +175,14 @@ def audited_game(number, turns):
     return {"wealth": match.wealth(), "turns": int(match.game.turns), "seen": dict(auditor.seen)}
 
 
+def check_that_bounds_are_checked():
+    match = Match(Setup.load())
+    match.game.seat = len(match.game.players)
+    with pytest.raises(IndexError):
+        match.play(turns=1)
+
+
 if __name__ == "__main__":
+    check_that_bounds_are_checked()
     games, turns = map(int, sys.argv[1:])
     print(json.dumps([audited_game(number, turns) for number in range(games)]))

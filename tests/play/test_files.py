@@ -42,6 +42,7 @@ def test_rules_modify_an_edition_once():
     [
         ("--rules", "auction = false", "unknown key 'auction'. Did you mean 'auctions'?"),
         ("--rules", "base = 'cornel'", "Did you mean 'cornell'?"),
+        ("--rules", "", "the file is empty"),
         ("--rules", "salary = -1", "salary: it must be greater than or equal to 0"),
         ("--rules", "dealt_deeds = 8", "Deal 7 at most"),
         ("--strategy", "build_to = 6", "mine.toml: build_to: it must be less than or equal to 5"),

@@ -139,3 +139,16 @@ def test_shuffles_and_deals_are_fair():
         dealt.update(np.flatnonzero(match.game.deeds["owner"][:28] == 3))
     assert (len(tops), len(dealt), dealt.total()) == (16, 28, 6000)
     assert min(stats.chisquare(list(seen.values())).pvalue for seen in (tops, dealt)) > 0.001
+
+
+@pytest.mark.parametrize("name", ["default", "aggressive", "friedman"])
+def test_skipping_quiet_turns_changes_no_decision(name):
+    skipping = Match(Setup.load(strategy=name, players=3))
+    for game in range(8):
+        skipping.reset(5, game)
+        asked = skipping.copy()
+        skipping.play(turns=240)
+        for turn in range(240):
+            asked.game.players["review_cash"] = 0
+            asked.play(turns=turn + 1)
+        assert asked.position() == skipping.position()

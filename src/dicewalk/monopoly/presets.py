@@ -33,6 +33,8 @@ class Preset(Model):
         path = locate(source, cls.built_in(), cls._noun)
         data = read_toml(path)
         with blame(str(source)):
+            if not data:
+                raise InputError(f"the file is empty. Give the {cls._noun} a 'base' or a setting.")
             bases = [data.pop(key) for key in list(data) if keyword(key) == "base"]
             base = cls._base(bases) if bases else cls.parse({})
             return base.replace(name=Path(path).stem[:200], description="").replace(**data)

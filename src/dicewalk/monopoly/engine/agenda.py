@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.engine.auctions import close_auction, open_auction
 from dicewalk.monopoly.engine.buildings import close_building_auction
-from dicewalk.monopoly.engine.codes import NONE, Matter
+from dicewalk.monopoly.engine.codes import Matter
 from dicewalk.monopoly.engine.compiling import lowest, rule
 from dicewalk.monopoly.engine.deeds import set_owner
 from dicewalk.monopoly.engine.endings import go_bankrupt
@@ -12,7 +12,7 @@ from dicewalk.monopoly.engine.state import Game, Item
 
 @rule
 def _is_out(game: Game, seat: int) -> bool:
-    return seat >= 0 and game.players[seat].bankrupt
+    return game.players[max(seat, 0)].bankrupt & (seat >= 0)
 
 
 @rule
@@ -48,9 +48,9 @@ def work_through_agenda(game: Game) -> bool:
     """Settle matters until none is left, or return True at one that a player must decide."""
     while game.pending:
         item = current(game)
-        if _is_out(game, item.seat) or _is_out(game, item.other):
+        if _is_out(game, item.seat) | _is_out(game, item.other):
             game.pending -= 1
-        elif item.deed == NONE and item.deeds:
+        elif item.deeds:
             _single_out(game, item)
         elif _is_question(game, item):
             return True

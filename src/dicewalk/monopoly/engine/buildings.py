@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.engine.auctions import bid, call_for_bids
 from dicewalk.monopoly.engine.codes import BANK, HOTEL, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.compiling import lowest, rule
+from dicewalk.monopoly.engine.compiling import count, lowest, rule
 from dicewalk.monopoly.engine.deeds import houses_at, set_level
 from dicewalk.monopoly.engine.ledger import collect, note, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
@@ -60,6 +60,9 @@ def _demand(game: Game, player: Player, hotels: bool) -> int:
 @rule
 def _rivals(game: Game, builder: Player, hotels: bool) -> Mask:
     """The other players who could build, if between them all they could empty the bank."""
+    streets = count(game.in_sets)
+    if streets <= game.rules.hotels if hotels else streets * (HOTEL - 1) <= game.rules.houses:
+        return 0  # There are enough to fill every set.
     rivals = demand = 0
     for seat in range(game.rules.seats):
         if seat != builder.seat and game.players[seat].sets:

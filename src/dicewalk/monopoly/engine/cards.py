@@ -12,7 +12,7 @@ from dicewalk.monopoly.engine.ledger import (
     seat_before,
 )
 from dicewalk.monopoly.engine.luck import below
-from dicewalk.monopoly.engine.state import MAX_CARDS, Card, Deck, Game, Player
+from dicewalk.monopoly.engine.state import Card, Deck, Game, Player
 
 
 @rule
@@ -27,9 +27,9 @@ def move_to(game: Game, player: Player, square: int, salaries: int) -> None:
     player.square = square
     game.phase = Phase.LAND
     note(game, Event.MOVE, player, square)
-    if salaries:
-        salaries += game.rules.double_salary_on_go and square == 0
-        collect(game, Event.SALARY, player, NONE, salaries * game.rules.salary)
+    if game.rules.double_salary_on_go and square == 0:
+        salaries += 1
+    collect(game, Event.SALARY, player, NONE, salaries * game.rules.salary)
 
 
 @rule
@@ -38,7 +38,7 @@ def _take(game: Game, deck: Deck) -> int:
     if not game.rules.cycled_cards:
         return deck.order[below(deck.luck, deck.left)]
     number = deck.order[deck.top]
-    deck.top = (deck.top + 1) % MAX_CARDS
+    deck.top = (deck.top + 1) % len(deck.order)
     deck.left -= 1
     if game.cards[number].effect != Effect.JAIL_FREE or game.rules.jail_card_price:
         put_under(deck, number)

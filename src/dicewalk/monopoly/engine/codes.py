@@ -68,8 +68,8 @@ class Matter(IntEnum):
     """ACCEPT a Chance card, or PASS and pay `amount`."""
     MANAGE = auto()
     """BUILD, SELL, MORTGAGE, LIFT or OFFER, as often as you like. PASS ends the turn, and with
-    an amount it also skips this question until you have that much cash, or your deeds change,
-    a set comes to be shared by two players, a top rent falls or the bank takes back a building."""
+    an amount it also skips this question until you have that much cash, or a change
+    lets you build, lift a mortgage or trade for a set, or lowers the highest rent."""
     OFFER = auto()
     """ACCEPT the game's `offer` from `other`, or PASS."""
     MORTGAGED_DEED = auto()

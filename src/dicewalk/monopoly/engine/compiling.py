@@ -15,7 +15,8 @@ def rule(function: F) -> F:
     """Leave a function as plain Python, and let compiled code call a compiled copy of it.
 
     Unlike `core.jit.compiled`, this builds no Python wrapper and no extra copy for a constant
-    argument, which keeps the compile short. It also counts no references, so cannot allocate.
+    argument, which keeps the compile short. The copy is inlined into its callers, and counts no
+    references, so it cannot allocate.
     """
     return cast(F, register_jitable(**_OPTIONS)(function))
 

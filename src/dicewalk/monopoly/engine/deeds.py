@@ -3,7 +3,16 @@
 Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep every sum in step.
 """
 
-from dicewalk.monopoly.engine.codes import BANK, HOTEL, MAX_PLAYERS, NONE, Event, Matter, Refusal
+from dicewalk.monopoly.engine.codes import (
+    BANK,
+    HOTEL,
+    MAX_PLAYERS,
+    NEVER,
+    NONE,
+    Event,
+    Matter,
+    Refusal,
+)
 from dicewalk.monopoly.engine.compiling import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
 from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
@@ -21,9 +30,17 @@ def _rent(game: Game, deed: Deed, group: Group) -> int:
 
 
 @rule
-def _wake_everyone(game: Game) -> None:
+def _wake_savers(game: Game) -> None:
+    """Those who are saving up for something may now need less."""
     for seat in range(MAX_PLAYERS):
-        game.players[seat].review_cash = 0
+        player = game.players[seat]
+        player.review_cash *= player.review_cash > NEVER // 2
+
+
+@rule
+def _wake_builders(game: Game) -> None:
+    for seat in range(MAX_PLAYERS):
+        game.players[seat].review_cash *= not game.players[seat].sets
 
 
 @rule
@@ -34,7 +51,7 @@ def _find_top_rent(game: Game, owner: Player) -> None:
         deeds ^= deed.bit
         top = max(top, deed.usual_rent)
     if top < game.top_rents[owner.seat]:
-        _wake_everyone(game)
+        _wake_savers(game)
     game.top_rents[owner.seat] = top
 
 
@@ -42,8 +59,8 @@ def _find_top_rent(game: Game, owner: Player) -> None:
 def _reprice(game: Game, deed: Deed, owner: Player) -> None:
     before, top = deed.usual_rent, game.top_rents[owner.seat]
     deed.rent = _rent(game, deed, game.groups[deed.group])
-    deed.usual_rent = deed.rent * (game.rules.mean_pips if deed.per_pip else 1)
-    owner.review_cash = 0
+    deed.usual_rent = deed.rent * max(1, game.rules.mean_pips * deed.per_pip)
+    owner.review_cash *= not owner.sets | owner.deeds & game.mortgaged
     if deed.usual_rent < before and before == top:
         _find_top_rent(game, owner)
     else:
@@ -81,23 +98,26 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
     deed.owner, deed.rent, deed.usual_rent = seat, 0, 0
     _enter(game, deed, 1)
     group.holder = NONE
+    game.in_sets &= ~group.deeds
     if seat == BANK:
         game.mortgaged &= ~deed.bit
     elif not group.deeds & ~game.players[seat].deeds:
         group.holder = seat
-        game.players[seat].sets |= group.bit if group.buildable else 0
+        game.players[seat].sets |= group.bit * group.buildable
+        game.in_sets |= group.deeds * group.buildable
         if group.first_holder == NONE and not game.anyone_out:
             group.first_holder = seat
     game.shared &= ~group.bit
     if _is_shared(game, group):
         game.shared |= group.bit
-        game.deals += 1
-        _wake_everyone(game)
     owned = group.deeds & ~game.unsold
     while owned:
         neighbour = game.deeds[lowest(owned)]
         owned ^= neighbour.bit
-        _reprice(game, neighbour, game.players[neighbour.owner])
+        owner = game.players[neighbour.owner]
+        _reprice(game, neighbour, owner)
+        if game.shared & group.bit:
+            owner.review_cash, owner.deal_cash = 0, -NEVER
 
 
 @rule
@@ -109,7 +129,7 @@ def survey(game: Game, group: Group) -> None:
         same, lowest_yet = deed.level >= low, deed.level <= low
         row = row * same + lowest_yet
         row_cost = row_cost * same + deed.house_cost * lowest_yet
-        row_end = number if lowest_yet else row_end
+        row_end = max(row_end, number * lowest_yet)
         low, high = min(low, deed.level), max(high, deed.level)
     group.low, group.high = low, high
     group.row, group.row_cost, group.row_end = row, row_cost, row_end
@@ -119,12 +139,13 @@ def survey(game: Game, group: Group) -> None:
 def set_level(game: Game, deed: Deed, level: int) -> None:
     """Put 0 to 4 houses or a hotel on a street, in place of what stands there."""
     owner, group = game.players[deed.owner], game.groups[deed.group]
+    returned = level < deed.level or level == HOTEL
+    if returned and min(game.houses, game.hotels) < game.rules.largest_set:
+        _wake_builders(game)
     game.houses += houses_at(deed.level) - houses_at(level)
     game.hotels += int(deed.level == HOTEL) - int(level == HOTEL)
     owner.invested += (level - deed.level) * deed.house_cost
     owner.assets += (level - deed.level) * (deed.house_cost // 2)
-    if level < deed.level or level == HOTEL:
-        _wake_everyone(game)  # The bank has taken buildings back.
     deed.level = level
     survey(game, group)
     game.built_on = game.built_on | group.deeds if group.high else game.built_on & ~group.deeds

@@ -7,7 +7,10 @@ from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Player
 
 @rule
 def log(game: Game, event: int, seat: int, other: int, subject: int, amount: int) -> None:
-    if game.tracing and game.logged < MAX_EVENTS:
+    # A salary or rent of nothing is paid, since that is quicker than a test, but is no event.
+    if not game.tracing or game.logged == MAX_EVENTS:
+        return
+    if amount or (event != Event.SALARY and event != Event.RENT):
         entry = game.log[game.logged]
         entry.event, entry.seat, entry.other = event, seat, other
         entry.subject, entry.amount = subject, amount

@@ -17,7 +17,7 @@ def _mix(bits: np.uint64) -> np.uint64:
     # As plain Python, np.multiply and np.add wrap around without the warning that * and + give.
     bits = np.multiply(bits ^ (bits >> np.uint64(30)), _FIRST)
     bits = np.multiply(bits ^ (bits >> np.uint64(27)), _SECOND)
-    return bits ^ (bits >> np.uint64(31))
+    return np.uint64(bits ^ (bits >> np.uint64(31)))
 
 
 @rule

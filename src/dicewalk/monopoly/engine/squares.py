@@ -24,13 +24,12 @@ def _visit(game: Game, player: Player, deed: Deed) -> None:
     if deed.owner == BANK:
         put_on_agenda(game, Matter.BUY, player.seat, deed.number)
         return
-    if deed.owner == player.seat or game.mortgaged & deed.bit:
+    if not game.rules.rent_in_jail and game.players[deed.owner].jailed:
         return
-    if game.rules.rent_in_jail or not game.players[deed.owner].jailed:
-        rent = deed.rent * (game.pips if deed.per_pip else 1)
-        if game.card != NONE:
-            rent = _rent_by_card(game, player, rent)
-        charge(game, Event.RENT, player, deed.owner, deed.square, rent)
+    rent = deed.rent * max(1, game.pips * deed.per_pip) * (deed.owner != player.seat)
+    if game.card != NONE and deed.owner != player.seat and not game.mortgaged & deed.bit:
+        rent = _rent_by_card(game, player, rent)
+    charge(game, Event.RENT, player, deed.owner, deed.square, rent)
 
 
 @rule

@@ -5,7 +5,7 @@ group or seat. Deeds are numbered group by group, so that each group is a range 
 """
 
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -18,7 +18,9 @@ MAX_THROWS = 512
 GUIDE_BITS = 10
 
 Mask = int
-Short = Annotated[int, np.int16]
+Short = Annotated[int, np.uint16]
+Index = Annotated[int, np.uint32]
+"""Unsigned, which spares compiled code the test for a negative index."""
 
 
 class Stream:
@@ -30,7 +32,7 @@ class Stream:
 class Player:
     seat: int
     cash: int
-    square: int
+    square: Index
     bankrupt: bool
     jailed: bool
     jail_tries: int
@@ -45,16 +47,15 @@ class Player:
     dice: Stream
     review_cash: int
     """The player has nothing to manage with less cash. A change in their favour makes it 0."""
-    deals_reviewed: int
     deal_cash: int
-    """While `game.deals` is as reviewed, a built-in player finds no trade with less spare cash."""
+    """Likewise, a built-in player finds no trade with less than this above its reserve."""
 
 
 class Deed:
     number: int
     bit: Mask
     square: int
-    group: int
+    group: Index
     price: int
     mortgage: int
     interest: int
@@ -87,7 +88,7 @@ class Group:
     """The fewest and the most buildings on one of its streets."""
     row: int
     row_cost: int
-    row_end: int
+    row_end: Index
     """The number of streets with the fewest, the cost of building on each, and the last one."""
 
 
@@ -175,6 +176,9 @@ class Rules:
     dealt_deeds: int
     round_limit: int
     mean_pips: int
+    houses: int
+    hotels: int
+    largest_set: int
     auctions: bool
     trading: bool
     doubles: bool
@@ -244,12 +248,12 @@ class Game:
     jackpot: int
     unsold: Mask
     mortgaged: Mask
+    in_sets: Mask
+    """The deeds of every colour set that one player holds whole."""
     built_on: Mask
     """The deeds of every set that has a building."""
     shared: Mask
     """The colour sets that are split between exactly two players."""
-    deals: int
-    """How often a shared set has changed hands."""
     top_rents: Annotated[list[int], MAX_PLAYERS]
     """The highest usual rent that each seat charges."""
     offers: int
@@ -291,10 +295,10 @@ def _layout(kind: Any) -> np.dtype[Any]:
         base, detail = get_args(kind)
         return _layout(detail) if base is int else np.dtype((_layout(*get_args(base)), (detail,)))
     if kind.__module__ != __name__:
-        return np.dtype(kind)
+        return cast(np.dtype[Any], np.dtype(kind))
     fields = get_type_hints(kind, include_extras=True)
     members = [(name, _layout(field)) for name, field in fields.items()]
-    return np.dtype((np.record, np.dtype(members, align=True)))
+    return cast(np.dtype[Any], np.dtype((np.record, np.dtype(members, align=True))))
 
 
 GAME = _layout(Game)

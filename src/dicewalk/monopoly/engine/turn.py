@@ -58,11 +58,11 @@ def _try_to_leave_jail(game: Game, player: Player, doubles: bool) -> None:
 
 @rule
 def _move(game: Game, player: Player) -> None:
-    square, laps = player.square + game.pips, 0
-    while square >= game.rules.squares:
-        square -= game.rules.squares
-        laps += 1
-    move_to(game, player, square, laps)
+    square = player.square + game.pips
+    laps = int(square >= game.rules.squares)
+    if square >= 2 * game.rules.squares:  # Dividing is slow, and only a tiny board needs it.
+        laps = square // game.rules.squares
+    move_to(game, player, square - laps * game.rules.squares, laps)
 
 
 @rule

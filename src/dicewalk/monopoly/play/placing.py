@@ -48,7 +48,8 @@ def read_position(game: Game) -> Position:
 
 def _holdings(game: Game, seat: int) -> Holdings:
     player = game.players[seat]
-    owned = (deed for deed in game.deeds[: game.rules.deeds] if deed.owner == seat)
+    bits = int(player.deeds)
+    owned = (game.deeds[number] for number in range(game.rules.deeds) if bits >> number & 1)
     deeds = dict(sorted((int(deed.square), deed) for deed in owned))
     cards = zip(_DECKS, player.jail_cards, strict=True)
     return Holdings.parse(

@@ -79,6 +79,8 @@ def _write_rules(record: state.Rules, setup: Setup) -> None:
     record.fines_go_to = JACKPOT if rules.free_parking_jackpot else BANK
     record.jackpot_minimum *= rules.free_parking_jackpot
     record.cycled_cards = rules.cards == "cycled"
+    record.houses, record.hotels = board.houses, board.hotels
+    record.largest_set = max(map(len, board.colour_sets.values()), default=0)
     record.mean_pips = round(board.dice_pair.mean)
 
 

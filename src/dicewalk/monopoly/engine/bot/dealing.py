@@ -68,7 +68,7 @@ def _bargain_for(game: Game, player: Player, group: Group, best: int) -> int:
 @rule
 def finds_trade(game: Game, player: Player, spare: int) -> bool:
     """Choose the best trade that completes a set. Failing that, note the cash that one needs."""
-    if player.deals_reviewed == game.deals and spare < player.deal_cash:
+    if spare < player.deal_cash:
         return False
     player.deal_cash = NEVER
     best, groups = -1, game.shared
@@ -77,5 +77,6 @@ def finds_trade(game: Game, player: Player, spare: int) -> bool:
         groups ^= group.bit
         if group.deeds & player.deeds:
             best = _bargain_for(game, player, group, best)
-    player.deals_reviewed = game.deals if best < 0 and not game.refusers else -1
+    if best >= 0 or game.refusers:
+        player.deal_cash = -NEVER
     return best >= 0

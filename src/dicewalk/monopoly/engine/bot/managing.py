@@ -18,13 +18,12 @@ def answer(game: Game, action: Action, deed: int, amount: int) -> None:
 def _first_in_order(game: Game, player: Player, deeds: Mask, direction: int) -> Deed:
     """Of these deeds, the first to mortgage, or with a direction of -1 the first to lift."""
     ranks = game.tactics[player.seat].mortgage_ranks
-    best = lowest(deeds)
+    best = NEVER
     while deeds:
         number = lowest(deeds)
         deeds ^= game.deeds[number].bit
-        if direction * ranks[number] < direction * ranks[best]:
-            best = number
-    return game.deeds[best]
+        best = min(best, direction * ranks[number] * len(ranks) + number)
+    return game.deeds[best % len(ranks)]
 
 
 @rule
@@ -132,15 +131,15 @@ def bid_for_building(game: Game, player: Player, wanted: Deed) -> None:
 @rule
 def _street_to_sell(game: Game, player: Player) -> int:
     """The street whose last building is the one that the player would least want to build."""
-    street, worst, streets = NONE, 0.0, player.deeds & game.built_on
-    while streets:
-        deed = game.deeds[lowest(streets)]
-        group = game.groups[deed.group]
-        streets ^= deed.bit
-        if deed.level == group.high:
-            score = _score(game, player, group, deed.level - 1)
-            if street == NONE or score < worst:
-                street, worst = deed.number, score
+    poorest, worst, sets = NONE, 0.0, player.sets
+    while sets:
+        group = game.groups[lowest(sets)]
+        sets ^= group.bit
+        if group.high and (poorest == NONE or _score(game, player, group, group.high - 1) < worst):
+            poorest, worst = group.number, _score(game, player, group, group.high - 1)
+    street = game.groups[poorest].first
+    while game.deeds[street].level < game.groups[poorest].high:
+        street += 1
     return street
 
 

@@ -26,12 +26,7 @@ def reserve(game: Game, player: Player) -> int:
 @rule
 def loose_deeds(game: Game, player: Player) -> Mask:
     """The deeds that could be mortgaged without stopping any building."""
-    deeds, sets = player.deeds & ~game.mortgaged, player.sets
-    while sets:
-        group = game.groups[lowest(sets)]
-        sets ^= group.bit
-        deeds &= ~group.deeds
-    return deeds
+    return player.deeds & ~game.mortgaged & ~game.in_sets
 
 
 @rule
