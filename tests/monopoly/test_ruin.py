@@ -1,8 +1,11 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import tomli_w
+from hypothesis import given
+from hypothesis import strategies as st
 from monopoly.frozen_boards import frozen, full_matrix, hotels_position
 from scipy.sparse.linalg import eigs
 
@@ -10,7 +13,10 @@ import dicewalk
 from dicewalk import monopoly
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly.ending.brownian import fit
+from dicewalk.monopoly.ending.freezing import Freezer
 from dicewalk.monopoly.ending.kernels.transform import log_eigenvalue
+from dicewalk.monopoly.play.match import Match
+from dicewalk.monopoly.play.setup import Setup
 
 SHORT = {"rounds": 1_000, "batch_size": 20, "batches": 50}
 CORNELL = monopoly.load_rules("cornell")
@@ -42,6 +48,13 @@ def on_ring(first, second):
 @pytest.fixture(scope="module")
 def hotels():
     return monopoly.ruin(hotels_position(), games=20_000, seed=1, rounds=3_000)
+
+
+@pytest.fixture(scope="module")
+def freezers():
+    variants = ({}, {"doubles": True}, {"salary": 10**6})
+    setups = [Setup.load(CORNELL.replace(**each), players=2) for each in variants]
+    return [(setup, Freezer(setup)) for setup in setups]
 
 
 def test_drift_and_theta_match_an_independent_calculation(hotels):
@@ -185,6 +198,29 @@ def test_a_vast_salary_does_not_overflow_the_transform(salary):
     matrix = full_matrix(walk.tokens, 1, walk.theta)
     assert eigs(matrix, k=1, v0=np.ones(1764))[0][0] == pytest.approx(1, abs=1e-9)
     assert walk.tilted_drift < 0
+
+
+@given(
+    owners=st.lists(st.sampled_from([0, 1]), min_size=10, max_size=10),
+    levels=st.lists(st.integers(0, 5), min_size=8, max_size=8),
+    squares=st.tuples(*[st.integers(0, 29)] * 2),
+    rules=st.sampled_from(range(3)),
+)
+def test_theta_is_a_root_on_any_board(freezers, owners, levels, squares, rules):
+    setup, freezer = freezers[rules]
+    players = [{"cash": 1_000, "square": at, "owns": [], "houses": {}} for at in squares]
+    for deeds, owner, level in zip(setup.board.sets.values(), owners, [*levels, 0, 0], strict=True):
+        players[owner]["owns"] += deeds
+        players[owner]["houses"] |= dict.fromkeys(deeds if level else (), level)
+    position = monopoly.Position.parse({"player": players})
+    for walk in freezer.freeze(Match(replace(setup, position=position))).walks:
+        assert walk.has_root == (walk.drift > 0)
+        if walk.has_root:
+            below, above = (
+                log_eigenvalue(walk.tokens, walk.player, walk.theta * factor, walk.level())
+                for factor in (1 - 1e-6, 1 + 1e-6)
+            )
+            assert below < 0 < above
 
 
 def test_tiny_chances_keep_their_digits():

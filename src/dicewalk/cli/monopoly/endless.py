@@ -72,7 +72,7 @@ def show(result: "monopoly.Endless") -> None:
     table(
         ("Estimator", "Never ends", "CPU seconds"),
         (
-            (name, with_interval(estimate, ".2%"), ending.seconds(result.timings, name))
+            (name, _share(estimate, digits=2), ending.seconds(result.timings, name))
             for name, estimate in used.items()
         ),
     )
@@ -88,15 +88,19 @@ def show(result: "monopoly.Endless") -> None:
     show_run(result)
 
 
+def _share(estimate: Estimate, digits: int = 1) -> str:
+    return with_interval(estimate, f".{digits + (estimate.value < 0.01)}%")
+
+
 def _answer(result: "monopoly.Endless") -> str:
     if "joint" in result.left_out or result.undecided_games > result.num_games / 100:
-        share = with_interval(result.never_ends["direct"])
+        share = _share(result.never_ends["direct"])
         return f"{share} of games are still going after {result.rounds:,} rounds."
-    return f"{with_interval(result.never_ends['joint'])} of games never end."
+    return f"{_share(result.never_ends['joint'])} of games never end."
 
 
 def _stage_two(result: "monopoly.Endless") -> str:
-    share = with_interval(Estimate(result.stage2, result.stage2_ci95))
+    share = _share(Estimate(result.stage2, result.stage2_ci95))
     text = (
         f"{share} of games reached Stage 2, with every deed owned and "
         f"{result.edition.currency}{result.threshold:,} in each player's hand."

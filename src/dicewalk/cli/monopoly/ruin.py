@@ -85,7 +85,8 @@ def show(result: "monopoly.Ruin") -> None:
 def _answer(either: Estimate) -> str:
     if either == Estimate(1.0, None):
         return "On this board, someone is sure to go broke in the end."
-    chance = with_interval(either, ".2e" if 0 < either.value < _SMALL else ".1%")
+    spec = ".2e" if 0 < either.value < _SMALL else ".2%" if either.value < 0.1 else ".1%"
+    chance = with_interval(either, spec)
     return f"On this board, the chance that someone ever goes broke is {chance}."
 
 

@@ -106,7 +106,7 @@ class Batch:
             return
         with self._watch.timing(*ON_THE_CHAIN):
             board = self._plan.freezer.freeze(self._match)
-            asymptotic = board.asymptotic
+        asymptotic = board.asymptotic
         self._scores["asymptotic"].values[place] = 1 - asymptotic
         self._counts["doomed"] += board.doomed
         with self._watch.timing("importance"):

@@ -6,7 +6,6 @@ less at the end of a round, and is imagined to play on, so that the other can be
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,26 +34,22 @@ class Scores(NamedTuple):
     guessed: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Walk:
-    """One player's wealth, as a Markov-additive process."""
+    """One player's wealth, as a Markov-additive process whose mean gain in a round is `drift`.
 
-    tokens: Tokens
-    wealths: Floats
-    player: int
-    drift: float
-    """The exact mean gain in a round."""
+    `theta` is theta*. It is 0 if ruin is certain, and infinite if losses cannot run on.
+    """
 
-    @cached_property
-    def _worst_loss(self) -> float:
-        return max(-float(token.gains[:, self.player].min()) for token in self.tokens)
+    def __init__(self, tokens: Tokens, wealths: Floats, player: int, drift: float) -> None:
+        self.tokens, self.wealths, self.player, self.drift = tokens, wealths, player, drift
+        self._worst_loss = max(-float(token.gains[:, player].min()) for token in tokens)
+        self.theta, self._h = self._solve()
 
     def level(self) -> Floats:
         """The eigenvectors at a theta of 0."""
         return np.ones((2, max(len(token.first) for token in self.tokens)))
 
-    @cached_property
-    def _solution(self) -> tuple[float, Floats]:
+    def _solve(self) -> tuple[float, Floats]:
         h, worst = self.level(), self._worst_loss
         if worst <= 0:
             return math.inf, h
@@ -65,11 +60,6 @@ class Walk:
             return 0.0 if wanders else math.inf, self.level()
         theta = find_root(self.tokens, self.player, self.drift, worst, h)
         return theta, h if math.isfinite(theta) else self.level()
-
-    @property
-    def theta(self) -> float:
-        """theta*. It is 0 if ruin is certain, and infinite if losses cannot run on."""
-        return self._solution[0]
 
     @property
     def rootless(self) -> bool:
@@ -91,12 +81,12 @@ class Walk:
         """Whether ruin is certain, or too unlikely for a float, so that no path is needed."""
         return self.theta == 0 or (self.has_root and self.asymptotic < _NEGLIGIBLE)
 
-    @cached_property
+    @property
     def tilted_drift(self) -> float:
         """The mean gain in a round under the player's own tilt: -r'(theta*)."""
         if not self.has_root:
             return math.nan
-        step, h = 1e-4 / self._worst_loss, self._solution[1].copy()
+        step, h = 1e-4 / self._worst_loss, self._h.copy()
         below, above = (
             log_eigenvalue(self.tokens, self.player, self.theta + change, h)
             for change in (-step, step)
@@ -113,7 +103,7 @@ class Walk:
         if self.settled:
             return Scores(np.full(paths, self.asymptotic), np.zeros(paths))
         theta, cap = (self.theta, cap) if self.has_root else (0.0, ROOTLESS_CAP)
-        ratios, h = np.empty(paths), self._solution[1]
+        ratios, h = np.empty(paths), self._h
         tilted_paths(
             self.tokens, self.wealths, self.player, theta, h, cap, only_first, luck, ratios
         )

@@ -108,7 +108,7 @@ class RuinJob(TimedJob[Ruin]):
             joint = self._board.joint(chunk.games, luck)
         if not chunk.first:  # The model serves every chunk, and is charged for once.
             with watch.timing(*ON_THE_CHAIN):
-                _ = self._freezer.freeze(self._match).asymptotic
+                self._freezer.freeze(self._match)
         return {
             **plain,
             "importance": np.array(list(map(sums, importance, self._scales))),
