@@ -9,7 +9,7 @@ from play import audit
 
 from dicewalk.monopoly.engine.codes import Event
 
-GAMES, TURNS = 36, 120
+GAMES, TURNS = 48, 150
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def audit_in_a_subprocess(games, **environment):
 
 
 def test_the_same_games_with_the_jit_off(results):
-    assert audit_in_a_subprocess(GAMES // 3, NUMBA_DISABLE_JIT="1") == results[: GAMES // 3]
+    assert audit_in_a_subprocess(GAMES // 4, NUMBA_DISABLE_JIT="1") == results[: GAMES // 4]
 
 
 def test_the_same_games_with_bounds_checks_on(results, tmp_path):
