@@ -4,7 +4,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from dicewalk import InputError, monopoly, race, report
+from dicewalk import InputError, monopoly, race, report, solitaire
 from dicewalk.report.figures import encode
 from dicewalk.report.kinds import KINDS, story_of
 
@@ -19,6 +19,9 @@ EXAMPLES = {
     "race simulate": lambda board, _: race.simulate(board, games=3_000, runs=2, seed=1),
     "race sensitivity": lambda board, _: race.sensitivity(board),
     "race design": lambda *_: race.design(mean=30, tolerance=3, seed=1),
+    "solitaire analyze": lambda *_: solitaire.analyze(
+        0, lambda n: solitaire.roll("d6", n.__add__), lambda n: n > 20
+    ),
     "bench": lambda *_: race.bench(seconds=0.02, jobs=1, seed=1),
     "monopoly odds": lambda _, edition: monopoly.odds(edition),
     "monopoly returns": lambda _, edition: monopoly.returns(edition),

@@ -28,7 +28,7 @@ def test_draw(cli, suffix):
 
 
 def test_draw_with_heat(cli):
-    assert cli("race draw leela --heat remaining -o leela.svg").code == 0
+    assert cli("race draw leela --heat remaining -o leela.svg --json").json["file"] == "leela.svg"
     assert "Turns still needed" in Path("leela.svg").read_text()
 
 

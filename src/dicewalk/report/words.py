@@ -69,7 +69,7 @@ def settings(data: Mapping[str, object]) -> list[tuple[str, str]]:
     return [
         (spaced(key).capitalize(), listed(value) if isinstance(value, list) else setting(value))
         for key, value in data.items()
-        if value not in (None, "", [])
+        if value not in (None, "", [], {})
     ]
 
 
@@ -77,7 +77,7 @@ def setting(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        return "; ".join(f"{label.lower()} {text}" for label, text in settings(value))
+        return "; ".join(f"{label.lower()}: {text}" for label, text in settings(value))
     if isinstance(value, list | tuple):
         return ":".join(map(setting, value))
     return str(value)

@@ -14,6 +14,7 @@ KINDS = {
     "race simulate": "race_simulate",
     "race sensitivity": "race_sensitivity",
     "race design": "race_design",
+    "solitaire analyze": "lengths",
     "bench": "bench",
     "monopoly odds": "monopoly_odds",
     "monopoly returns": "monopoly_returns",

@@ -75,7 +75,7 @@ def _pictures(result: Sensitivity, changes: list[Change]) -> Iterator[Picture]:
     if result.means is not None:
         caption = (
             "Each cell is the board with one more jump: ladders above the diagonal, and snakes "
-            "below. The outlined ones are the paradoxes. No new jump can start in a grey column."
+            "below. The marked ones are the paradoxes. No new jump can start in a grey column."
         )
         title = "What each new snake or ladder would do"
         yield Chart("map", title, caption, partial(draw_map, result), large=True)

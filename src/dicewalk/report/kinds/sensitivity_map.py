@@ -14,7 +14,8 @@ from dicewalk.report import charts
 from dicewalk.report.palette import DIVERGING, HEAT, INK, MUTED
 
 _CLOSED, _TRAP = "#d3d7dc", "#000000"
-_SLOW_LADDER, _QUICK_SNAKE = "#8a1500", "#00306b"
+_SLOW_LADDER, _QUICK_SNAKE = ("#8a1500", "#e6b400"), ("#00306b", "#00a878")
+"""The colour of an outline, and that of a filling, which must not be one of the scale's."""
 _MOST_OUTLINED = 200
 """On a larger board a cell is too small to outline, so a paradox is filled in."""
 
@@ -63,14 +64,14 @@ def _colour(axes: Axes, means: Floats, before: float | None) -> None:
     axes.figure.colorbar(image, cax=bar, label=label, extend="both" if before else "max")
 
 
-def _mark(axes: Axes, cells: Mask, colour: str, meaning: str) -> list[Patch]:
+def _mark(axes: Axes, cells: Mask, colours: tuple[str, str], meaning: str) -> list[Patch]:
     if not cells.any():
         return []
     label = f"{meaning} ({cells.sum():,})"
     if len(cells) > _MOST_OUTLINED:
-        _fill(axes, cells, colour)
-        return [Patch(color=colour, label=label)]
-    padded = np.pad(cells, 1)
+        _fill(axes, cells, colours[1])
+        return [Patch(color=colours[1], label=label)]
+    padded, colour = np.pad(cells, 1), colours[0]
     rows, columns = np.nonzero(padded[1:] != padded[:-1])
     axes.hlines(rows - 0.5, columns - 1.5, columns - 0.5, colour, linewidth=0.9)
     rows, columns = np.nonzero(padded[:, 1:] != padded[:, :-1])
