@@ -1,5 +1,6 @@
 """The flags that write a Markov chain for other tools."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -25,13 +26,14 @@ ChainFile = Annotated[
 ]
 
 
-def hand_over(chain: "ChainExport", format: str | None, out: Path | None, output: Output) -> int:
-    """Write the chain to `out`, or print it if there is no file."""
+def hand_over(
+    chain: "ChainExport", format: str | None, out: Path | None, output: Output
+) -> Callable[[object], None]:
+    """Write the chain to `out`. Gives the command's `show`, which prints it if there is no file."""
     if out is None:
         if format and (output.json or output.csv):
             raise InputError("--format cannot be printed as well as --json or --csv. Add -o FILE.")
-        return output.emit(chain, lambda _: print(chain.to_text(format or "drn"), end=""))
+        return lambda _: print(chain.to_text(format or "drn"), end="")
     files = ", ".join(map(str, chain.write(out, format)))
     states, steps = chain.matrix.shape[0], chain.matrix.nnz
-    summary = f"Wrote {states:,} states and {steps:,} transitions to {files}."
-    return output.emit(chain, lambda _: terminal.say(summary))
+    return lambda _: terminal.say(f"Wrote {states:,} states and {steps:,} transitions to {files}.")

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, ExactFlag, Moving, show_rules
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
@@ -14,6 +15,8 @@ def table(
     *,
     edition: EditionFlag = DEFAULT_EDITION,
     exact: ExactFlag = False,
+    format: ChainFormat = None,
+    out: ChainFile = None,
     moving: Moving = DEFAULT_MOVING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -21,7 +24,11 @@ def table(
 
     Example: `dicewalk monopoly table --jail-turns 3 --exact --csv`
     """
-    return output.emit(monopoly.table(edition, exact=exact, **moving.options), _show)
+    result = monopoly.table(edition, exact=exact, **moving.options)
+    if format is None and out is None:
+        return output.emit(result, _show)
+    chain = monopoly.export(result.edition, **moving.options)
+    return output.emit(result, hand_over(chain, format, out, output))
 
 
 def _show(result: monopoly.TurnTable) -> None:

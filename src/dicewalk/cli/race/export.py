@@ -25,4 +25,5 @@ def export(
     """
     if out and os.path.exists(board) and os.path.exists(out) and out.samefile(board):  # noqa: PTH110
         raise InputError(f"{out} is the board itself. Name another file.")
-    return hand_over(race.export(flags.load(board)), format, out, output)
+    chain = race.export(flags.load(board))
+    return output.emit(chain, hand_over(chain, format, out, output))
