@@ -20,7 +20,7 @@ def test_storm_reads_every_fraction(cli, tmp_path):
     assert "42 states" in cli("monopoly table --jail-turns 3 -o", file).out
     model = stormpy.build_model_from_drn[stormpy.Rational](str(file))
     rows = [model.transition_matrix.get_row(state) for state in range(model.nr_states)]
-    assert [{entry.column: str(entry.value()) for entry in row} for row in rows] == [
+    assert [{entry.column: str(entry.value) for entry in row} for row in rows] == [
         {state: str(chance) for state, chance in row.items()}
         for row in monopoly.export(jail_turns=3).to_fractions()
     ]
