@@ -21,6 +21,8 @@ from dicewalk.runner.standing import Standing
 JOBS = {
     "race simulate": "dicewalk.race.race_job:RaceJob",
     "monopoly simulate": "dicewalk.monopoly.play.simulation:SimulationJob",
+    "monopoly compare": "dicewalk.monopoly.lab.comparison:ComparisonJob",
+    "monopoly tournament": "dicewalk.monopoly.lab.contest:TournamentJob",
     "monopoly endless": "dicewalk.monopoly.ending.study:EndlessJob",
     "monopoly ruin": "dicewalk.monopoly.ending.solvency:RuinJob",
 }

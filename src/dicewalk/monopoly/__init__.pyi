@@ -28,3 +28,14 @@ from .ending.results import Endless as Endless
 from .ending.results import Ruin as Ruin
 from .ending.solvency import ruin as ruin
 from .ending.study import endless as endless
+from .lab.comparison import compare as compare
+from .lab.contest import tournament as tournament
+from .lab.effects import Comparison as Comparison
+from .lab.learned import Optimization as Optimization
+from .lab.search import optimize as optimize
+from .lab.standings import Tournament as Tournament
+from .players.player import DeedView as DeedView
+from .players.player import Offer as Offer
+from .players.player import Player as Player
+from .players.view import SeatView as SeatView
+from .players.view import View as View

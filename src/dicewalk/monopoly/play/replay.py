@@ -11,7 +11,8 @@ from dicewalk.core.results import Result, Table
 from dicewalk.monopoly.edition import DEFAULT_EDITION, Edition, EditionLike
 from dicewalk.monopoly.play.events import Narrator, TraceEvent
 from dicewalk.monopoly.play.match import Match
-from dicewalk.monopoly.play.setup import Seating, Setup
+from dicewalk.monopoly.players.host import Host
+from dicewalk.monopoly.players.seating import Contenders, load_table
 from dicewalk.monopoly.position import Position, PositionLike
 from dicewalk.monopoly.rule_set import DEFAULT_RULES, RuleSet, RulesLike
 from dicewalk.monopoly.strategy import Strategy
@@ -54,22 +55,23 @@ def trace(
     game: int = 0,
     edition: EditionLike = DEFAULT_EDITION,
     players: int | None = None,
-    strategy: Seating = None,
+    strategy: Contenders = None,
     position: PositionLike | None = None,
     rounds: int | None = None,
 ) -> Trace:
     """Replay the game that `simulate` plays with this seed and these settings. The first is 0."""
-    setup = Setup.load(rules, edition, players, strategy, position)
+    setup, guests = load_table(rules, edition, players, strategy, position)
     cap, seed = setup.cap(rounds), checked_seed(seed)
     game = whole_number(game, "the game's number", 0, MAX_GAMES - 1)
     match = Match(setup, tracing=True)
     opening = match.position().player
     levels = {int(square): n for player in opening for square, n in player.houses.items()}
     narrator = Narrator(setup.board, [player.cash for player in opening], levels)
-    match.reset(seed, game)
+    driver = Host(match, guests.players) if guests else match
+    driver.reset(seed, game)
     wealth = [match.wealth()]
     while not match.over and match.game.rounds < cap:
-        match.play(match.game.rounds + 1)
+        driver.play(match.game.rounds + 1)
         wealth.append(match.wealth())
         if len(match.log) > MAX_EVENTS:
             raise InputError(

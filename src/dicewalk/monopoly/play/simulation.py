@@ -15,7 +15,14 @@ from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.play import figures
 from dicewalk.monopoly.play.figures import SetWins
 from dicewalk.monopoly.play.match import Match, Outcomes
-from dicewalk.monopoly.play.setup import Seating, Setup
+from dicewalk.monopoly.play.setup import Setup
+from dicewalk.monopoly.players.seating import (
+    NO_GUESTS,
+    Contenders,
+    Guests,
+    load_table,
+    refuse_guests,
+)
 from dicewalk.monopoly.position import Position, PositionLike
 from dicewalk.monopoly.rule_set import DEFAULT_RULES, RuleSet, RulesLike
 from dicewalk.monopoly.strategy import Strategy
@@ -83,19 +90,21 @@ def games_per_chunk(players: int, rounds: int) -> int:
 class SimulationJob(Job[Simulation]):
     game: Setup
     rounds: int
+    guests: Guests = NO_GUESTS
 
     kind: ClassVar[str] = Simulation.kind
     default_games: ClassVar[int] = 100_000
 
     @property
     def chunk_games(self) -> int:
-        return games_per_chunk(self.game.players, self.rounds)
+        return 1 if self.guests else games_per_chunk(self.game.players, self.rounds)
 
     def setup(self) -> dict[str, Any]:
-        return {**self.game.to_data(), "rounds": self.rounds}
+        return {**self.game.to_data(), "rounds": self.rounds, **self.guests.to_data()}
 
     @classmethod
     def from_setup(cls, setup: Mapping[str, Any]) -> Self:
+        refuse_guests(setup)
         game = Setup.from_data(setup)
         return cls(game, game.cap(setup["rounds"]))
 
@@ -103,8 +112,11 @@ class SimulationJob(Job[Simulation]):
     def _match(self) -> Match:
         return Match(self.game)
 
+    def warm_up(self) -> None:
+        self._match.copy().play_games(0, 0, 1, 1)  # Without the guests, who would notice.
+
     def play(self, chunk: Chunk) -> Tally:
-        outcomes = self._match.copy().play_games(chunk.seed, chunk.first, chunk.games, self.rounds)
+        outcomes = self.guests.play(self._match.copy(), chunk, self.rounds)
         return _tally(outcomes, self.game)
 
     def report(self, record: Record, **run: Any) -> Simulation:
@@ -153,7 +165,7 @@ def simulate(
     *,
     edition: EditionLike = DEFAULT_EDITION,
     players: int | None = None,
-    strategy: Seating = None,
+    strategy: Contenders = None,
     position: PositionLike | None = None,
     rounds: int | None = None,
     **options: Unpack[RunOptions],
@@ -163,5 +175,5 @@ def simulate(
     `strategy` is one for every seat, or a list with one for each. By default there are four
     players with the rule set's own strategy, and the cap is 1,000 rounds or its round limit.
     """
-    setup = Setup.load(rules, edition, players, strategy, position)
-    return run(SimulationJob(setup, setup.cap(rounds)), **options)
+    setup, guests = load_table(rules, edition, players, strategy, position)
+    return run(SimulationJob(setup, setup.cap(rounds), guests), **guests.restrict(options))

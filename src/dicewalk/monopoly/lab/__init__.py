@@ -1,0 +1,1 @@
+"""Experiments on common random numbers: rules compared, tournaments, and strategy search."""

@@ -1,0 +1,174 @@
+"""Puts the engine's questions to Python players, and their answers to the engine."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+
+from dicewalk.core.errors import InputError
+from dicewalk.monopoly.engine.codes import HOTEL, NEVER, Action, Matter, Refusal
+from dicewalk.monopoly.engine.deeds import why_not_spend
+from dicewalk.monopoly.play.decisions import REASONS, Choice, Question
+from dicewalk.monopoly.play.match import Match, Outcomes
+from dicewalk.monopoly.players.advice import as_offer
+from dicewalk.monopoly.players.answers import PASS, READERS, shown
+from dicewalk.monopoly.players.player import Offer, Player
+from dicewalk.monopoly.players.view import View
+from dicewalk.monopoly.players.watchdog import OutOfTime, Watchdog
+
+MAX_DECISIONS = 2_000
+"""In one turn. Building on the largest board from scratch takes a few hundred."""
+
+
+def _offer_received(view: View, question: Question) -> Offer:
+    terms = as_offer(question.offer or PASS, view._deed)
+    return Offer(question.other or 0, terms.take, terms.give, -terms.cash, -terms.jail_cards)
+
+
+def _deed(view: View, question: Question) -> Any:
+    return view._deed(question.square or 0)
+
+
+_METHODS = {
+    Matter.BUY: "buy",
+    Matter.BID: "bid",
+    Matter.BID_BUILDING: "bid_for_building",
+    Matter.JAIL: "jail",
+    Matter.OFFER: "accept",
+    Matter.DEBT: "raise_cash",
+}
+_ARGUMENTS: Mapping[str, Callable[[View, Question], object]] = {
+    "buy": _deed,
+    "bid": _deed,
+    "bid_for_building": lambda view, question: _deed(view, question).houses == HOTEL - 1,
+    "accept": _offer_received,
+    "raise_cash": lambda _, question: question.amount,
+}
+
+
+def _overridden(player: Player) -> set[str]:
+    """The other decisions are left to the strategy, which spares building a view for them."""
+    return {
+        name
+        for name in READERS
+        if getattr(getattr(player, name), "__func__", None) is not getattr(Player, name)
+    }
+
+
+class Host:
+    """Runs a match in which some seats are Python players."""
+
+    def __init__(self, match: Match, players: Mapping[int, Player]) -> None:
+        self._match, self._players = match, players
+        self._methods = {seat: _overridden(player) for seat, player in players.items()}
+        self._watchdog = Watchdog()
+        self._game = ""
+        self._turn = self._decisions = 0
+
+    def reset(self, seed: int, game: int) -> None:
+        with self._watchdog.watching():
+            self._reset(seed, game)
+
+    def play(self, rounds: int = NEVER) -> None:
+        with self._watchdog.watching():
+            self._play(rounds)
+
+    def play_games(
+        self, seed: int, numbers: Iterable[int], rounds: int, cancelled: Callable[[], bool]
+    ) -> Outcomes:
+        """As `Match.play_games`. Once cancelled, it leaves the games as they stand."""
+        rows = []
+        with self._watchdog.watching():
+            for number in numbers:
+                self._reset(seed, number)
+                self._play(rounds, cancelled)
+                rows.append(self._outcome())
+        return Outcomes(*map(np.array, zip(*rows, strict=True)))
+
+    def _outcome(self) -> tuple[Any, ...]:
+        game, board = self._match.game, self._match.setup.board
+        holders = [group.first_holder for group in game.groups[: len(board.sets)]]
+        return game.winner, game.rounds, game.turns, holders, game.landings[: board.size + 1].copy()
+
+    def _reset(self, seed: int, game: int) -> None:
+        self._match.reset(seed, game)
+        self._game = f"game {game} of seed {seed}"
+        self._turn = self._decisions = 0
+        for seat in self._players:
+            self._call(seat, "start")
+
+    def _play(self, rounds: int, cancelled: Callable[[], bool] = lambda: False) -> None:
+        seats = [seat for seat, methods in self._methods.items() if methods]
+        while not cancelled() and (question := self._match.play(rounds, manual=seats)):
+            methods, method = self._methods[question.seat], _METHODS.get(question.matter)
+            if question.matter == Matter.MANAGE and methods & {"trade", "build"}:
+                self._manage(question)
+            elif method in methods and method and self._has_a_choice(question):
+                self._decide(question, method)
+            else:
+                self._match.apply(self._match.suggest())
+
+    def _has_a_choice(self, question: Question) -> bool:
+        if question.matter != Matter.BUY:
+            return True
+        price = self._match.setup.board.squares[question.square or 0].price
+        return why_not_spend(self._match.game.players[question.seat], price) == Refusal.NONE
+
+    def _manage(self, question: Question) -> None:
+        if self._match.setup.rules.trading:
+            answer, offer = self._ask(question, "trade")
+            if offer.action == Action.OFFER:
+                refusal = self._match.apply(offer)
+                # Most players would repeat an offer that was turned down. That is no fault.
+                if refusal != Refusal.NO_MORE_OFFERS:
+                    self._check(refusal, question.seat, "trade", answer)
+                    return
+        self._decide(question, "build")
+
+    def _decide(self, question: Question, method: str) -> None:
+        answer, choice = self._ask(question, method)
+        self._check(self._match.apply(choice), question.seat, method, answer)
+
+    def _ask(self, question: Question, method: str) -> tuple[object, Choice]:
+        turn = int(self._match.game.turns)
+        self._turn, self._decisions = turn, self._decisions + 1 if turn == self._turn else 1
+        if self._decisions > MAX_DECISIONS and method != "trade":
+            cause = "It seems to be undoing its own steps. Return None to end the turn."
+            self._refuse(question.seat, method, f"passed {MAX_DECISIONS:,} steps in a turn", cause)
+        answer = self._call(question.seat, method, question)
+        try:
+            return answer, READERS[method](answer, self._match.setup.board)
+        except InputError as error:
+            self._refuse(question.seat, method, f"returned {shown(answer)}", str(error))
+
+    def _call(self, seat: int, method: str, question: Question | None = None) -> object:
+        player, view = self._players[seat], View(self._match, seat, method)
+        more = [_ARGUMENTS[method](view, question)] if question and method in _ARGUMENTS else []
+        try:
+            self._watchdog.allow(player.time_limit)
+            try:
+                return getattr(player, method)(view, *more)
+            finally:
+                self._watchdog.allow(None)
+                view._close()
+        except OutOfTime:
+            self._watchdog.allow(None)
+            cause = "If it is slow and not stuck, raise the player's time_limit."
+            self._refuse(seat, method, f"took over {player.time_limit:g} s", cause)
+        except Exception as error:
+            error.add_note(f"In {self._name(seat, method)}, {self._place(seat)}.")
+            raise
+
+    def _check(self, refusal: Refusal, seat: int, method: str, answer: object) -> None:
+        if refusal != Refusal.NONE:
+            self._refuse(seat, method, f"returned {shown(answer)}", f"{REASONS[refusal]}.")
+
+    def _refuse(self, seat: int, method: str, fault: str, cause: str) -> NoReturn:
+        what = f"{self._name(seat, method)} {fault}"
+        raise InputError(f"{what} ({self._place(seat)}): {cause[0].lower()}{cause[1:]}") from None
+
+    def _name(self, seat: int, method: str) -> str:
+        return f"{type(self._players[seat]).__name__}.{method}"
+
+    def _place(self, seat: int) -> str:
+        return f"seat {seat}, round {self._match.game.rounds + 1}, {self._game}"

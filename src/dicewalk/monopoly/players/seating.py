@@ -1,0 +1,116 @@
+"""Seats Python players wherever a strategy could sit."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dicewalk.core.errors import InputError, blame, excerpt
+from dicewalk.monopoly.edition import EditionLike
+from dicewalk.monopoly.play.match import Match, Outcomes
+from dicewalk.monopoly.play.setup import Setup
+from dicewalk.monopoly.players.host import Host
+from dicewalk.monopoly.players.player import Player
+from dicewalk.monopoly.position import PositionLike
+from dicewalk.monopoly.rule_set import RulesLike
+from dicewalk.monopoly.strategy import Strategy, StrategyLike, load_strategy
+from dicewalk.runner.job import Chunk
+from dicewalk.runner.run import RunOptions, checked_jobs
+
+DEFAULT_GAMES = 1_000
+
+Contender = StrategyLike | Player
+Contenders = Contender | Sequence[Contender] | None
+
+_MARK = "python_players"
+
+
+def listed(contenders: Contenders) -> list[Contender]:
+    if isinstance(contenders, str | os.PathLike | Strategy | Player | type):
+        return [contenders]
+    if contenders is not None and not isinstance(contenders, Sequence):
+        raise InputError(f"a strategy is a name, a path or a Player, not {excerpt(contenders)}.")
+    return list(contenders or ())
+
+
+def strategy_of(contender: Contender) -> Strategy:
+    """The strategy itself, or the one that a Python player falls back on, under its name."""
+    if isinstance(contender, type) and issubclass(contender, Player):
+        raise InputError(f"pass a player and not its class: write {contender.__name__}().")
+    if not isinstance(contender, Player):
+        return load_strategy(contender)
+    kind, limit = type(contender).__name__, contender.time_limit
+    with blame(kind):
+        if limit is not None and not (isinstance(limit, int | float) and 0 < limit <= math.inf):
+            raise InputError(f"time_limit must be above 0, or None, not {excerpt(limit)}.")
+        base = load_strategy(contender.strategy)
+        about = f"A Python player, built on {base.name}"[:200]
+        return base.replace(name=contender.name or kind, description=about)
+
+
+@dataclass(frozen=True)
+class Guests:
+    """The Python players of a job, by seat or by place in a list. Most jobs have none."""
+
+    players: Mapping[int, Player] = field(default_factory=dict)
+
+    @classmethod
+    def among(cls, contenders: Sequence[Contender]) -> "Guests":
+        return cls({n: each for n, each in enumerate(contenders) if isinstance(each, Player)})
+
+    def __bool__(self) -> bool:
+        return bool(self.players)
+
+    def seated(self, seating: Sequence[int]) -> "Guests":
+        """By seat, where `seating` gives each seat's place in the list."""
+        return Guests({s: self.players[n] for s, n in enumerate(seating) if n in self.players})
+
+    def play(self, match: Match, chunk: Chunk, rounds: int) -> Outcomes:
+        if not self:
+            return match.play_games(chunk.seed, chunk.first, chunk.games, rounds)
+        numbers = range(chunk.first, chunk.first + chunk.games)
+        return Host(match, self.players).play_games(chunk.seed, numbers, rounds, chunk.cancelled)
+
+    def to_data(self) -> dict[str, Any]:
+        """What a job's set-up gains, so that `refuse_guests` can tell."""
+        return {_MARK: sorted(self.players)} if self else {}
+
+    def restrict(self, options: RunOptions) -> RunOptions:
+        """The options of a run on one thread, on which a player meets the games in order."""
+        if not self:
+            return options
+        for key in ("checkpoint", "scheduler", "client"):
+            if options.get(key) is not None:
+                raise InputError(
+                    f"a run with a Python player cannot use `{key}`, since the player's code and "
+                    "memory stay in this process. Leave it out, or use a strategy file."
+                )
+        checked_jobs(options.get("jobs"))
+        if options.get("games") is None and options.get("seconds") is None:
+            options = {**options, "games": DEFAULT_GAMES}
+        return {**options, "jobs": 1}
+
+
+NO_GUESTS = Guests()
+
+
+def refuse_guests(setup: Mapping[str, Any]) -> None:
+    if _MARK in setup:
+        raise InputError(
+            "a Python player took part, and a result does not hold its code, "
+            "so these games cannot be merged. Play them all in one run."
+        )
+
+
+def load_table(
+    rules: RulesLike,
+    edition: EditionLike,
+    players: int | None,
+    strategy: Contenders,
+    position: PositionLike | None,
+) -> tuple[Setup, Guests]:
+    """As `Setup.load`, with the Python players by seat."""
+    given = listed(strategy)
+    setup = Setup.load(rules, edition, players, list(map(strategy_of, given)), position)
+    return setup, Guests.among(given * setup.players if len(given) == 1 else given)

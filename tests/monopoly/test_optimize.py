@@ -1,0 +1,83 @@
+import pytest
+
+from dicewalk import InputError, monopoly
+from dicewalk.monopoly.lab.contest import TournamentJob
+from dicewalk.monopoly.lab.space import Space
+
+GENERATION = 24 * 20
+
+
+def search(generations, **more):
+    small = {"players": 2, "rounds": 60, "trial_games": 20, "final_games": 400, "seed": 1}
+    return monopoly.optimize("cautious", games=generations * GENERATION, **{**small, **more})
+
+
+def timeless(result):
+    return {**result.to_data(), "elapsed": 0}
+
+
+def test_the_search_finds_a_better_strategy():
+    result = search(12, trial_games=40, final_games=4000, vary=["reserve", "reserve_rent", "bid"])
+    assert result.gain.ci95[0] > 0
+    assert result.strategy.blocking == result.start.blocking
+
+
+def test_the_final_games_are_fresh_and_can_be_replayed(monkeypatch):
+    seeds, play = [], TournamentJob.play
+
+    def spy(job, chunk):
+        seeds.append(chunk.seed)
+        return play(job, chunk)
+
+    monkeypatch.setattr(TournamentJob, "play", spy)
+    result = search(3)
+    assert len(set(seeds)) == len(seeds) == 4
+    assert seeds[-1] == result.seed
+    again = monopoly.tournament(
+        result.strategy, against="default", players=2, rounds=60, games=400, seed=1
+    )
+    assert again.entrants[0].wins == result.wins
+
+
+def test_ctrl_c_keeps_the_best_so_far_and_a_checkpoint_goes_on(tmp_path):
+    def interrupt(games, _share):
+        if games == 2 * GENERATION:
+            raise KeyboardInterrupt
+
+    path = tmp_path / "search"
+    stopped = search(5, checkpoint=path, progress=interrupt)
+    assert stopped.interrupted
+    assert stopped.strategy == search(2).strategy
+    assert timeless(search(5, checkpoint=path, jobs=3)) == timeless(search(5, jobs=1))
+    with pytest.raises(InputError, match="2,400 games already"):
+        search(4, checkpoint=path)
+    with pytest.raises(InputError, match="other settings"):
+        search(5, checkpoint=path, against="hoarder")
+
+
+def test_a_time_budget_ends_the_search():
+    assert len(search(1000, seconds=1e-9, vary="build_to").history) == 1
+
+
+@pytest.mark.parametrize("name", monopoly.strategies())
+def test_the_search_starts_at_the_given_strategy(name):
+    start = monopoly.load_strategy(name)
+    space = Space.around(start, None, monopoly.load_edition())
+    found = space.strategy(space.origin)
+    assert found.replace(preferences={}) == start.replace(preferences={})
+    assert all(start.preferences.get(key, 1) == value for key, value in found.preferences.items())
+
+
+def test_the_command_writes_a_strategy_file(cli, tmp_path):
+    command = "monopoly optimize -n 200 --trial-games 4 --final-games 40 --seed 1 -o"
+    learned = cli(command, tmp_path / "optimized.toml", "--json").json["strategy"]
+    assert monopoly.load_strategy(tmp_path / "optimized.toml").to_data() == learned
+    assert "fresh games" in cli(command, tmp_path / "again.toml").out
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [("-n 100", "one generation takes 24,000"), ("--vary resrve", "Did you mean 'reserve'")],
+)
+def test_bad_input(cli, words, message):
+    assert message in cli(f"monopoly optimize {words}").error
