@@ -121,3 +121,22 @@ def test_limits_of_size():
     row = [{"name": "Chance", "kind": "chance"}] * 60
     with pytest.raises(InputError, match="over 1,000 ways"):
         CLASSIC.replace(squares=[*CLASSIC.squares, *row], chance=steps)
+
+
+def test_a_chance_taken_in_place_of_a_fine_cannot_lead_back_for_ever():
+    squares = [{"name": "Go", "kind": "go"}, {"name": "Chest", "kind": "community_chest"}]
+    back = {"label": "Back", "effect": "advance", "to": "Chest"}
+    fine = {"label": "Fine", "effect": "pay_or_draw_chance", "amount": -10}
+    with pytest.raises(InputError, match=r"chance, entry 1 \(Back\): .* for ever: Chest"):
+        monopoly.Edition(squares=squares, chance=[back], community_chest=[fine])
+
+
+def test_an_ampersand_may_have_spaces():
+    assert CLASSIC.find("B & O") == CLASSIC.find("b&o") == 25
+
+
+def test_arguments_of_the_wrong_type_are_refused():
+    with pytest.raises(InputError, match="an edition is a name, a path or an Edition, not 3"):
+        monopoly.odds(3)
+    with pytest.raises(InputError, match="jail_reroll must be True or False, not 'false'"):
+        monopoly.odds(jail_reroll="false")

@@ -114,3 +114,37 @@ def test_built_ins_are_listed_and_can_be_played_once_written_out(cli, tmp_path):
     assert "hoarder" in cli("monopoly strategies").out
     assert cli("monopoly rules cornell -o", tmp_path / "cornell.toml").code == 0
     assert monopoly.load_rules(tmp_path / "cornell.toml") == monopoly.load_rules("cornell")
+
+
+def two_players(**first):
+    return monopoly.Position(player=[{"cash": 100, **first}, {"cash": 100}])
+
+
+@pytest.mark.parametrize(("square", "jailed"), [("In Jail", True), ("just visiting", False)])
+def test_a_position_may_name_the_side_of_the_jail(square, jailed):
+    player = monopoly.load_position(two_players(square=square)).player[0]
+    assert (player.square, player.in_jail) == (10, jailed)
+    with pytest.raises(InputError, match="contradicts 'in_jail'"):
+        monopoly.load_position(two_players(square=square, in_jail=not jailed))
+
+
+def test_cash_may_grow_past_the_most_that_a_position_can_start_with():
+    rules = monopoly.RuleSet(salary=10**9)
+    game = monopoly.trace(rules, seed=1, position=two_players(cash=10**17), rounds=15)
+    assert game.final_position.player[0].cash > 10**17
+    with pytest.raises(InputError, match="player 1: cash must be from 0 to 100,000,"):
+        monopoly.load_position(two_players(cash=10**17 + 1))
+
+
+def test_a_position_of_the_wrong_type_is_refused():
+    with pytest.raises(InputError, match="a position is a path or a Position"):
+        monopoly.load_position({"player": []})
+
+
+def test_a_rule_set_names_its_strategy_in_any_case(write):
+    assert monopoly.load_rules(write("strategy = 'Friedman'")).strategy == "friedman"
+
+
+def test_a_minimum_without_a_jackpot_gets_one_note(cli):
+    done = cli("monopoly simulate -n 1 --set jackpot_minimum=432")
+    assert done.err.count("jackpot_minimum = 432 does nothing") == 1

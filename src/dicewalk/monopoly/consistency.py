@@ -97,7 +97,10 @@ def _count_chains(edition: "Edition", path: tuple[int, ...], counted: dict[int, 
 
 
 def _draws(edition: "Edition", square: int) -> Iterator[tuple[str, int | None]]:
-    deck = edition.squares[square].kind
-    for number, card in enumerate(edition.decks.get(deck, ())):
-        move = edition.card_move(card, square)
-        yield _place(deck, number, card.label), move.square if move else None
+    decks: list[str] = [edition.squares[square].kind]
+    if any(card.effect == "pay_or_draw_chance" for card in edition.decks.get(decks[0], ())):
+        decks.append("chance")
+    for deck in decks:
+        for number, card in enumerate(edition.decks.get(deck, ())):
+            move = edition.card_move(card, square)
+            yield _place(deck, number, card.label), move.square if move else None

@@ -1,5 +1,6 @@
 """An edition of Monopoly: its board, decks, dice and money, and the rules that they fix."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -186,7 +187,7 @@ def only_one(written: int | str, found: Sequence[int], names: Sequence[str]) -> 
 def _folded(name: str) -> str:
     """A name as it is compared: "kings cross" is "King's Cross"."""
     bare = re.sub(r"[.'\u2019]", "", unicodedata.normalize("NFKC", name).casefold())
-    return re.sub(r"[\s_-]+", " ", bare).strip()
+    return re.sub(r" ?& ?", "&", re.sub(r"[\s_-]+", " ", bare)).strip()
 
 
 def editions() -> dict[str, Path]:
@@ -198,6 +199,8 @@ def load_edition(source: EditionLike = DEFAULT_EDITION) -> Edition:
     """The built-in edition of this name, or the one in this TOML file."""
     if isinstance(source, Edition):
         return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"an edition is a name, a path or an Edition, not {excerpt(source)}.")
     path = locate(source, editions(), "edition")
     data = read_toml(path)
     with blame(str(source)):

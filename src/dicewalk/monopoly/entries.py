@@ -13,7 +13,8 @@ MAX_MULTIPLIER = 1_000
 STREET_LEVELS = ("bare", "whole set", "1 house", "2 houses", "3 houses", "4 houses", "hotel")
 
 
-def _keyword(value: object) -> object:
+def keyword(value: object) -> object:
+    """A word as it is compared: "Light Blue" and "light-blue" are "light_blue"."""
     return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
 
 
@@ -103,8 +104,8 @@ class Square(_Entry):
     """One square. A street's `rents` are for no house, 1 to 4 houses and a hotel."""
 
     name: Label
-    kind: Annotated[Kind, BeforeValidator(_keyword)]
-    group: Annotated[Label, BeforeValidator(_keyword)] = ""
+    kind: Annotated[Kind, BeforeValidator(keyword)]
+    group: Annotated[Label, BeforeValidator(keyword)] = ""
     price: Money = 0
     house_cost: Money = 0
     rents: tuple[Money, ...] = ()
@@ -149,7 +150,7 @@ class Card(_Entry):
     """One card. Whoever draws it receives a positive `amount` and pays a negative one."""
 
     label: Label
-    effect: Annotated[Effect, BeforeValidator(_keyword)]
+    effect: Annotated[Effect, BeforeValidator(keyword)]
     to: SquareLike = 0
     steps: Whole = 0
     amount: SignedMoney = 0

@@ -1,26 +1,31 @@
 """A game in progress, between two turns."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from dicewalk.core.errors import InputError, blame, whole_number
+from dicewalk.core.errors import InputError, blame, excerpt, whole_number
 from dicewalk.core.files import PathLike, read_toml
 from dicewalk.core.models import Model, Whole
 from dicewalk.monopoly.edition import DEFAULT_EDITION, Edition, EditionLike, load_edition
 from dicewalk.monopoly.engine.codes import HOTEL, JAIL_TRIES, MAX_PLAYERS
-from dicewalk.monopoly.entries import SquareLike
-from dicewalk.monopoly.presets import keyword
+from dicewalk.monopoly.entries import SquareLike, keyword
 from dicewalk.monopoly.rule_set import DEFAULT_RULES, RuleSet, RulesLike, load_rules
+
+MAX_CASH = 10**17
+"""At the start of play. A game may end with more, so the model itself allows more."""
+
+_JAIL_SIDES: dict[object, bool] = {"in_jail": True, "just_visiting": False}
 
 
 def _hotel_as_number(level: object) -> object:
     return HOTEL if keyword(level) == "hotel" else level
 
 
-Cash = Annotated[Whole, Field(ge=0, le=10**17)]
+Cash = Annotated[Whole, Field(ge=0)]
 Level = Annotated[Whole, Field(ge=0, le=HOTEL), BeforeValidator(_hotel_as_number)]
 DeckName = Annotated[Literal["chance", "community_chest"], BeforeValidator(keyword)]
 
@@ -70,7 +75,9 @@ class Position(Model):
         players = []
         for number, player in enumerate(self.player, 1):
             with blame(f"player {number}"):
-                players.append(_numbered(player, edition))
+                whole_number(player.cash, "cash", 0, MAX_CASH)
+                players.append(_numbered(_with_side_of_jail(player, edition), edition))
+        whole_number(self.jackpot, "jackpot", 0, MAX_CASH)
         _check_owners(players, edition)
         for number, player in enumerate(players, 1):
             with blame(f"player {number}"):
@@ -94,6 +101,8 @@ def load_position(
     edition, rules = load_edition(edition), load_rules(rules)
     if isinstance(source, Position):
         return source.checked(edition, rules)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"a position is a path or a Position, not {excerpt(source)}.")
     data = read_toml(source)
     with blame(str(source)):
         return Position.parse(data).checked(edition, rules)
@@ -110,6 +119,18 @@ def _deeds(key: str, squares: Iterable[int | str], edition: Edition) -> tuple[in
                 raise InputError(f"{name} is listed twice.")
             deeds.append(number)
     return tuple(deeds)
+
+
+def _with_side_of_jail(player: Holdings, edition: Edition) -> Holdings:
+    """Read a square of "in jail" or "just visiting", unless the board has one of that name."""
+    written = keyword(player.square)
+    named = any(keyword(square.name) == written for square in edition.squares)
+    if written not in _JAIL_SIDES or named or edition.jail is None or player.bankrupt:
+        return player
+    jailed = _JAIL_SIDES[written]
+    if "in_jail" in player.model_fields_set and player.in_jail != jailed:
+        raise InputError(f"square: {excerpt(player.square)} contradicts 'in_jail'. Remove one.")
+    return player.model_copy(update={"square": edition.jail, "in_jail": jailed})
 
 
 def _numbered(player: Holdings, edition: Edition) -> Holdings:

@@ -8,9 +8,7 @@ from typing import Any, ClassVar, Self
 from dicewalk.core.errors import InputError, blame, excerpt, suggest
 from dicewalk.core.files import PathLike, built_ins, locate, read_toml
 from dicewalk.core.models import Model, Name
-from dicewalk.monopoly.entries import _keyword
-
-keyword = _keyword
+from dicewalk.monopoly.entries import keyword as keyword
 
 
 class Preset(Model):
@@ -23,6 +21,15 @@ class Preset(Model):
     @classmethod
     def built_in(cls) -> dict[str, Path]:
         return built_ins(Path(__file__).parent / "data" / cls._folder)
+
+    @classmethod
+    def built_in_name(cls, written: object) -> str:
+        """The built-in that is meant by this name, in any case."""
+        name, known = str(written).strip().lower().replace("_", "-"), cls.built_in()
+        if name not in known:
+            hint = suggest(name, known)
+            raise InputError(f"{excerpt(written)} is not a built-in {cls._noun}. {hint}")
+        return name
 
     @classmethod
     def load(cls, source: Self | PathLike) -> Self:
@@ -41,14 +48,11 @@ class Preset(Model):
 
     @classmethod
     def _base(cls, names: list[object]) -> Self:
-        known = cls.built_in()
-        name = str(names[0]).strip().lower().replace("_", "-")
         if len(names) > 1:
             raise InputError("the key 'base' is given twice.")
-        if name not in known:
-            hint = suggest(name, known)
-            raise InputError(f"base: {excerpt(names[0])} is not a built-in {cls._noun}. {hint}")
-        return cls.load(known[name])
+        with blame("base"):
+            name = cls.built_in_name(names[0])
+        return cls.load(name)
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with other values for some settings."""

@@ -1,17 +1,18 @@
 """Rule sets: the official rules, and the house rules that vary them."""
 
+import logging
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.files import PathLike
 from dicewalk.core.models import Whole
 from dicewalk.monopoly.edition import Edition, RailroadChoice
-from dicewalk.monopoly.entries import Money
-from dicewalk.monopoly.presets import Preset, keyword
-from dicewalk.monopoly.strategy import DEFAULT_STRATEGY, strategies
+from dicewalk.monopoly.entries import Money, keyword
+from dicewalk.monopoly.presets import Preset
+from dicewalk.monopoly.strategy import DEFAULT_STRATEGY, Strategy
 
 DEFAULT_RULES = "official"
 MAX_ROUNDS = 1_000_000
@@ -20,20 +21,13 @@ _ENDLESS_STOCK = 10_000
 _RAILROAD_CARD = {"label": "Railroad of your choice", "effect": "railroad_of_choice"}
 
 
-def _built_in_strategy(name: str) -> str:
-    if name not in strategies():
-        hint = suggest(name, strategies())
-        raise InputError(f"{excerpt(name)} is not a built-in strategy. {hint}")
-    return name
-
-
 class RuleSet(Preset):
     """How the game is played. The defaults are the official rules."""
 
     _folder: ClassVar[str] = "rules"
     _noun: ClassVar[str] = "rule set"
 
-    strategy: Annotated[str, AfterValidator(_built_in_strategy)] = DEFAULT_STRATEGY
+    strategy: Annotated[str, AfterValidator(Strategy.built_in_name)] = DEFAULT_STRATEGY
     starting_cash: Money | None = None
     salary: Money | None = None
     jail_fine: Money | None = None
@@ -82,4 +76,14 @@ def rule_sets() -> dict[str, Path]:
 
 def load_rules(source: RulesLike = DEFAULT_RULES) -> RuleSet:
     """The built-in rule set of this name, or the one in this TOML file."""
-    return RuleSet.load(source)
+    rules = RuleSet.load(source)
+    if rules.jackpot_minimum and not rules.free_parking_jackpot:
+        _note_idle_minimum(rules.jackpot_minimum)
+    return rules
+
+
+@cache  # One command loads its rules several times, and one note is enough.
+def _note_idle_minimum(amount: int) -> None:
+    logging.getLogger(__name__).warning(
+        "jackpot_minimum = %d does nothing unless free_parking_jackpot is true.", amount
+    )

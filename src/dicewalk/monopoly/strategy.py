@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.files import PathLike
 from dicewalk.core.models import Name, Whole
-from dicewalk.monopoly.entries import Money, SignedMoney
-from dicewalk.monopoly.presets import Preset, keyword
+from dicewalk.monopoly.entries import Money, SignedMoney, keyword
+from dicewalk.monopoly.presets import Preset
 
 DEFAULT_STRATEGY = "default"
 

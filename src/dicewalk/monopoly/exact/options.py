@@ -38,13 +38,15 @@ class MovementResult(Result):
 def movement_for(edition: EditionLike, options: MovementOptions) -> Movement:
     for key in options.keys() - MovementOptions.__annotations__.keys():
         raise InputError(f"unknown option '{key}'. {suggest(key, MovementOptions.__annotations__)}")
+    if (reroll := options.get("jail_reroll", False)) not in (True, False, None):
+        raise InputError(f"jail_reroll must be True or False, not {excerpt(reroll)}.")
     board = load_edition(edition)
     if (dice := options.get("dice")) is not None:
         board = board.replace(dice=dice)
     return Movement(
         board,
         jail_turns=whole_number(options.get("jail_turns", 1), "jail turns", 1, MAX_JAIL_TURNS),
-        jail_reroll=bool(options.get("jail_reroll")),
+        jail_reroll=bool(reroll),
         shuffle=one_of(options.get("shuffle", "draw"), "shuffle", Shuffle),
         held=one_of(options.get("held", "none"), "held", Held),
         itemise_cards=False,
