@@ -1,12 +1,10 @@
 import io
-import math
 import re
 import sys
 
 import pytest
 
 from dicewalk.cli import terminal
-from dicewalk.core.results import Estimate
 
 HOSTILE = "[red]:smile:\x1b[2J\u202e"
 
@@ -50,9 +48,3 @@ def test_a_terminal_without_unicode(monkeypatch):
 
 def test_bars(capsys):
     assert [terminal.bar(share, 2) for share in (0, 0.75, 1)] == ["", "█▌", "██"]
-
-
-def test_numbers():
-    assert [terminal.number(x) for x in (1234.5, None, math.inf)] == ["1,234.50", "-", "-"]
-    assert terminal.with_interval(Estimate(0.5, (0.25, 0.75))) == "50.0% (25.0% to 75.0%)"
-    assert terminal.with_interval(Estimate(0.5, None)) == "50.0%"

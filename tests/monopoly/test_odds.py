@@ -93,7 +93,7 @@ def test_bad_options_are_refused(options, message):
 
 
 def test_the_command(cli):
-    assert "Illinois" in cli("monopoly odds").out.splitlines()[0]
+    assert "Illinois" in cli("monopoly odds").out.splitlines()[2]
     data = cli("monopoly odds --dice 2d4 --per turn --json").json
     assert sum(data["squares"]) == pytest.approx(1)
     assert data["sets"]["dark_blue"] == pytest.approx(data["squares"][37] + data["squares"][39])

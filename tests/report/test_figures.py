@@ -30,6 +30,15 @@ EXAMPLES = {
     "monopoly trace": lambda _, edition: monopoly.trace(edition=edition, players=2, seed=1),
     "monopoly endless": lambda _, edition: monopoly.endless(edition=edition, games=150, seed=1),
     "monopoly ruin": lambda _, edition: monopoly.ruin(POSITION, edition=edition, games=64, seed=1),
+    "monopoly compare": lambda _, edition: monopoly.compare(
+        ["official", "family"], edition=edition, games=20, seed=1
+    ),
+    "monopoly tournament": lambda _, edition: monopoly.tournament(
+        ["default", "cautious"], edition=edition, players=2, games=40, seed=1
+    ),
+    "monopoly optimize": lambda _, edition: monopoly.optimize(
+        edition=edition, players=2, games=400, trial_games=8, final_games=40, seed=1
+    ),
 }
 
 
@@ -105,6 +114,27 @@ def test_payback_bars_are_the_results_own():
     result = monopoly.returns()
     (bars,) = axes_of(result, "payback").containers
     assert [bar.get_width() for bar in bars] == [min(each.payback) for each in result.sets]
+
+
+def test_a_sweep_is_a_line_in_order_with_its_band():
+    result = monopoly.compare(sweep={"salary": [200, 0, 100]}, rounds=200, games=40, seed=1)
+    ordered = [result.variants[place].unfinished for place in (1, 2, 0)]
+    axes = axes_of(result, "unfinished")
+    points = [[salary, each.value] for salary, each in zip((0, 100, 200), ordered, strict=True)]
+    assert axes.lines[0].get_xydata().tolist() == points
+    band = axes.collections[0].get_paths()[0].vertices
+    assert {*band[band[:, 0] == 200, 1]} == {*ordered[-1].ci95}
+
+
+def test_the_heat_map_gives_each_rows_lead_over_each_column():
+    result = monopoly.tournament(["cautious", "default"], players=2, games=200, seed=1)
+    axes, names = axes_of(result, "head-to-head"), [each.name for each in result.entrants]
+    order = [names.index(label.get_text()) for label in axes.get_yticklabels()]
+    assert len(axes.texts) == 2
+    for text in axes.texts:
+        column, row = text.get_position()
+        lead = result.head_to_head[order[row]][order[column]].lead
+        assert f"{100 * lead.value:+.1f}" in text.get_text()
 
 
 @pytest.mark.parametrize("form", ["png", "svg", "pdf"])

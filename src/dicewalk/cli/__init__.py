@@ -28,7 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         code = build_app(arguments)(arguments)
         sys.stdout.flush()
     except (InputError, CycloptsError) as error:
-        complain(f"error: {error}")
+        # The parser wraps what a check of ours raised in words of its own.
+        cause = error.__cause__
+        complain(f"error: {cause if isinstance(cause, InputError) else error}")
         return BAD_INPUT
     except KeyboardInterrupt:
         complain("Interrupted.")

@@ -3,22 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
-
 from dicewalk import race
+from dicewalk.cli.answer import answering
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import announcing_compilation
-from dicewalk.cli.terminal import complain, console, say, table, with_interval
+from dicewalk.cli.running import SECONDS, JobsFlag, SeedFlag, announcing_compilation
+from dicewalk.cli.terminal import complain, console, say, table
 from dicewalk.core.files import write_atomically
-from dicewalk.core.results import Estimate
 from dicewalk.race.speed.comparison import STANDALONE_SCRIPT
+from dicewalk.report import words
 
 
 def bench(
     *,
-    seconds: Annotated[float, Parameter(alias="-s")] = 0.5,
-    jobs: Annotated[int | None, Parameter(alias="-j")] = None,
-    seed: int | None = None,
+    seconds: Annotated[float, SECONDS] = 0.5,
+    jobs: JobsFlag = None,
+    seed: SeedFlag = None,
     script: Path | None = None,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -32,10 +31,6 @@ def bench(
     ----------
     seconds
         How long to time each method.
-    jobs
-        Cores to use besides one. Default: all usable cores.
-    seed
-        Default: a fresh seed, which is reported.
     script
         Only write the plain-Python part to this file, which needs nothing but Python.
     """
@@ -49,8 +44,11 @@ def bench(
 
 
 def show(result: "race.Bench") -> None:
-    best = max(result.speeds, key=lambda speed: speed.games_per_second)
-    say(f"This machine plays {best.games_per_second:,.0f} games a second.", style="bold")
+    with answering(result):
+        _show_speeds(result)
+
+
+def _show_speeds(result: "race.Bench") -> None:
     say()
     table(
         ("Method", "Cores", "Games a second", "Speed-up", "Mean turns"),
@@ -60,7 +58,7 @@ def show(result: "race.Bench") -> None:
                 speed.jobs,
                 f"{speed.games_per_second:,.0f}",
                 f"{speed.speedup:,.1f}",
-                with_interval(Estimate(speed.mean, speed.ci95), ".2f"),
+                words.between(speed.mean, speed.ci95, ".2f"),
             )
             for speed in result.speeds
         ),
@@ -69,8 +67,4 @@ def show(result: "race.Bench") -> None:
     costs = result.nanoseconds_per_roll.items()
     table(("Way to roll a die", "Nanoseconds"), ((way, f"{cost:,.2f}") for way, cost in costs))
     say()
-    say(
-        f"{result.machine}, seed {result.seed}. Intervals are 95%, and the exact mean on "
-        f"Matthews's board is {result.exact_mean:.2f}.",
-        style="dim",
-    )
+    say(f"The exact mean is {result.exact_mean:.2f} turns.")

@@ -1,6 +1,5 @@
 """Listing the data files that ship with dicewalk, and writing one out as a starting point."""
 
-import json
 import os
 import sys
 from collections.abc import Mapping
@@ -10,14 +9,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from dicewalk.cli import terminal
+from dicewalk.cli.output import OutFile, print_json
 from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.files import read_toml, write_atomically
-from dicewalk.core.results import FORMAT_VERSION
 
-OutFile = Annotated[
-    Path | None,
-    Parameter(name=["--output", "-o"], help="Write it to this new file, rather than print it."),
-]
+_USUAL = ("milton-bradley", "us-classic", "official", "default")
+
+CopyFile = Annotated[OutFile, Parameter(help="Write it to this new file, rather than print it.")]
 
 
 def list_or_write(
@@ -38,7 +36,7 @@ def list_or_write(
     if out is not None:
         _write(path, out)
     if as_json:
-        _print_json(command, read_toml(path))
+        print_json(command, read_toml(path))
     elif out is None:
         sys.stdout.flush()
         sys.stdout.buffer.write(path.read_bytes())
@@ -48,11 +46,12 @@ def list_or_write(
 def _list(known: Mapping[str, Path], command: str, as_json: bool) -> None:
     descriptions = {name: read_toml(path).get("description", "") for name, path in known.items()}
     if as_json:
-        _print_json(command, {command.split()[-1]: descriptions})
+        print_json(command, {command.split()[-1]: descriptions})
         return
     terminal.table(["Name", "Description"], descriptions.items(), "ll")
     terminal.say()
-    terminal.say(f"To start your own: dicewalk {command} {next(iter(known))} -o mine.toml")
+    usual = next((name for name in known if name in _USUAL), next(iter(known)))
+    terminal.say(f"To start your own: dicewalk {command} {usual} -o mine.toml")
 
 
 def _write(path: Path, out: Path) -> None:
@@ -61,13 +60,9 @@ def _write(path: Path, out: Path) -> None:
     if os.path.isfile(out) and out.stat().st_size and not _holds(out, content):  # noqa: PTH113
         raise InputError(f"{out} already exists. Remove it, or name another file.")
     write_atomically(out, content)
-    terminal.complain(f"Wrote {path.stem} to {out}.")
+    terminal.complain(f"Wrote {out}.")
 
 
 def _holds(path: Path, content: bytes) -> bool:
     same_size = path.stat().st_size == len(content)
     return same_size and os.access(path, os.R_OK) and path.read_bytes() == content
-
-
-def _print_json(command: str, data: Mapping[str, object]) -> None:
-    print(json.dumps({"format_version": FORMAT_VERSION, "kind": command, **data}))

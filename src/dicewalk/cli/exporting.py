@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from dicewalk.cli import terminal
-from dicewalk.cli.output import Output
+from dicewalk.cli.output import OutFile, Output
 from dicewalk.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ ChainFormat = Annotated[
     ),
 ]
 ChainFile = Annotated[
-    Path | None,
-    Parameter(name=["--output", "-o"], help="Write the chain to this file, rather than print it."),
+    OutFile,
+    Parameter(help="Write the chain to this file, rather than print it."),
 ]
 
 

@@ -1,5 +1,6 @@
 """The flags that choose the form of an answer."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Mapping
@@ -14,24 +15,28 @@ from dicewalk.cli import INTERRUPTED
 from dicewalk.cli.terminal import complain
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import check_writable, write_atomically
-from dicewalk.core.results import Result
+from dicewalk.core.results import FORMAT_VERSION, Result
 from dicewalk.report.forms import PAGE_FORMS, PICTURE_FORMS, checked_form
 from dicewalk.report.kinds import check_drawable
 
 R = TypeVar("R", bound=Result)
 
+_GROUP = Group("Output", sort_key=9)
+OUT = Parameter(name=["--output", "-o"], group=_GROUP)
+
 Switch = Annotated[bool, Parameter(show_default=False)]
+ExactFlag = Annotated[Switch, Parameter(help="Also give the answer as exact fractions.")]
+JsonFlag = Annotated[Switch, Parameter(group=_GROUP, help="Print one JSON object instead.")]
+OutFile = Annotated[Path | None, OUT]
+"""The file that a command makes: a board, a strategy, a drawing or a chain."""
 
 
-@Parameter(name="*", group=Group("Output", sort_key=9))
+@Parameter(name="*", group=_GROUP)
 @dataclass(frozen=True, kw_only=True)
 class Output:
-    json: Switch = False
-    """Print one JSON object instead."""
-    csv: Switch = False
-    """Print the main table as CSV instead."""
-    save: Path | None = None
-    """Also write the JSON to this file."""
+    json: JsonFlag = False
+    csv: Annotated[Switch, Parameter(help="Print the main table as CSV instead.")] = False
+    save: Annotated[Path | None, Parameter(help="Also write the JSON to this file.")] = None
     plot: Path | None = None
     """Also draw the answer in this .png, .svg or .pdf file."""
     html: Path | None = None
@@ -57,14 +62,17 @@ class Output:
             if path and (first := flags.setdefault(os.path.realpath(path), flag)) != flag:
                 raise InputError(f"{first} and {flag} would both write {path}. Name two files.")
 
-    def emit(self, result: R, show: Callable[[R], None]) -> int:
-        """Give the answer in the chosen forms, and return the exit code."""
+    def emit(self, result: R, show: Callable[[R], None], table: Result | None = None) -> int:
+        """Give the answer in the chosen forms, and return the exit code.
+
+        `table` gives the CSV, if that is not the result's own.
+        """
         # Printing comes first, so that a file that cannot be written loses nothing.
         if self.json:
             print(result.to_json())
         elif self.csv:
             sys.stdout.flush()
-            sys.stdout.buffer.write(result.to_csv().encode())
+            sys.stdout.buffer.write((table or result).to_csv().encode())
         else:
             show(result)
         if self.save:
@@ -75,4 +83,35 @@ class Output:
         return INTERRUPTED if getattr(result, "interrupted", False) else 0
 
 
+@dataclass(frozen=True, kw_only=True)
+class UndrawnOutput(Output):
+    """For a command with nothing to draw, which knows these flags only to refuse them."""
+
+    plot: Annotated[Path | None, Parameter(show=False)] = None
+    html: Annotated[Path | None, Parameter(show=False)] = None
+
+
 DEFAULT_OUTPUT = Output()
+UNDRAWN_OUTPUT = UndrawnOutput()
+
+
+def print_json(kind: str, data: Mapping[str, object]) -> None:
+    """For a command whose answer is a file, and not a result."""
+    print(json.dumps({"format_version": FORMAT_VERSION, "kind": kind, **data}))
+
+
+def write_found(
+    result: R, out: Path | None, text: str, output: Output, show: Callable[[R], None]
+) -> int:
+    """Give a search's answer, and write `text`, which is what it found, to `out`."""
+    try:
+        if out:
+            write_atomically(out, text)
+    except InputError:
+        show(result)  # So that the search is not lost.
+        raise
+    code = output.emit(result, show)
+    if out or not (output.json or output.csv):
+        sys.stdout.flush()
+        complain(f"Wrote {out}." if out else "To write it to a file, add -o FILE.")
+    return code

@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from cyclopts import Parameter
-
 import dicewalk
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import announcing_compilation
+from dicewalk.cli.answer import answering
+from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
+from dicewalk.cli.running import SEED, JobsFlag, announcing_compilation
 from dicewalk.cli.terminal import say, table
 from dicewalk.reproduction import Reproduction
 
@@ -16,9 +15,9 @@ _CELL_WIDTH = 17
 
 def reproduce(
     *,
-    seed: int = 1,
-    jobs: Annotated[int | None, Parameter(alias="-j")] = None,
-    output: Output = DEFAULT_OUTPUT,
+    seed: Annotated[int, SEED] = 1,
+    jobs: JobsFlag = None,
+    output: UndrawnOutput = UNDRAWN_OUTPUT,
 ) -> int:
     """Recompute the published results that dicewalk rests on.
 
@@ -30,8 +29,6 @@ def reproduce(
     ----------
     seed
         The seed of the simulated figures.
-    jobs
-        Threads to use. Default: all usable cores.
     """
     with announcing_compilation():
         result = dicewalk.reproduce(seed=seed, jobs=jobs)
@@ -39,12 +36,11 @@ def reproduce(
 
 
 def show(result: Reproduction) -> None:
-    verdicts = [check.verdict for check in result.checks]
-    say(
-        f"Of {len(verdicts)} published figures, {verdicts.count('agrees')} agree with ours, "
-        f"{verdicts.count('misprint')} are known misprints and {verdicts.count('differs')} differ.",
-        style="bold",
-    )
+    with answering(result):
+        _show_checks(result)
+
+
+def _show_checks(result: Reproduction) -> None:
     say()
     table(
         ("Source", "Figure", "Printed", "Ours", "Verdict"),
@@ -56,7 +52,7 @@ def show(result: Reproduction) -> None:
         if check.note:
             say(f"{check.source}, {check.figure}: {check.note}")
     say()
-    say(f"Estimates agree if their 95% intervals overlap. Seed {result.seed}.", style="dim")
+    say("Estimates agree if their intervals overlap.")
 
 
 def _short(value: str) -> str:

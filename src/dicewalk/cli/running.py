@@ -1,4 +1,4 @@
-"""The flags, progress bar and closing line that simulating commands share."""
+"""The flags and the progress bar that simulating commands share."""
 
 import signal
 import threading
@@ -12,11 +12,8 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter, Token
 from rich import progress
 
-from dicewalk.cli.terminal import complain, console, say
-from dicewalk.runner.job import Simulated
+from dicewalk.cli.terminal import complain, console
 from dicewalk.runner.run import Progress, RunOptions
-
-_SEEDS_SHOWN = 8
 
 
 def _count(_type: object, tokens: Sequence[Token]) -> int:
@@ -35,17 +32,30 @@ Count = Annotated[int, Parameter(converter=_count)]
 """A whole number that may be written as 1e6 or 1,000,000."""
 
 
-@Parameter(name="*", group=Group("Run", sort_key=8))
+_GROUP = Group("Run", sort_key=8)
+SECONDS = Parameter(alias="-s", group=_GROUP)
+SEED = Parameter(group=_GROUP)
+
+JobsFlag = Annotated[
+    int | None,
+    Parameter(alias="-j", group=_GROUP, help="Threads to use. Default: all usable cores."),
+]
+SeedFlag = Annotated[
+    int | None,
+    SEED,
+    Parameter(help="Repeat an earlier run. Default: a fresh seed, which is reported."),
+]
+
+
+@Parameter(name="*", group=_GROUP)
 @dataclass(frozen=True, kw_only=True)
 class Running:
     games: Annotated[int | None, Parameter(alias="-n", converter=_count)] = None
     """How many games to play in all, such as 1e6."""
-    seconds: Annotated[float | None, Parameter(alias="-s")] = None
+    seconds: Annotated[float | None, SECONDS] = None
     """How long to play."""
-    jobs: Annotated[int | None, Parameter(alias="-j")] = None
-    """Threads to use. Default: all usable cores."""
-    seed: int | None = None
-    """Repeat an earlier run. Default: a fresh seed, which is reported."""
+    jobs: JobsFlag = None
+    seed: SeedFlag = None
     checkpoint: Path | None = None
     """Keep the games played in this file, from which the same command resumes."""
     scheduler: str | None = None
@@ -67,24 +77,6 @@ class Running:
 
 
 DEFAULT_RUNNING = Running()
-
-
-def show_run(result: Simulated) -> None:
-    """The closing line: how many games, how fast, and the seed that repeats them."""
-    seeds = result.record.seeds
-    listed = ", ".join(map(str, seeds[:_SEEDS_SHOWN]))
-    if len(seeds) > _SEEDS_SHOWN:
-        listed += f" and {len(seeds) - _SEEDS_SHOWN:,} more"
-    rate = result.num_games / max(result.elapsed, 1e-9)
-    say()
-    if result.interrupted:
-        say("Stopped early. The figures cover the games finished.", style="yellow")
-    say(
-        f"{result.num_games:,} game{'s' * (result.num_games > 1)} in {result.elapsed:.2f} s "
-        f"({rate:,.0f} a second), seed{'s' * (len(seeds) > 1)} {listed}. "
-        "Intervals are 95%.",
-        style="dim",
-    )
 
 
 @contextmanager

@@ -1,19 +1,15 @@
 """Text, numbers and tables for a terminal. Nothing printed here is read as markup."""
 
 import logging
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
+from rich.segment import SegmentLines
 from rich.table import Table
 from rich.text import Text
-
-if TYPE_CHECKING:
-    from dicewalk.core.results import Estimate
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MAX_WIDTH = 100
@@ -64,7 +60,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], align: str =
         )
     for row in rows:
         grid.add_row(*(printable(str(cell)) for cell in row))
-    console().print(grid)
+    _print_trimmed(grid)
 
 
 def facts(rows: Iterable[tuple[str, str]]) -> None:
@@ -74,7 +70,19 @@ def facts(rows: Iterable[tuple[str, str]]) -> None:
     grid.add_column(overflow="fold")
     for label, value in rows:
         grid.add_row(printable(label), printable(value))
-    console().print(grid)
+    _print_trimmed(grid)
+
+
+def _print_trimmed(grid: Table) -> None:
+    """Without the spaces that pad each line's last cell."""
+    screen = console()
+    lines = screen.render_lines(grid, pad=False)
+    for line in lines:
+        while line and not line[-1].text.strip():
+            line.pop()
+        if line:
+            line[-1] = line[-1]._replace(text=line[-1].text.rstrip())
+    screen.print(SegmentLines(lines, new_lines=True), end="")
 
 
 def bar(share: float, width: int = 30) -> str:
@@ -83,15 +91,3 @@ def bar(share: float, width: int = 30) -> str:
     if printable("█▏") != "█▏":
         return "#" * (eighths // 8)
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
-
-
-def number(value: float | None, spec: str = ",.2f") -> str:
-    return "-" if value is None or not math.isfinite(value) else format(value, spec)
-
-
-def with_interval(estimate: "Estimate", spec: str = ".1%") -> str:
-    """Such as "12.3% (12.1% to 12.5%)"."""
-    if estimate.ci95 is None:
-        return number(estimate.value, spec)
-    low, high = (number(end, spec) for end in estimate.ci95)
-    return f"{number(estimate.value, spec)} ({low} to {high})"

@@ -1,19 +1,40 @@
 """What it takes to repeat a result, and to trust it."""
 
+from typing import Any
+
 from dicewalk.core.results import Result
 from dicewalk.report import words
-from dicewalk.report.story import Facts
-from dicewalk.runner.job import Simulated
+
+_MOST_SEEDS = 8
 
 
-def run_facts(result: Result) -> Facts:
-    if isinstance(result, Simulated):
-        seeds = words.listed(result.record.seeds)
-        return [("Games", f"{result.num_games:,}"), ("Seed", seeds), ("Intervals", "95%")]
-    seed = getattr(result, "seed", None)
-    return [] if seed is None else [("Seed", str(seed))]
+def run_facts(result: Any) -> list[tuple[str, str]]:
+    """The seeds of a result that has any, and its number of games."""
+    facts = [("Seed", words.listed(seeds))] if (seeds := _seeds(result)) else []
+    if hasattr(result, "num_games"):
+        return [("Games", f"{result.num_games:,}"), *facts, ("Intervals", "95%")]
+    return facts
+
+
+def closing(result: Any) -> str:
+    """How much was played, how fast, and the seed that repeats it. Empty for an exact answer."""
+    if not (seeds := _seeds(result)):
+        return ""
+    seed = f"seed{'s' * (len(seeds) > 1)} {words.listed(seeds, _MOST_SEEDS)}."
+    intervals = " Intervals are 95%." * (result.kind not in ("race design", "monopoly trace"))
+    for key, noun in (("num_games", "game"), ("boards_tried", "board")):
+        if (done := getattr(result, key, None)) is not None:
+            pace = f"{result.elapsed:.2f} s ({done / max(result.elapsed, 1e-9):,.0f} a second)"
+            return f"{words.count(done, noun)} in {pace}, {seed}{intervals}"
+    return seed.capitalize() + intervals
 
 
 def cautions(result: Result) -> list[str]:
     stopped = getattr(result, "interrupted", False)
-    return ["The run was stopped early. The figures cover what was done by then."] * stopped
+    return ["Stopped early. The figures cover what was done by then."] * stopped
+
+
+def _seeds(result: Any) -> list[int]:
+    if hasattr(result, "record"):
+        return list(result.record.seeds)
+    return [result.seed] if hasattr(result, "seed") else []

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicewalk.report.drawing.scene import Scene
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,20 +48,12 @@ class Slider(NamedTuple):
     data: Mapping[str, object]
 
 
-class Listing(NamedTuple):
-    """A table of text."""
-
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[object]]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Story:
     subject: str
     """The board or edition."""
-    headline: str
-    """The answer in plain words."""
+    headline: str = ""
+    """The answer in plain words, which `story_of` fills in."""
     pictures: Sequence[Picture]
     inputs: Facts
     facts: Facts = ()

@@ -1,11 +1,20 @@
-"""Numbers and settings as a reader would have them."""
+"""Numbers and settings as a reader would have them, in the terminal and in a report."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from dicewalk.core.results import Estimate, Interval
 
 _MOST_LISTED = 60
+
+
+class Listing(NamedTuple):
+    """A table of text."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
 
 
 def count(number: int, noun: str) -> str:
@@ -17,19 +26,19 @@ def number(value: float | None, spec: str = ",.2f") -> str:
         return "-"
     if math.isinf(value):
         return "infinite"
-    return format(value, spec if abs(value) < 1e12 else ".4g")
+    return format(value, spec if abs(value) < 1e12 else "+" * spec.startswith("+") + ".6g")
 
 
 def chance(share: float) -> str:
     """A percentage that is all or nothing only if the chance is."""
-    text = f"{share:.2%}"
-    hedged = {"0.00%": "under 0.01%", "100.00%": "over 99.99%"}
-    return text if share in (0, 1) else hedged.get(text, text)
+    if 0 < share < 5e-5:
+        return f"{100 * share:.2g}%"
+    return "over 99.99%" if 0.99995 < share < 1 else f"{share:.2%}"
 
 
 def share_format(share: float) -> str:
-    """A percentage, unless that would show no digit of `share`."""
-    return ".2e" if 0 < share < 0.001 else ".1%"
+    """About three digits: a percentage, unless `share` is tiny."""
+    return ".2e" if 0 < share < 0.001 else ".2%" if 0 < share < 0.1 else ".1%"
 
 
 def between(value: float, ci95: Interval | None, spec: str = ".1%") -> str:
@@ -40,6 +49,21 @@ def between(value: float, ci95: Interval | None, spec: str = ".1%") -> str:
 
 def estimated(estimate: Estimate, spec: str = ".1%") -> str:
     return between(estimate.value, estimate.ci95, spec)
+
+
+def share(estimate: Estimate) -> str:
+    return estimated(estimate, share_format(estimate.value))
+
+
+def points(difference: Estimate) -> str:
+    """A difference of shares in percentage points, such as "+1.2 pts (+0.9 to +1.5)"."""
+    value, _, interval = estimated(difference, "+.1%").replace("%", "").partition(" ")
+    return f"{value} pts {interval}".strip()
+
+
+def margin(estimate: Estimate) -> float:
+    """The distance to the further of its interval's two ends."""
+    return max((abs(end - estimate.value) for end in estimate.ci95 or ()), default=math.nan)
 
 
 def short(value: float) -> str:
@@ -57,10 +81,10 @@ def spaced(key: str) -> str:
     return key.replace("_", " ")
 
 
-def listed(items: Iterable[object]) -> str:
+def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
     entries = list(items)
-    more = len(entries) - _MOST_LISTED
-    shown = ", ".join(map(setting, entries[:_MOST_LISTED])) or "none"
+    more = len(entries) - most
+    shown = ", ".join(map(setting, entries[:most])) or "none"
     return f"{shown} and {more:,} more" if more > 0 else shown
 
 

@@ -1,29 +1,25 @@
 """`dicewalk monopoly compare`."""
 
-import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering, show_listing
 from dicewalk.cli.monopoly import play_flags as flags
 from dicewalk.cli.monopoly.flags import EditionFlag
-from dicewalk.cli.monopoly.lab_display import points
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import DEFAULT_RUNNING, Running, show_run
-from dicewalk.cli.terminal import with_interval
+from dicewalk.cli.running import DEFAULT_RUNNING, Running
 from dicewalk.core.errors import InputError, excerpt
-
-if TYPE_CHECKING:
-    from dicewalk.monopoly.lab.effects import Variant
+from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.report.answers import lab
 
 
 def compare(
     *rules: str,
     sweep: str | None = None,
     settings: flags.SetFlag = (),
-    edition: EditionFlag = "us-classic",
+    edition: EditionFlag = DEFAULT_EDITION,
     players: flags.PlayersFlag = None,
     strategy: flags.StrategyFlag = (),
     position: flags.PositionFlag = None,
@@ -69,43 +65,8 @@ def _read_sweep(text: str) -> dict[str, Sequence[int | str]]:
 
 
 def show(result: "monopoly.Comparison") -> None:
-    baseline = result.variants[0]
-    terminal.say(_summary(result), style="bold")
-    seats = "" if result.sweep == "players" else f"{len(baseline.strategies)} players. "
-    rules = f" Rules: {baseline.rules.name}." if result.sweep else ""
-    terminal.say(f"{seats}Edition: {result.edition.name}.{rules}")
-    measures = {
-        "finished_length": "Rounds, if finished",
-        "capped_length": f"Rounds, cut off at {result.rounds:,}",
-        "unfinished": "Unfinished",
-        "seat_advantage": "First seat less last",
-    }
-    for key, title in measures.items():
+    with answering(result):
+        for listing in lab.comparison_tables(result):
+            show_listing(listing)
         terminal.say()
-        rows = [(each.name, *_cells(each, key)) for each in result.variants]
-        terminal.table(["Rules", title, "Paired change"], rows)
-    terminal.say()
-    terminal.say("Each game was played under every rule set. Shares are of all games.", style="dim")
-    show_run(result)
-
-
-def _cells(variant: "Variant", key: str) -> tuple[str, str]:
-    own, change = getattr(variant, key), getattr(variant.difference, key, None)
-    if key.endswith("length"):
-        return with_interval(own, ",.1f"), with_interval(change, "+,.1f") if change else ""
-    return with_interval(own), points(change) if change else ""
-
-
-def _summary(result: "monopoly.Comparison") -> str:
-    first, last = result.variants[0], result.variants[-1]
-    shares = (
-        f"{last.unfinished.value:.1%} of games were unfinished after {result.rounds:,} rounds, "
-        f"against {first.unfinished.value:.1%} with {first.name}."
-    )
-    means = last.finished_length.value, first.finished_length.value
-    if not all(map(math.isfinite, means)):
-        return f"With {last.name}, {shares}"
-    lengths = (
-        f"Those that finished took {means[0]:,.1f} rounds on average, against {means[1]:,.1f}."
-    )
-    return f"With {last.name}, {shares} {lengths}"
+        terminal.say("Each game was played under every rule set. Shares are of all games.")

@@ -1,9 +1,9 @@
 from dicewalk import monopoly
-from dicewalk.cli.built_ins import OutFile, list_or_write
-from dicewalk.cli.output import Switch
+from dicewalk.cli.built_ins import CopyFile, list_or_write
+from dicewalk.cli.output import JsonFlag
 
 
-def editions(name: str | None = None, /, *, output: OutFile = None, json: Switch = False) -> int:
+def editions(name: str | None = None, /, *, out: CopyFile = None, json: JsonFlag = False) -> int:
     """List the built-in editions, or write one out as a starting point for your own.
 
     Example: `dicewalk monopoly editions uk-classic -o mine.toml`
@@ -12,7 +12,5 @@ def editions(name: str | None = None, /, *, output: OutFile = None, json: Switch
     ----------
     name
         The edition to write out.
-    json
-        Print one JSON object instead.
     """
-    return list_or_write(monopoly.editions(), "monopoly editions", name, output, json)
+    return list_or_write(monopoly.editions(), "monopoly editions", name, out, json)

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from dicewalk.cli import terminal
 from dicewalk.cli.running import Count
+from dicewalk.report import words
 
 HorizonFlag = Annotated[Count, Parameter(help="The rounds that the direct estimator waits.")]
 BatchSizeFlag = Annotated[
@@ -24,15 +25,9 @@ _ASSUMPTIONS = {
 
 
 def seconds(timings: Mapping[str, float] | None, estimator: str) -> str:
-    return terminal.number(timings[estimator] if timings else None, ",.3f")
+    return words.number(timings[estimator] if timings else None, ",.3f")
 
 
 def show_assumptions(estimators: Iterable[str], rounds: int) -> None:
     terminal.heading("What each assumes")
     terminal.facts((name, _ASSUMPTIONS[name].format(rounds=rounds)) for name in estimators)
-
-
-def show_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        terminal.say()
-        terminal.say(note, style="yellow")

@@ -5,13 +5,16 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from dicewalk import monopoly
+from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly import ending, play_flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running, show_run
-from dicewalk.cli.terminal import bar, facts, heading, say, table, with_interval
+from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
+from dicewalk.cli.terminal import bar, facts, heading, say, table
 from dicewalk.core.results import Estimate
+from dicewalk.monopoly.edition import DEFAULT_EDITION
 from dicewalk.monopoly.ending import defaults
+from dicewalk.report import words
 
 _PlayersFlag = Annotated[
     int | None, Parameter(help="2 to 8. Default: 2, or as many as the strategies imply.")
@@ -23,7 +26,7 @@ def endless(
     *,
     rules: play_flags.RulesFlag = defaults.RULES,
     settings: play_flags.SetFlag = (),
-    edition: EditionFlag = "us-classic",
+    edition: EditionFlag = DEFAULT_EDITION,
     players: _PlayersFlag = None,
     strategy: play_flags.StrategyFlag = (),
     threshold: Count = defaults.THRESHOLD,
@@ -61,18 +64,22 @@ def endless(
 
 
 def show(result: "monopoly.Endless") -> None:
+    with answering(result):
+        _show_estimators(result)
+        _show_survival(result)
+
+
+def _show_estimators(result: "monopoly.Endless") -> None:
     used = {name: each for name, each in result.never_ends.items() if name not in result.left_out}
-    say(_answer(result), style="bold")
-    names = ", ".join(dict.fromkeys(strategy.name for strategy in result.strategies))
-    say(
-        f"{result.players} players. Edition: {result.edition.name}. Rules: {result.rules.name}. "
-        f"Strategy: {names}."
-    )
     say()
     table(
         ("Estimator", "Never ends", "CPU seconds"),
         (
-            (name, _share(estimate, digits=2), ending.seconds(result.timings, name))
+            (
+                name,
+                words.estimated(estimate, ".3%" if estimate.value < 0.01 else ".2%"),
+                ending.seconds(result.timings, name),
+            )
             for name, estimate in used.items()
         ),
     )
@@ -83,24 +90,10 @@ def show(result: "monopoly.Endless") -> None:
         heading(f"Left out: {', '.join(result.left_out)}")
         for reason in next(iter(result.left_out.values())).split("; "):
             say(f"- {reason}")
-    _show_survival(result)
-    ending.show_notes(result.notes)
-    show_run(result)
-
-
-def _share(estimate: Estimate, digits: int = 1) -> str:
-    return with_interval(estimate, f".{digits + (estimate.value < 0.01)}%")
-
-
-def _answer(result: "monopoly.Endless") -> str:
-    if "joint" in result.left_out or result.undecided_games > result.num_games / 100:
-        share = _share(result.never_ends["direct"])
-        return f"{share} of games are still going after {result.rounds:,} rounds."
-    return f"{_share(result.never_ends['joint'])} of games never end."
 
 
 def _stage_two(result: "monopoly.Endless") -> str:
-    share = _share(Estimate(result.stage2, result.stage2_ci95))
+    share = words.share(Estimate(result.stage2, result.stage2_ci95))
     text = (
         f"{share} of games reached Stage 2, with every deed owned and "
         f"{result.edition.currency}{result.threshold:,} in each player's hand."

@@ -1,27 +1,12 @@
 """The flags that say how a token moves, which the exact Monopoly commands share."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from dicewalk.cli import terminal
 from dicewalk.cli.output import Switch
-from dicewalk.monopoly.exact.options import MovementOptions, MovementResult
+from dicewalk.monopoly.exact.options import MovementOptions
 from dicewalk.monopoly.movement import Held, Shuffle
-
-ExactFlag = Annotated[Switch, Parameter(help="Give fractions.")]
-
-_JAIL = {
-    1: "paying to leave jail at once",
-    2: "one try for doubles in jail",
-    3: "three tries for doubles in jail",
-}
-_HELD = {
-    "chance": "the Chance jail card held",
-    "community-chest": "the Community Chest jail card held",
-    "both": "both jail cards held",
-}
 
 
 @Parameter(name="*", group=Group("Movement", sort_key=5))
@@ -50,21 +35,3 @@ class Moving:
 
 
 DEFAULT_MOVING = Moving()
-
-
-def show_rules(result: MovementResult) -> None:
-    """Say what the answer assumed."""
-    rules = [
-        f"Edition {result.edition.name}",
-        f"dice {result.dice}",
-        result.edition.jail is not None and _JAIL[result.jail_turns],
-        result.jail_reroll and "another roll after the doubles that free a player",
-        result.shuffle == "turn" and "cards kept out until the turn ends",
-        _HELD.get(result.held),
-    ]
-    terminal.say()
-    terminal.say(", ".join(rule for rule in rules if rule) + ".", style="dim")
-
-
-def set_name(key: str) -> str:
-    return key.replace("_", " ")

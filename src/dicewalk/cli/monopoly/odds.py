@@ -4,12 +4,14 @@ from cyclopts import Parameter
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly.flags import EditionFlag
-from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, ExactFlag, Moving, set_name, show_rules
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
+from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output
 from dicewalk.core.results import fraction_text
 from dicewalk.monopoly.edition import DEFAULT_EDITION
 from dicewalk.monopoly.exact.options import Per
+from dicewalk.report import words
 
 
 def odds(
@@ -42,30 +44,14 @@ def odds(
 
 
 def _show(result: monopoly.Odds) -> None:
-    terminal.say(_headline(result))
-    terminal.say()
-    _show_squares(result)
-    if result.sets:
+    with answering(result):
         terminal.say()
-        _show_sets(result)
-    if result.exact:
-        _show_fractions(result)
-    show_rules(result)
-
-
-def _headline(result: monopoly.Odds) -> str:
-    top = int(result.squares.argmax())
-    likeliest = f"{result.names[top]} ({result.squares[top]:.2%})"
-    if result.turns is None:
-        answer = f"In the long run, a {result.per} most often ends on {likeliest}."
-    else:
-        turns = f"{result.turns:,} turn{'' if result.turns == 1 else 's'}"
-        answer = f"After {turns} from {result.start_name}, the likeliest square is {likeliest}."
-    if result.edition.deeds and top not in result.edition.deeds:
-        deed = max(result.edition.deeds, key=result.squares.__getitem__)
-        if result.squares[deed]:
-            answer += f" Of the deeds, {result.names[deed]} leads ({result.squares[deed]:.2%})."
-    return f"{answer} A turn averages {result.rolls_per_turn:.4f} rolls."
+        _show_squares(result)
+        if result.sets:
+            terminal.say()
+            _show_sets(result)
+        if result.exact:
+            _show_fractions(result)
 
 
 def _show_squares(result: monopoly.Odds) -> None:
@@ -77,16 +63,19 @@ def _show_squares(result: monopoly.Odds) -> None:
         ([*cells[row], "", *right[row]] for row in range(half)),
         "rlrlrlr",
     )
+    terminal.say()
     if result.edition.jail is not None:
         jail = result.names[result.edition.jail]
-        terminal.say()
         terminal.say(f"{jail} includes {result.in_jail:.3%} locked up.")
+    terminal.say(f"A turn averages {result.rolls_per_turn:.4f} rolls.")
 
 
 def _show_sets(result: monopoly.Odds) -> None:
     most = max(result.sets.values()) or 1
     ranked = sorted(result.sets.items(), key=lambda entry: -entry[1])
-    rows = ((set_name(name), f"{share:.3%}", terminal.bar(share / most)) for name, share in ranked)
+    rows = (
+        (words.spaced(name), f"{share:.3%}", terminal.bar(share / most)) for name, share in ranked
+    )
     terminal.table(["Set", "Odds", ""], rows, "lrl")
 
 

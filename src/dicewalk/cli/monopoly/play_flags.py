@@ -29,6 +29,10 @@ StrategyFlag = Annotated[
         help="A built-in strategy or a file. Give one for all seats, or repeat it for each seat.",
     ),
 ]
+AgainstFlag = Annotated[
+    StrategyFlag,
+    Parameter(help="The field of opponents: one strategy for all of them, or repeat it for each."),
+]
 PositionFlag = Annotated[str | None, Parameter(help="Start from the position in this file.")]
 RoundsFlag = Annotated[
     Count | None,

@@ -1,16 +1,17 @@
-import math
 from collections.abc import Mapping
 from functools import partial
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering, show_fraction
 from dicewalk.cli.monopoly.flags import EditionFlag
-from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, ExactFlag, Moving, set_name, show_rules
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
-from dicewalk.core.results import fraction_text
+from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
+from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.monopoly.edition import DEFAULT_EDITION
 from dicewalk.monopoly.exact.earnings import DeedReturns
 from dicewalk.monopoly.exact.options import Per
+from dicewalk.report import words
+from dicewalk.report.answers.monopoly import payback_text
 
 _STREET_COLUMNS = ("Bare", "Set", "1", "2", "3", "4", "Hotel")
 
@@ -40,34 +41,26 @@ def returns(
 
 
 def _show(result: monopoly.Returns, payback: bool) -> None:
-    if result.sets:
-        _show_sets(result)
-        _show_deeds(result, payback)
+    with answering(result):
+        if result.sets:
+            _show_sets(result)
+            _show_deeds(result, payback)
         terminal.say()
-    _show_bank(result)
-    if result.bank_exact:
-        terminal.heading("As a fraction (--csv or --json gives each rent as one)")
-        print(fraction_text(result.bank_exact.net))
-    show_rules(result)
+        _show_bank(result)
+        if result.bank_exact:
+            title = "As a fraction (--csv or --json gives each rent as one)"
+            show_fraction(title, result.bank_exact.net)
 
 
 def _show_sets(result: monopoly.Returns) -> None:
-    first = result.sets[0]
-    if math.isfinite(soonest := first.payback[first.best]):
-        terminal.say(
-            f"The quickest set to pay back is {set_name(first.name)} ({first.levels[first.best]}): "
-            f"in {soonest:,.1f} opponent {result.per}s."
-        )
-    else:
-        terminal.say("No set ever pays back.")
     terminal.say()
     rows = (
         (
-            set_name(ranked.name),
+            words.spaced(ranked.name),
             ranked.levels[ranked.best],
             f"{ranked.cost[ranked.best]:,.0f}",
             f"{ranked.income[ranked.best]:,.2f}",
-            terminal.number(ranked.payback[ranked.best], ",.1f"),
+            payback_text(ranked.payback[ranked.best]),
         )
         for ranked in result.sets
     )
@@ -77,9 +70,9 @@ def _show_sets(result: monopoly.Returns) -> None:
 
 def _show_deeds(result: monopoly.Returns, payback: bool) -> None:
     def show(columns: tuple[str, ...], deeds: Mapping[str, DeedReturns]) -> None:
-        spec = ",.0f" if payback else ",.2f"
+        text = partial(payback_text, spec=",.0f") if payback else words.number
         rows = (
-            [name, *(terminal.number(x, spec) for x in (deed.payback if payback else deed.income))]
+            [name, *map(text, deed.payback if payback else deed.income)]
             for name, deed in deeds.items()
         )
         terminal.say()

@@ -5,9 +5,10 @@ from cyclopts import Parameter
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly.flags import EditionFlag
-from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, ExactFlag, Moving, show_rules
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
+from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
+from dicewalk.cli.output import UNDRAWN_OUTPUT, ExactFlag, Switch, UndrawnOutput
 from dicewalk.monopoly.edition import DEFAULT_EDITION
 
 _SHOWN = 10
@@ -22,7 +23,7 @@ def routes(
     all: Switch = False,
     exact: ExactFlag = False,
     moving: Moving = DEFAULT_MOVING,
-    output: Output = DEFAULT_OUTPUT,
+    output: UndrawnOutput = UNDRAWN_OUTPUT,
 ) -> int:
     """Every way to get from one square to another in one turn, with its rolls and cards.
 
@@ -42,16 +43,13 @@ def routes(
 
 
 def _show(result: monopoly.Routes, every: bool) -> None:
-    ends = f"from {result.from_name} [{result.from_}] to {result.to_name} [{result.to}]"
+    with answering(result):
+        if result.routes:
+            _show_routes(result, every)
+
+
+def _show_routes(result: monopoly.Routes, every: bool) -> None:
     count = len(result.routes)
-    if not count:
-        terminal.say(f"No turn leads {ends}.")
-        show_rules(result)
-        return
-    terminal.say(
-        f"{count:,} {'route leads' if count == 1 else 'routes lead'} {ends} in one turn, "
-        f"with a chance of {result.probability_exact} = {result.probability:.6g} in all."
-    )
     terminal.say()
     shown = result.routes if every else result.routes[:_SHOWN]
     terminal.facts(
@@ -65,4 +63,3 @@ def _show(result: monopoly.Routes, every: bool) -> None:
         rest = sum(route.probability for route in result.routes[len(shown) :])
         terminal.say()
         terminal.say(f"The other {count - len(shown):,} add {rest:.3g}. --all shows them.")
-    show_rules(result)

@@ -1,13 +1,16 @@
 """`dicewalk monopoly ruin`."""
 
 from dicewalk import monopoly
+from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly import ending, play_flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import DEFAULT_RUNNING, Running, show_run
-from dicewalk.cli.terminal import heading, number, say, table, with_interval
+from dicewalk.cli.running import DEFAULT_RUNNING, Running
+from dicewalk.cli.terminal import heading, say, table
 from dicewalk.core.results import Estimate
+from dicewalk.monopoly.edition import DEFAULT_EDITION
 from dicewalk.monopoly.ending import defaults
+from dicewalk.report import words
 
 _SMALL = 0.001
 
@@ -18,7 +21,7 @@ def ruin(
     *,
     rules: play_flags.RulesFlag = defaults.RULES,
     settings: play_flags.SetFlag = (),
-    edition: EditionFlag = "us-classic",
+    edition: EditionFlag = DEFAULT_EDITION,
     strategy: play_flags.StrategyFlag = (),
     rounds: ending.HorizonFlag = defaults.ROUNDS,
     batch_size: ending.BatchSizeFlag = defaults.BATCH_SIZE,
@@ -53,14 +56,22 @@ def ruin(
 
 
 def show(result: "monopoly.Ruin") -> None:
-    say(_answer(result.either_ruined), style="bold")
-    say(f"Edition: {result.edition.name}. Rules: {result.rules.name}.")
+    with answering(result):
+        _show_estimators(result)
+
+
+def _show_estimators(result: "monopoly.Ruin") -> None:
     say()
     names = [f"Player {player.seat}" for player in result.players]
     table(
         ("", "Wealth", "Drift a round", "theta*"),
         (
-            (name, f"{each.wealth:,}", f"{each.drift:+,.6f}", number(each.theta or None, ".6e"))
+            (
+                name,
+                f"{each.wealth:,}",
+                f"{each.drift:+,.6f}",
+                words.number(each.theta or None, ".6e"),
+            )
             for name, each in zip(names, result.players, strict=True)
         ),
     )
@@ -78,16 +89,6 @@ def show(result: "monopoly.Ruin") -> None:
         ),
     )
     ending.show_assumptions(result.estimates, result.rounds)
-    ending.show_notes(result.notes)
-    show_run(result)
-
-
-def _answer(either: Estimate) -> str:
-    if either == Estimate(1.0, None):
-        return "On this board, someone is sure to go broke in the end."
-    spec = ".2e" if 0 < either.value < _SMALL else ".2%" if either.value < 0.1 else ".1%"
-    chance = with_interval(either, spec)
-    return f"On this board, the chance that someone ever goes broke is {chance}."
 
 
 def _cell(estimate: Estimate | None) -> str:
@@ -98,5 +99,4 @@ def _cell(estimate: Estimate | None) -> str:
     text = format(value, ".2e" if small else ".4f")
     if estimate.ci95 is None:
         return text
-    margin = max(abs(end - value) for end in estimate.ci95)
-    return f"{text} ±{margin:{'.0e' if small else '.4f'}}"
+    return f"{text} ±{words.margin(estimate):{'.0e' if small else '.4f'}}"

@@ -2,12 +2,15 @@ import math
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly import play_flags as flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import DEFAULT_RUNNING, Running, show_run
-from dicewalk.cli.terminal import number, with_interval
+from dicewalk.cli.running import DEFAULT_RUNNING, Running
 from dicewalk.core.results import Estimate
+from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.report import words
+from dicewalk.report.answers.monopoly import SET_COLUMNS, set_rows
 
 _MILESTONES = (25, 50, 100, 200, 500, 1_000, 10_000, 100_000)
 
@@ -16,7 +19,7 @@ def simulate(
     *,
     rules: flags.RulesFlag = "official",
     settings: flags.SetFlag = (),
-    edition: EditionFlag = "us-classic",
+    edition: EditionFlag = DEFAULT_EDITION,
     players: flags.PlayersFlag = None,
     strategy: flags.StrategyFlag = (),
     position: flags.PositionFlag = None,
@@ -42,66 +45,49 @@ def simulate(
 
 
 def show(result: "monopoly.Simulation") -> None:
-    terminal.say(_summary(result), style="bold")
-    terminal.say(
-        f"{result.players} players. Edition: {result.edition.name}. Rules: {result.rules.name}."
-    )
+    with answering(result):
+        _show_wins(result)
+        _show_length(result)
+        _show_sets(result)
+        _show_landings(result)
+
+
+def _show_wins(result: "monopoly.Simulation") -> None:
     terminal.say()
     seats = zip(result.strategies, result.seat_wins, result.seat_wins_ci95, strict=True)
     rows = [
-        (f"Player {seat}", strategy.name, with_interval(Estimate(share, ci95)))
+        (f"Player {seat}", strategy.name, words.between(share, ci95))
         for seat, (strategy, share, ci95) in enumerate(seats, 1)
     ]
-    rows.append(
-        ("Unfinished", "", with_interval(Estimate(result.unfinished, result.unfinished_ci95)))
-    )
+    rows.append(("Unfinished", "", words.between(result.unfinished, result.unfinished_ci95)))
     terminal.table(["Winner", "Strategy", "Share of games"], rows, "ll")
-    _show_length(result)
-    _show_sets(result)
-    _show_landings(result)
-    show_run(result)
-
-
-def _summary(result: "monopoly.Simulation") -> str:
-    best, median = max(result.seat_wins), result.length_quantiles["50"].value
-    if not best:
-        return f"No game finished within {result.rounds:,} rounds."
-    lead = f"Player {result.seat_wins.index(best) + 1} won most often: {best:.1%} of games."
-    if math.isfinite(median):
-        return f"{lead} Half of the games were over within {median:,.0f} rounds."
-    return f"{lead} Most games were still going after {result.rounds:,} rounds."
 
 
 def _show_length(result: "monopoly.Simulation") -> None:
     rows = [
-        (f"{percent}% over by round", with_interval(quantile, ",.0f"))
+        (f"{percent}% over by round", words.estimated(quantile, ",.0f"))
         for percent, quantile in result.length_quantiles.items()
         if percent in ("10", "50", "90") and math.isfinite(quantile.value)
     ]
     for rounds in (rounds for rounds in _MILESTONES if rounds < result.rounds):
         place = int(result.survival_rounds.searchsorted(rounds))
         going = Estimate(result.survival[place], tuple(result.survival_ci95[place]))
-        rows.append((f"Still going after {rounds:,}", with_interval(going)))
+        rows.append((f"Still going after {rounds:,}", words.estimated(going)))
     if rows:
         terminal.heading("Length in rounds")
         terminal.facts(rows)
 
 
 def _show_sets(result: "monopoly.Simulation") -> None:
-    rows = [
-        (name.replace("_", " "), with_interval(each.held), with_interval(each.wins))
-        for name, each in result.sets.items()
-        if each.held.value
-    ]
-    if rows:
+    if rows := set_rows(result):
         terminal.say()
-        terminal.table(["Set", "Completed before a bankruptcy", "Its first holder won"], rows)
+        terminal.table(SET_COLUMNS, rows)
 
 
 def _show_landings(result: "monopoly.Simulation") -> None:
     shares = result.landing_shares
     busiest = (
-        f"{result.edition.squares[square].name} {number(shares[square], '.2%')}"
+        f"{result.edition.squares[square].name} {words.number(shares[square], '.2%')}"
         for square in (-shares).argsort(kind="stable")[:3]
     )
     terminal.say()

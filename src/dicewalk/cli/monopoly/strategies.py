@@ -1,9 +1,9 @@
 from dicewalk import monopoly
-from dicewalk.cli.built_ins import OutFile, list_or_write
-from dicewalk.cli.output import Switch
+from dicewalk.cli.built_ins import CopyFile, list_or_write
+from dicewalk.cli.output import JsonFlag
 
 
-def strategies(name: str | None = None, /, *, out: OutFile = None, json: Switch = False) -> int:
+def strategies(name: str | None = None, /, *, out: CopyFile = None, json: JsonFlag = False) -> int:
     """List the built-in strategies, or write one out as a starting point for your own.
 
     Example: `dicewalk monopoly strategies default -o mine.toml`
@@ -12,7 +12,5 @@ def strategies(name: str | None = None, /, *, out: OutFile = None, json: Switch 
     ----------
     name
         The strategy to write out.
-    json
-        Print one JSON object instead.
     """
     return list_or_write(monopoly.strategies(), "monopoly strategies", name, out, json)

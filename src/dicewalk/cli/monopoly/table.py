@@ -2,10 +2,11 @@ from collections.abc import Sequence
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering
 from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.monopoly.flags import EditionFlag
-from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, ExactFlag, Moving, show_rules
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
+from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output
 from dicewalk.monopoly.edition import DEFAULT_EDITION
 
 _ROWS, _COLUMNS, _EXACT_COLUMNS = 5, 6, 3
@@ -32,7 +33,13 @@ def table(
 
 
 def _show(result: monopoly.TurnTable) -> None:
+    with answering(result):
+        _show_corner(result)
+
+
+def _show_corner(result: monopoly.TurnTable) -> None:
     size = len(result.states)
+    terminal.say()
     terminal.say(
         f"The chance that a turn begun on one square ends on another: a {size} x {size} table, "
         "whose rows each sum to exactly 1. This is its corner. --csv or --json gives it whole."
@@ -52,4 +59,3 @@ def _show(result: monopoly.TurnTable) -> None:
         rest = f", and later ones are {' and '.join(map(str, later))}" if later else ""
         terminal.say()
         terminal.say(f"State {first} is the first turn in jail{rest}.")
-    show_rules(result)

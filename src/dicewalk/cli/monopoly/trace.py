@@ -4,19 +4,22 @@ from itertools import groupby
 
 from dicewalk import monopoly
 from dicewalk.cli import terminal
+from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly import play_flags as flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.running import Count, announcing_compilation
+from dicewalk.cli.running import Count, SeedFlag, announcing_compilation
+from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.report import answers
 
 
 def trace(
     *,
-    seed: int | None = None,
+    seed: SeedFlag = None,
     game: Count = 0,
     rules: flags.RulesFlag = "official",
     settings: flags.SetFlag = (),
-    edition: EditionFlag = "us-classic",
+    edition: EditionFlag = DEFAULT_EDITION,
     players: flags.PlayersFlag = None,
     strategy: flags.StrategyFlag = (),
     position: flags.PositionFlag = None,
@@ -29,8 +32,6 @@ def trace(
 
     Parameters
     ----------
-    seed
-        The seed of the run. Default: a fresh seed, which is reported.
     game
         Which game of the run, counting from 0.
     """
@@ -49,10 +50,12 @@ def trace(
 
 
 def show(result: "monopoly.Trace") -> None:
-    rounds = f"{result.rounds:,} round{'s' * (result.rounds != 1)}"
-    ending = f"Player {result.winner} won in" if result.winner else "unfinished after"
-    summary = f"Game {result.game} of seed {result.seed}: {ending} {rounds}."
-    terminal.say(summary, style="bold")
+    with answering(result):
+        _show_rounds(result)
+        terminal.heading(answers.headline(result))  # The first is far up by now.
+
+
+def _show_rounds(result: "monopoly.Trace") -> None:
     wrap = textwrap.TextWrapper(terminal.console().width, subsequent_indent="    ").fill
     for number, events in groupby(result.events, key=lambda event: event.round):
         wealth = ", ".join(f"{result.edition.currency}{each:,}" for each in result.wealth[number])
@@ -60,7 +63,6 @@ def show(result: "monopoly.Trace") -> None:
         title = f"Round {number:,}" if number else "The deal"
         # Plain printing, since a long game has a hundred thousand lines.
         print(terminal.printable("\n".join(["", title, *map(wrap, lines)])))
-    terminal.heading(summary)
 
 
 def _sentences(events: Iterable["monopoly.TraceEvent"]) -> Iterator[str]:

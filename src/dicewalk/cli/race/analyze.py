@@ -1,25 +1,20 @@
 """`dicewalk race analyze`."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
 from dicewalk import race
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
-from dicewalk.cli.race.display import (
-    amount,
-    bands,
-    counted,
-    moves_text,
-    percent,
-    show_board,
-    squares_text,
-)
+from dicewalk.cli.answer import answering, show_fraction
+from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
+from dicewalk.cli.race.display import band_chance, bands, moves_text, squares_text
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.cli.terminal import bar, facts, heading, number, say, table
-from dicewalk.core.results import fraction_text
+from dicewalk.cli.terminal import bar, facts, heading, say, table
+from dicewalk.core.results import Result, Table
 from dicewalk.race.loading import DEFAULT_BOARD
+from dicewalk.report import words
 
 if TYPE_CHECKING:
     from dicewalk.chain.summary import Length
@@ -31,7 +26,7 @@ def analyze(
     board: BoardName = DEFAULT_BOARD,
     /,
     *,
-    exact: Switch = False,
+    exact: ExactFlag = False,
     players: int = 1,
     squares: Switch = False,
     flags: BoardFlags = NO_BOARD_FLAGS,
@@ -43,38 +38,45 @@ def analyze(
 
     Parameters
     ----------
-    exact
-        Also give the mean, and two players' win chances, as fractions.
     players
         Also give the length of a game of this many, and each seat's chance.
     squares
-        Also list every square's visits and turns left, and every jump's use.
+        Also list every square's visits and turns left, and every jump's use. So does --csv.
     """
     result = race.analyze(flags.load(board), exact=exact, players=players)
-    return output.emit(result, partial(show, squares=squares))
+    by_square = _BySquare(analysis=result) if squares else None
+    return output.emit(result, partial(show, squares=squares), by_square)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _BySquare(Result):
+    analysis: "race.Analysis"
+
+    def _table(self) -> Table:
+        columns = ("square", "visits", "turns_remaining", "jumps_to", "uses")
+        return Table(columns, _square_rows(self.analysis))
+
+
+def _square_rows(
+    result: "race.Analysis",
+) -> Iterator[tuple[int, float, float, int | None, float | None]]:
+    jumps = {jump.from_: (jump.to, jump.uses) for jump in result.jumps}
+    for square, (visits, left) in enumerate(
+        zip(result.visits, result.turns_remaining, strict=True)
+    ):
+        to, uses = jumps.get(square, (None, None))
+        yield square, visits, left, to, uses
 
 
 def show(result: "race.Analysis", squares: bool = False) -> None:
-    show_board(result.board)
-    say()
-    if result.mean is not None:
-        say(f"One player needs {amount(result.mean)} turns on average.", style="bold")
-    elif result.shortest is None:
-        say("This game never ends: the goal cannot be reached.", style="bold")
-    else:
-        trapped = "under 0.01%" if result.finish_probability > 0.99995 else None
-        trapped = trapped or percent(1 - result.finish_probability)
-        say(f"This game may never end: {trapped} of players are trapped.", style="bold")
-    say()
-    facts(_facts(result))
-    _show_distribution(result)
-    _show_contest(result)
-    if squares:
-        _show_squares(result)
-    _show_fractions(result)
-    for note in result.notes:
+    with answering(result):
         say()
-        say(note, style="yellow")
+        facts(_facts(result))
+        _show_distribution(result)
+        _show_contest(result)
+        if squares:
+            _show_squares(result)
+        _show_fractions(result)
 
 
 def _facts(result: "race.Analysis") -> Iterator[tuple[str, str]]:
@@ -83,22 +85,25 @@ def _facts(result: "race.Analysis") -> Iterator[tuple[str, str]]:
     if result.shortest is None or result.shortest_game is None:
         return
     if result.if_finished:
-        yield "Finish", f"{percent(result.finish_probability)} of players, who are described below"
+        yield (
+            "Finish",
+            f"{words.chance(result.finish_probability)} of players, who are described below",
+        )
     yield from _length_facts(result.if_finished or result)
     if result.rolls and result.rolls.mean:
         median = f", median {result.rolls.median:,}" if result.rolls.median else ""
-        yield "In rolls", f"mean {amount(result.rolls.mean)}{median}"
-    yield "Shortest", f"{counted(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
+        yield "In rolls", f"mean {words.number(result.rolls.mean)}{median}"
+    yield "Shortest", f"{words.count(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
     yield "  roll:square", moves_text(result.shortest_game, 24)
     top = sorted(result.jumps, key=lambda jump: -jump.uses)[:_TOP_JUMPS]
     if top and not result.trap_squares:
-        uses = ", ".join(f"{j.from_} to {j.to} ({amount(j.uses)})" for j in top)
+        uses = ", ".join(f"{j.from_} to {j.to} ({words.number(j.uses)})" for j in top)
         yield "Busiest jumps", f"{uses} a game"
 
 
 def _length_facts(length: "Length | race.Analysis") -> Iterator[tuple[str, str]]:
     if length.mean is not None and length.std is not None:
-        yield "Mean", f"{length.mean:.12g} turns, standard deviation {amount(length.std)}"
+        yield "Mean", f"{length.mean:.12g} turns, standard deviation {words.number(length.std)}"
     if length.quantiles:
         yield "Median", f"{length.median:,}, and the likeliest length is {length.mode:,}"
         levels = (0.1, 0.25, 0.75, 0.9, 0.99)
@@ -109,7 +114,9 @@ def _ways(count: int | None) -> str:
     if count is None:
         return "too many ways to count"
     digits = str(count)
-    return counted(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
+    return (
+        words.count(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
+    )
 
 
 def _show_distribution(result: "race.Analysis") -> None:
@@ -119,13 +126,12 @@ def _show_distribution(result: "race.Analysis") -> None:
     rows = bands(quantiles[0.01] or 1, quantiles[0.99] or 1)
     if result.shortest and result.shortest < rows[0][1]:
         rows.insert(0, (f"under {rows[0][1]}", 0, rows[0][1] - 1))
-    pmf = result.pmf
-    shares = [float(pmf[first : int(min(last, len(pmf))) + 1].sum()) for _, first, last in rows]
+    shares = [band_chance(result.pmf, first, last) for _, first, last in rows]
     say()
     table(
         ("Turns", "Chance", ""),
         (
-            (label, percent(min(share, 1)), bar(share / max(shares), 40))
+            (label, words.chance(share), bar(share / max(shares), 40))
             for (label, _, _), share in zip(rows, shares, strict=True)
         ),
         align="rrl",
@@ -136,29 +142,24 @@ def _show_contest(result: "race.Analysis") -> None:
     if result.seat_wins is None:
         return
     heading(f"With {result.players} players")
-    rows = [(f"Seat {seat} wins", percent(p)) for seat, p in enumerate(result.seat_wins, 1)]
+    rows = [(f"Seat {seat} wins", words.chance(p)) for seat, p in enumerate(result.seat_wins, 1)]
     game = result.game
     if game and game.rounds.mean and game.mean_turns:
-        rounds = f"{amount(game.rounds.mean)} rounds on average, median {game.rounds.median}"
-        rows.append(("Length", f"{rounds}; {amount(game.mean_turns)} turns in all"))
+        rounds = f"{words.number(game.rounds.mean)} rounds on average, median {game.rounds.median}"
+        rows.append(("Length", f"{rounds}; {words.number(game.mean_turns)} turns in all"))
     elif game:
-        rows.append(("Nobody wins", percent(max(1 - game.finish_probability, 0))))
+        rows.append(("Nobody wins", words.chance(max(1 - game.finish_probability, 0))))
     facts(rows)
 
 
 def _show_squares(result: "race.Analysis") -> None:
-    jumps = {j.from_: (j.to, number(j.uses, ",.4f")) for j in result.jumps}
-    say()
-    table(
-        ("Square", "Visits", "Turns left", "Jumps to", "Times taken"),
-        (
-            (square, number(visits, ",.4f"), number(left), *jumps.get(square, ("", "")))
-            for square, (visits, left) in enumerate(
-                zip(result.visits, result.turns_remaining, strict=True)
-            )
-        ),
-        align="r",
+    rows = (
+        (square, words.number(visits, ",.4f"), words.number(left))
+        + (("", "") if to is None else (to, words.number(uses, ",.4f")))
+        for square, visits, left, to, uses in _square_rows(result)
     )
+    say()
+    table(("Square", "Visits", "Turns left", "Jumps to", "Times taken"), rows, "r")
 
 
 def _show_fractions(result: "race.Analysis") -> None:
@@ -171,6 +172,4 @@ def _show_fractions(result: "race.Analysis") -> None:
     if result.seat_wins_exact:
         fractions["Exact chance that seat 1 wins"] = result.seat_wins_exact[0]
     for title, fraction in fractions.items():
-        if fraction is not None:
-            heading(title)
-            print(fraction_text(fraction))  # Unwrapped, so that it can be copied whole.
+        show_fraction(title, fraction)

@@ -1,12 +1,12 @@
 """`dicewalk race boards`."""
 
-from dicewalk.cli.built_ins import OutFile, list_or_write
-from dicewalk.cli.output import Switch
+from dicewalk.cli.built_ins import CopyFile, list_or_write
+from dicewalk.cli.output import JsonFlag
 from dicewalk.race.loading import BUILT_IN
 
 
-def boards(name: str | None = None, /, *, out: OutFile = None, json: Switch = False) -> int:
-    """List the built-in boards, or write one out as a start for your own.
+def boards(name: str | None = None, /, *, out: CopyFile = None, json: JsonFlag = False) -> int:
+    """List the built-in boards, or write one out as a starting point for your own.
 
     Example: `dicewalk race boards leela -o mine.toml`
 
@@ -14,7 +14,5 @@ def boards(name: str | None = None, /, *, out: OutFile = None, json: Switch = Fa
     ----------
     name
         The board to write out.
-    json
-        Print one JSON object instead.
     """
     return list_or_write(BUILT_IN, "race boards", name, out, json)

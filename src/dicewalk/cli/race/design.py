@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Group, Parameter
 
 from dicewalk import race
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
-from dicewalk.cli.race.display import amount, counted, show_board
+from dicewalk.cli.answer import answering
+from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, Switch, write_found
 from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, read_entries
-from dicewalk.cli.running import progress_bar
+from dicewalk.cli.running import SECONDS, SeedFlag, progress_bar
 from dicewalk.cli.terminal import facts, say
 from dicewalk.core.errors import InputError
-from dicewalk.core.files import check_writable, write_atomically
+from dicewalk.core.files import check_writable
 from dicewalk.race.search.designer import DEFAULT_SECONDS, DEFAULT_STD_TOLERANCE, DEFAULT_TOLERANCE
 from dicewalk.race.whatif.changes import existing_jump
 from dicewalk.race.writing import board_toml
@@ -64,9 +62,9 @@ def design(
     limits: JumpFlags = _ANY_JUMPS,
     keep: str | None = None,
     keep_only: str | None = None,
-    out: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
-    seed: int | None = None,
-    seconds: Annotated[float, Parameter(alias="-s")] = DEFAULT_SECONDS,
+    out: OutFile = None,
+    seed: SeedFlag = None,
+    seconds: Annotated[float, SECONDS] = DEFAULT_SECONDS,
     flags: RuleFlags = NO_RULE_FLAGS,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -82,8 +80,6 @@ def design(
         Keep only its jumps from these squares, such as 28,80, or none.
     out
         Write the board to this file.
-    seed
-        Repeat an earlier search. Default: a fresh seed, which is reported.
     seconds
         When to give up, and settle for the best board found.
     """
@@ -94,13 +90,7 @@ def design(
         result = race.design(
             board, **vars(target), **vars(limits), seed=seed, seconds=seconds, progress=progress
         )
-    try:
-        if out:
-            write_atomically(out, board_toml(result.board))
-    except InputError:
-        show(result)  # So that the search is not lost.
-        raise
-    return output.emit(result, partial(show, out=out))
+    return write_found(result, out, board_toml(result.board), output, show)
 
 
 def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
@@ -116,22 +106,10 @@ def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
     return board.replace(jumps=jumps, **flags.changes())
 
 
-def show(result: "race.Design", out: Path | None = None) -> None:
-    show_board(result.board)
-    say()
-    if result.reached:
-        say(f"Found a board that takes {amount(result.mean)} turns on average.", style="bold")
-    else:
-        cause = "Stopped early. " if result.interrupted else ""
-        say(
-            f"{cause}The target was not reached. This is the best board found.", style="bold yellow"
-        )
-    say()
-    facts(_facts(result))
-    say()
-    say(f"Wrote it to {out}." if out else "To write it to a board file, add -o FILE.")
-    tried = counted(result.boards_tried, "board")
-    say(f"{tried} tried in {result.elapsed:.2f} s, seed {result.seed}.", style="dim")
+def show(result: "race.Design") -> None:
+    with answering(result):
+        say()
+        facts(_facts(result))
 
 
 def _facts(result: "race.Design") -> Iterator[tuple[str, str]]:

@@ -1,18 +1,14 @@
 """`dicewalk race draw`."""
 
-from json import dumps
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
-
 from dicewalk import race, report
-from dicewalk.cli.output import Switch
-from dicewalk.cli.race.display import show_board
+from dicewalk.cli.output import OUT, JsonFlag, print_json
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.cli.terminal import say
-from dicewalk.core.results import FORMAT_VERSION
+from dicewalk.cli.terminal import complain, say
 from dicewalk.race.loading import DEFAULT_BOARD
+from dicewalk.report.answers.race import board_line
 from dicewalk.report.boards import HeatName, check_size
 from dicewalk.report.forms import PICTURE_FORMS, checked_form
 
@@ -21,9 +17,9 @@ def draw(
     board: BoardName = DEFAULT_BOARD,
     /,
     *,
-    out: Annotated[Path, Parameter(name=["--output", "-o"])],
+    out: Annotated[Path, OUT],
     heat: HeatName | None = None,
-    json: Switch = False,
+    json: JsonFlag = False,
     flags: BoardFlags = NO_BOARD_FLAGS,
 ) -> int:
     """Draw a board with its snakes and ladders, for printing or as a heat map.
@@ -36,8 +32,6 @@ def draw(
         The .svg, .png or .pdf file to write.
     heat
         Colour each square by its visits in a game, or by the turns that remain from it.
-    json
-        Print one JSON object that says what was drawn.
     """
     checked_form(out, PICTURE_FORMS)
     loaded = flags.load(board)
@@ -45,8 +39,8 @@ def draw(
     report.save(race.analyze(loaded) if heat else loaded, out, heat)
     if json:
         drawn = {"file": str(out), "heat": heat, "board": loaded.to_data()}
-        print(dumps({"format_version": FORMAT_VERSION, "kind": "race draw", **drawn}))
+        print_json("race draw", drawn)
     else:
-        show_board(loaded)
-        say(f"Wrote {out}.")
+        say(board_line(loaded), style="dim")
+    complain(f"Wrote {out}.")
     return 0

@@ -4,7 +4,7 @@ import os
 
 from dicewalk import race
 from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output
+from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.core.errors import InputError
 from dicewalk.race.loading import DEFAULT_BOARD
@@ -17,7 +17,7 @@ def export(
     format: ChainFormat = None,
     out: ChainFile = None,
     flags: BoardFlags = NO_BOARD_FLAGS,
-    output: Output = DEFAULT_OUTPUT,
+    output: UndrawnOutput = UNDRAWN_OUTPUT,
 ) -> int:
     """Write the Markov chain for other tools. With no file or format, it prints DRN.
 

@@ -9,15 +9,16 @@ import numpy as np
 from cyclopts import Parameter
 
 from dicewalk import race
-from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
-from dicewalk.cli.race.display import amount, counted, show_board
+from dicewalk.cli.answer import answering, show_fraction
+from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, read_entries, read_jumps
 from dicewalk.cli.terminal import bar, heading, say, table
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.core.results import fraction_text
 from dicewalk.race.loading import DEFAULT_BOARD
 from dicewalk.race.whatif.highlights import possible_additions
 from dicewalk.race.whatif.rank_one import ACCURACY
+from dicewalk.report import words
+from dicewalk.report.answers.race import change_name, effect, jump_name, mean_text
 
 if TYPE_CHECKING:
     from dicewalk.race.whatif.highlights import Highlights
@@ -35,7 +36,7 @@ def sensitivity(
     move: Annotated[list[str] | None, Parameter(metavar="OLD=FROM:TO")] = None,
     all_additions: Annotated[Switch, Parameter(name="--all")] = False,
     spinners: Annotated[str | None, Parameter(metavar="SIDES")] = None,
-    exact: Switch = False,
+    exact: ExactFlag = False,
     flags: BoardFlags = NO_BOARD_FLAGS,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -58,8 +59,6 @@ def sensitivity(
         Try every possible new jump.
     spinners
         Try spinners with these numbers of sides, such as 2-30 or 4,6,8.
-    exact
-        Also give each mean as a fraction.
     """
     additions = [(a, b) for text in add or () for a, b in read_jumps(text, "--add")]
     removals = [square for text in remove or () for square in _read_squares(text)]
@@ -106,41 +105,37 @@ def _read_sides(text: str) -> list[int]:
 
 def show(result: "race.Sensitivity") -> None:
     """The overview."""
-    _show_mean(result)
-    removals = [c for c in result.changes if c.kind == "remove" and not (c.trap and result.trap)]
-    _show_worth(result, removals)
-    if result.highlights:
-        _show_highlights(result, result.highlights)
-    _show_best_spinner(result)
-    _show_ending(result, ())
+    with answering(result):
+        removals = [
+            c for c in result.changes if c.kind == "remove" and not (c.trap and result.trap)
+        ]
+        _show_worth(result, removals)
+        if result.highlights:
+            _show_highlights(result, result.highlights)
+        _show_best_spinner(result)
+        _show_fractions(result, ())
 
 
 def show_asked(result: "race.Sensitivity", named: int) -> None:
     """The first `named` changes, then any scan of all additions and any spinners."""
-    _show_mean(result)
-    changes = result.changes[:named]
-    if changes:
-        say()
-        rows = ((_described(c), *_effect(result, c.mean), _remark(result, c)) for c in changes)
-        table(("Change, taken alone", "Mean", "Turns", ""), rows, "lrrl")
-    if result.highlights:
-        _show_each_square(result)
-        _show_highlights(result, result.highlights)
-        say()
-        say("For every one of them, add --csv or --json.", style="dim")
-    if result.spinners:
-        _show_best_spinner(result)
-        _show_spinners(result)
-    _show_ending(result, changes)
-
-
-def _show_mean(result: "race.Sensitivity") -> None:
-    show_board(result.board)
-    say()
-    if result.mean is None:
-        say("As it stands, the board has a trap: a game may never end.", style="bold")
-    else:
-        say(f"As it stands, one player needs {amount(result.mean)} turns on average.", style="bold")
+    with answering(result):
+        changes = result.changes[:named]
+        if changes:
+            say()
+            rows = (
+                (change_name(c), mean_text(c.mean), effect(result, c), _remark(result, c))
+                for c in changes
+            )
+            table(("Change, taken alone", "Mean", "Turns", ""), rows, "lrrl")
+        if result.highlights:
+            _show_each_square(result)
+            _show_highlights(result, result.highlights)
+            say()
+            say("For every one of them, add --csv or --json.", style="dim")
+        if result.spinners:
+            _show_best_spinner(result)
+            _show_spinners(result)
+        _show_fractions(result, changes)
 
 
 def _show_worth(result: "race.Sensitivity", removals: list["race.Change"]) -> None:
@@ -148,7 +143,9 @@ def _show_worth(result: "race.Sensitivity", removals: list["race.Change"]) -> No
         return
     removals.sort(key=lambda c: (c.trap == result.trap, -abs((c.mean or 0) - (result.mean or 0))))
     heading("What each jump is worth")
-    rows = [(_named(c), *_effect(result, c.mean), _remark(result, c)) for c in removals]
+    rows = [
+        (jump_name(c), mean_text(c.mean), effect(result, c), _remark(result, c)) for c in removals
+    ]
     table(("Jump", "Mean without it", "Turns", ""), rows[:_JUMPS_SHOWN], "lrrl")
     if len(rows) > _JUMPS_SHOWN:
         say(f"and {len(rows) - _JUMPS_SHOWN:,} weaker ones, which --csv lists.", style="dim")
@@ -163,13 +160,18 @@ def _show_highlights(result: "race.Sensitivity", found: "Highlights") -> None:
         "make a trap": found.traps,
     }
     rows = [
-        (f"{group.count:,} {title}" * (place == 0), _named(change), *_effect(result, change.mean))
+        (
+            f"{group.count:,} {title}" * (place == 0),
+            jump_name(change),
+            mean_text(change.mean),
+            effect(result, change),
+        )
         for title, group in groups.items()
         for place, change in enumerate(group.top[:_ADDITIONS_SHOWN])
     ]
     if not found.additions:
         return
-    heading(f"Of {counted(found.additions, 'possible new jump')}")
+    heading(f"Of {words.count(found.additions, 'possible new jump')}")
     if rows:
         table(("", "The strongest", "Mean", "Turns"), rows, "llrr")
     else:
@@ -182,7 +184,7 @@ def _show_each_square(result: "race.Sensitivity") -> None:
     possible = possible_additions(result.board, result.means)
     lows, highs = np.where(possible, result.means, np.inf), np.where(possible, result.means, 0)
     rows = [
-        (square, *(cell for to in ends for cell in (to, _mean_text(result.means[square, to]))))
+        (square, *(cell for to in ends for cell in (to, mean_text(result.means[square, to]))))
         for square, ends in enumerate(zip(lows.argmin(1), highs.argmax(1), strict=True))
         if possible[square, ends[0]]
     ]
@@ -195,46 +197,20 @@ def _show_best_spinner(result: "race.Sensitivity") -> None:
         say()
         span = f"{result.spinners[0].sides} to {result.spinners[-1].sides}"
         tried = f"Of the spinners tried, from {span} sides,"
-        say(f"{tried} {best.sides} is quickest: {_mean_text(best.mean)} turns.")
+        say(f"{tried} {best.sides} is quickest: {mean_text(best.mean)} turns.")
 
 
 def _show_spinners(result: "race.Sensitivity") -> None:
     longest = max(spinner.mean or 1 for spinner in result.spinners)
-    rows = ((s.sides, _mean_text(s.mean), bar((s.mean or 0) / longest)) for s in result.spinners)
+    rows = ((s.sides, mean_text(s.mean), bar((s.mean or 0) / longest)) for s in result.spinners)
     say()
     table(("Sides", "Mean", ""), rows, "rrl")
 
 
-def _show_ending(result: "race.Sensitivity", changes: Sequence["race.Change"]) -> None:
-    fractions = [("as it stands", result.mean_exact)]
-    fractions += [(f"if you {_described(change)}", change.mean_exact) for change in changes]
-    for title, fraction in fractions:
-        if fraction is not None:
-            heading(f"Exact mean {title}")
-            print(fraction_text(fraction))  # Unwrapped, so that it can be copied whole.
-    for note in result.notes:
-        say()
-        say(note, style="yellow")
-
-
-def _named(change: "race.Change") -> str:
-    return f"{'ladder' if change.to > change.from_ else 'snake'} {change.from_}:{change.to}"
-
-
-def _described(change: "race.Change") -> str:
-    if change.was:
-        return f"move {change.was[0]}:{change.was[1]} to {change.from_}:{change.to}"
-    return f"{change.kind} {_named(change)}"
-
-
-def _mean_text(mean: float | None) -> str:
-    return "trap" if mean is None or mean == np.inf else amount(mean)
-
-
-def _effect(result: "race.Sensitivity", mean: float | None) -> tuple[str, str]:
-    if mean is None or result.mean is None:
-        return _mean_text(mean), ""
-    return amount(mean), "-+"[mean >= result.mean] + amount(abs(mean - result.mean))
+def _show_fractions(result: "race.Sensitivity", changes: Sequence["race.Change"]) -> None:
+    show_fraction("Exact mean as it stands", result.mean_exact)
+    for change in changes:
+        show_fraction(f"Exact mean if you {change_name(change)}", change.mean_exact)
 
 
 def _remark(result: "race.Sensitivity", change: "race.Change") -> str:

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from dicewalk import race
+from dicewalk.cli.answer import answering
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
-from dicewalk.cli.race.display import amount, bands, counted, moves_text, percent, show_board
+from dicewalk.cli.race.display import band_chance, bands, moves_text
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running, show_run
-from dicewalk.cli.terminal import bar, facts, heading, number, say, table, with_interval
+from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
+from dicewalk.cli.terminal import bar, facts, heading, say, table
 from dicewalk.core.results import Estimate
 from dicewalk.race.loading import DEFAULT_BOARD
 from dicewalk.race.simulation import DEFAULT_MAX_TURNS
+from dicewalk.report import words
 
 _MOVES_SHOWN = 600
 
@@ -43,48 +45,42 @@ def simulate(
 
 
 def show(result: "race.Simulation") -> None:
-    show_board(result.board)
-    say()
-    if not result.counts:
-        say("No game finished.", style="bold")
-    else:
-        games = "Finished games" if result.unfinished else "Games"
-        say(f"{games} lasted {amount(result.mean)} turns on average.", style="bold")
+    with answering(result):
+        _show_details(result)
+
+
+def _show_details(result: "race.Simulation") -> None:
     say()
     facts(_facts(result))
     if result.runs:
         _show_runs(result)
     if result.shortest and result.longest:
         _show_histogram(result)
-        heading(f"Shortest game: {counted(result.shortest, 'turn')} (roll:square)")
+        heading(f"Shortest game: {words.count(result.shortest, 'turn')} (roll:square)")
         say(moves_text(result.shortest_game, _MOVES_SHOWN))
-        heading(f"Longest game: {counted(result.longest, 'turn')}")
+        heading(f"Longest game: {words.count(result.longest, 'turn')}")
         say(moves_text(result.longest_game, _MOVES_SHOWN))
-    for note in result.notes:
-        say()
-        say(note, style="yellow")
-    show_run(result)
 
 
 def _facts(result: "race.Simulation") -> Iterator[tuple[str, str]]:
     if result.counts:
-        yield "Simulated mean", with_interval(Estimate(result.mean, result.ci95), ",.4f")
+        yield "Simulated mean", words.between(result.mean, result.ci95, ",.4f")
     if result.exact_mean is not None:
-        yield "Exact mean", f"{result.exact_mean:{',.4f' if result.exact_mean < 1e12 else '.6g'}}"
+        yield "Exact mean", words.number(result.exact_mean, ",.4f")
     if result.counts and result.mean_rolls != result.mean:
         rolls = Estimate(result.mean_rolls, result.mean_rolls_ci95)
-        yield "Mean in rolls", with_interval(rolls, ",.4f")
+        yield "Mean in rolls", words.estimated(rolls, ",.4f")
     if result.unfinished:
         yield (
             "Unfinished",
-            with_interval(Estimate(result.unfinished, result.unfinished_ci95), ".3%"),
+            words.between(result.unfinished, result.unfinished_ci95, ".3%"),
         )
     if result.trapped_games:
         finish = result.exact_finish_probability
-        exact = "" if finish is None else f"; the exact chance is {percent(1 - finish)}"
-        yield "Trapped", counted(result.trapped_games, "game") + exact
+        exact = "" if finish is None else f"; the exact chance is {words.chance(1 - finish)}"
+        yield "Trapped", words.count(result.trapped_games, "game") + exact
     if result.cut_off_games:
-        games = counted(result.cut_off_games, "game")
+        games = words.count(result.cut_off_games, "game")
         yield "Cut off", f"{games} at {result.max_turns:,} turns (see --max-turns)"
     if fit := result.chi_squared:
         test = f"chi-squared {fit.statistic:,.1f} on {fit.degrees_of_freedom:,} degrees"
@@ -99,9 +95,9 @@ def _show_runs(result: "race.Simulation") -> None:
             (
                 place,
                 f"{run.games:,}",
-                with_interval(Estimate(run.mean, run.ci95), ",.1f"),
-                number(run.shortest, ","),
-                number(run.longest, ","),
+                words.between(run.mean, run.ci95, ",.1f"),
+                words.number(run.shortest, ","),
+                words.number(run.longest, ","),
             )
             for place, run in enumerate(result.runs, 1)
         ),
@@ -130,8 +126,8 @@ def _show_histogram(result: "race.Simulation") -> None:
             (
                 label,
                 f"{games:,}",
-                percent(games / result.num_games),
-                "-" if pmf is None else percent(pmf[first : int(min(last, len(pmf))) + 1].sum()),
+                words.chance(games / result.num_games),
+                "-" if pmf is None else words.chance(band_chance(pmf, first, last)),
                 bar(games / tallest, 24),
             )
             for label, games, first, last in rows

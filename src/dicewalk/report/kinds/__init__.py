@@ -1,10 +1,15 @@
-"""What to show of each kind of result. A new kind is one module here, and one line in `KINDS`."""
+"""What to show of each kind of result.
 
+A new kind is one module here, a line in `KINDS`, and its sentences in `report.answers`.
+"""
+
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.results import Result
+from dicewalk.report import answers
 
 if TYPE_CHECKING:
     from dicewalk.report.story import Story
@@ -23,6 +28,9 @@ KINDS = {
     "monopoly trace": "monopoly_trace",
     "monopoly endless": "monopoly_endless",
     "monopoly ruin": "monopoly_ruin",
+    "monopoly compare": "monopoly_compare",
+    "monopoly tournament": "monopoly_tournament",
+    "monopoly optimize": "monopoly_optimize",
 }
 """For each result's `kind`, the module whose `story(result)` says what to show."""
 
@@ -37,4 +45,4 @@ def story_of(result: Result) -> "Story":
         raise InputError(f"{excerpt(result)} is not a result, such as race.analyze() returns.")
     check_drawable(result.kind)
     story: Story = import_module(f"{__name__}.{KINDS[result.kind]}").story(result)
-    return story
+    return replace(story, headline=answers.headline(result))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from dicewalk.race.speed.comparison import Bench
 from dicewalk.report import charts, words
-from dicewalk.report.story import Chart, Listing, Story
+from dicewalk.report.story import Chart, Story
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,16 +20,10 @@ def story(result: Bench) -> Story:
     caption = "One short timing of each, with its speed-up over plain Python on one core."
     return Story(
         subject=result.machine,
-        headline=headline(result),
         pictures=[Chart("speeds", "Speed of each method", caption, partial(_speeds, result))],
         tables=[Listing("Each method", ("Method", "Games a second", "Mean turns"), rows)],
         inputs=[("Board", "Matthews"), ("Exact mean", f"{words.number(result.exact_mean)} turns")],
     )
-
-
-def headline(result: Bench) -> str:
-    best = max(speed.games_per_second for speed in result.speeds)
-    return f"This machine plays {best:,.0f} games a second."
 
 
 def _names(result: Bench) -> list[str]:

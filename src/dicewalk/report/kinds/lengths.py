@@ -20,21 +20,11 @@ _MOST_SEATS = 20
 def story(result: LengthAnalysis) -> Story:
     return Story(
         subject="A solitaire game",
-        headline=headline(result),
         facts=list(_facts(result)),
         pictures=list(_pictures(result)),
         notes=result.notes,
         inputs=[("Players", str(result.players))],
     )
-
-
-def headline(result: LengthAnalysis) -> str:
-    if result.mean is not None:
-        return f"One player needs {words.number(result.mean)} turns on average."
-    if result.shortest is None:
-        return "This game never ends: the goal cannot be reached."
-    trapped = words.chance(min(max(1 - result.finish_probability, 1e-15), 1 - 1e-15))
-    return f"This game may never end: {trapped} of players are trapped."
 
 
 def _facts(result: LengthAnalysis) -> Iterator[tuple[str, str]]:

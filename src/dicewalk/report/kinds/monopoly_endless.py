@@ -6,7 +6,8 @@ from dicewalk.monopoly.ending.results import Endless
 from dicewalk.report import charts, words
 from dicewalk.report.kinds.friedman import stage_two_charts
 from dicewalk.report.kinds.monopoly_parts import play_inputs, play_subject, survival_chart
-from dicewalk.report.story import Chart, Listing, Story
+from dicewalk.report.story import Chart, Story
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +25,6 @@ def story(result: Endless) -> Story:
     left_out = f"Left out are {', '.join(result.left_out)}: "
     return Story(
         subject=play_subject(result),
-        headline=headline(result),
         facts=[("Reached Stage 2", words.between(result.stage2, result.stage2_ci95))],
         pictures=[
             Chart("estimates", "The chance that a game never ends", caption, estimates),
@@ -41,10 +41,3 @@ def story(result: Endless) -> Story:
         notes=[*result.notes, *(f"{left_out}{why}." for why in set(result.left_out.values()))],
         inputs=[*play_inputs(result), *words.settings({k: getattr(result, k) for k in _LENGTHS})],
     )
-
-
-def headline(result: Endless) -> str:
-    if "joint" in result.left_out or result.undecided_games > result.num_games / 100:
-        share = words.estimated(result.never_ends["direct"])
-        return f"{share} of games are still going after {words.count(result.rounds, 'round')}."
-    return f"{words.estimated(result.never_ends['joint'])} of games never end."

@@ -6,7 +6,8 @@ from dicewalk.core.results import Estimate
 from dicewalk.monopoly.exact.landing_odds import Odds
 from dicewalk.report import words
 from dicewalk.report.kinds.monopoly_parts import movement_inputs, set_bars, shares_ring
-from dicewalk.report.story import Chart, Drawing, Listing, Picture, Story
+from dicewalk.report.story import Chart, Drawing, Picture, Story
+from dicewalk.report.words import Listing
 
 
 def story(result: Odds) -> Story:
@@ -24,7 +25,6 @@ def story(result: Odds) -> Story:
     rows = [(f"{n} {name}", f"{shares[n]:.3%}") for n, name in enumerate(result.names)]
     return Story(
         subject=edition.name,
-        headline=headline(result),
         facts=[
             ("Locked up in jail", words.chance(result.in_jail)),
             ("Rolls in a turn", f"{result.rolls_per_turn:.4f}"),
@@ -36,19 +36,3 @@ def story(result: Odds) -> Story:
             *words.settings({"per": result.per, "turns": result.turns, "from": result.start_name}),
         ],
     )
-
-
-def headline(result: Odds) -> str:
-    def named(square: int) -> str:
-        return f"{result.names[square]} ({result.squares[square]:.2%})"
-
-    top = int(result.squares.argmax())
-    if result.turns is None:
-        answer = f"In the long run, a {result.per} most often ends on {named(top)}."
-    else:
-        turns = words.count(result.turns, "turn")
-        answer = f"After {turns} from {result.start_name}, the likeliest square is {named(top)}."
-    deed = max(result.edition.deeds, key=result.squares.__getitem__, default=top)
-    if top not in (deed, *result.edition.deeds) and result.squares[deed]:
-        answer += f" Of the deeds, {named(deed)} leads."
-    return answer

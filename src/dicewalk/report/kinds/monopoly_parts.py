@@ -1,6 +1,7 @@
 """What the reports on Monopoly share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -13,13 +14,23 @@ from dicewalk.report import charts, words
 from dicewalk.report.drawing.heat import Heat
 from dicewalk.report.drawing.ring import ring_scene
 from dicewalk.report.drawing.scene import Scene
-from dicewalk.report.palette import BLUE, LILAC, SKY, set_colours, shades
+from dicewalk.report.palette import LILAC, SERIES, set_colours, shades
 from dicewalk.report.story import Chart, Facts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from dicewalk.monopoly import Endless, Ruin, RuleSet, Simulation, Strategy
+    from dicewalk.monopoly import (
+        Comparison,
+        Endless,
+        Optimization,
+        Ruin,
+        RuleSet,
+        Simulation,
+        Strategy,
+        Tournament,
+    )
+    from dicewalk.monopoly.lab.effects import Variant
 
 _MOST_EVEN_ROUNDS = 500
 
@@ -40,21 +51,34 @@ def movement_inputs(result: MovementResult) -> Facts:
     return words.settings({"edition": result.edition.name} | {k: getattr(result, k) for k in keys})
 
 
-def play_subject(result: Played) -> str:
+def play_subject(result: "Played | Tournament | Optimization") -> str:
     return f"{result.edition.name}, {result.rules.name} rules"
 
 
 def play_inputs(result: Played) -> Facts:
+    seats = words.settings({"seats": [each.name for each in result.strategies]})
+    return game_inputs(result, result.rules, result.strategies) + seats
+
+
+def lab_inputs(result: "Tournament | Optimization", strategies: Sequence["Strategy"]) -> Facts:
+    game = [("Players", str(result.players)), ("Most rounds", f"{result.rounds:,}")]
+    return game_inputs(result, result.rules, strategies) + game
+
+
+def game_inputs(
+    result: "Played | Comparison | Tournament | Optimization",
+    rules: "RuleSet",
+    strategies: Sequence["Strategy"],
+) -> list[tuple[str, str]]:
     position = getattr(result, "position", None)
-    strategies = {each.name: each for each in result.strategies}
+    described = dict.fromkeys(words.setting(each.to_data()) for each in strategies)
     return words.settings(
         {
             "edition": result.edition.name,
-            "rules": result.rules.to_data(),
-            "seats": [each.name for each in result.strategies],
+            "rules": rules.to_data(),
             "position": position and position.to_data(),
         }
-    ) + [("Strategy", words.setting(each.to_data())) for each in strategies.values()]
+    ) + [("Strategy", text) for text in described]
 
 
 def seat_names(result: Played) -> list[str]:
@@ -78,22 +102,27 @@ def set_bars(axes: "Axes", edition: Edition, shares: Mapping[str, Estimate], lab
     charts.share_bars(axes, named, label, [colours[name] for name in ranked])
 
 
-def survival_chart(result: "Simulation | Endless | Ruin") -> Chart:
-    """Friedman's figure 1."""
+def survival_chart(*runs: "Simulation | Endless | Ruin | Variant") -> Chart:
+    """Friedman's figure 1, with a curve for each run."""
 
     def draw(axes: "Axes") -> None:
-        shown = slice(int(np.count_nonzero(result.survival)) + 1)
-        rounds, shares = result.survival_rounds[shown], result.survival[shown]
-        lows, highs = result.survival_ci95[shown].T
-        axes.plot(rounds, shares, color=BLUE, linewidth=1.2, label="Estimate")
-        axes.fill_between(rounds, lows, highs, color=SKY, linewidth=0, label="95% interval")
+        last = 0
+        for run, colour, dashes in zip(runs, SERIES, cycle(("-", "--", "-.", ":")), strict=False):
+            shown = slice(int(np.count_nonzero(run.survival)) + 1)
+            rounds, shares = run.survival_rounds[shown], run.survival[shown]
+            lows, highs = run.survival_ci95[shown].T
+            name = words.clipped(getattr(run, "name", "Estimate"), 26)
+            band = "95% interval" if len(runs) == 1 else None
+            axes.plot(rounds, shares, color=colour, linestyle=dashes, linewidth=1.2, label=name)
+            axes.fill_between(rounds, lows, highs, color=colour, alpha=0.3, lw=0, label=band)
+            last = max(last, rounds[-1])
         axes.set(xlabel="Rounds played", ylabel="Share of games", xlim=(0, None), ylim=(0, 1.02))
         axes.grid()
-        axes.legend(loc="upper right" if shares[-1] < 0.6 else "lower left")
+        axes.legend(loc="best")
         charts.whole_numbers(axes.xaxis)
         charts.percentages(axes.yaxis)
-        if rounds[-1] > _MOST_EVEN_ROUNDS:
-            axes.set_xlim(1, rounds[-1])
+        if last > _MOST_EVEN_ROUNDS:
+            axes.set_xlim(1, last)
             charts.log_x(axes)
 
     caption = "A curve that levels off above 0 points to games that never end."

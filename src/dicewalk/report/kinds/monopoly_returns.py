@@ -1,15 +1,16 @@
 """What each set earns, and when it pays back."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from dicewalk.monopoly.exact.earnings import Returns
 from dicewalk.report import charts, words
+from dicewalk.report.answers.monopoly import payback_text
 from dicewalk.report.kinds.monopoly_parts import movement_inputs
 from dicewalk.report.palette import WHITE, set_colours
-from dicewalk.report.story import Chart, Listing, Story
+from dicewalk.report.story import Chart, Story
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +22,6 @@ def story(result: Returns) -> Story:
     flow = f"{result.edition.currency}{abs(result.bank.net):,.2f} a {result.per}"
     return Story(
         subject=result.edition.name,
-        headline=headline(result),
         facts=[
             ("The bank pays a player" if result.bank.net >= 0 else "A player pays the bank", flow)
         ],
@@ -29,16 +29,6 @@ def story(result: Returns) -> Story:
         tables=list(_tables(result)),
         inputs=[*movement_inputs(result), ("Per", result.per)],
     )
-
-
-def headline(result: Returns) -> str:
-    for first in result.sets[:1]:
-        if math.isfinite(soonest := first.payback[first.best]):
-            name = f"{words.spaced(first.name)} ({first.levels[first.best]})"
-            return (
-                f"The quickest set to pay back is {name}: in {soonest:,.1f} opponent {result.per}s."
-            )
-    return "No set ever pays back."
 
 
 def _pictures(result: Returns) -> Iterator[Chart]:
@@ -55,7 +45,7 @@ def _payback(result: Returns, axes: "Axes") -> None:
         axes,
         [f"{words.clipped(words.spaced(s.name), 18)}, {s.levels[s.best]}" for s in result.sets],
         charts.exact(times),
-        [words.number(time, ",.1f") if math.isfinite(time) else "never" for time in times],
+        [payback_text(time) for time in times],
         [colours[each.name] for each in result.sets],
     )
     axes.set_xlabel(f"Opponent {result.per}s until it has paid for itself")

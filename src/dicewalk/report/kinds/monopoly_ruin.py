@@ -7,7 +7,8 @@ from dicewalk.core.results import Estimate
 from dicewalk.monopoly.ending.results import Ruin
 from dicewalk.report import charts, words
 from dicewalk.report.kinds.monopoly_parts import play_inputs, play_subject, survival_chart
-from dicewalk.report.story import Chart, Listing, Story
+from dicewalk.report.story import Chart, Story
+from dicewalk.report.words import Listing
 
 _LENGTHS = ("rounds", "batch_size", "batches")
 
@@ -28,12 +29,11 @@ def story(result: Ruin) -> Story:
         for who, estimates in subjects.items()
     )
     rows = [
-        (name, *(_chance(each[name]) if name in each else "" for each in subjects.values()))
+        (name, *(words.share(each[name]) if name in each else "" for each in subjects.values()))
         for name in result.estimates
     ]
     return Story(
         subject=play_subject(result),
-        headline=headline(result),
         facts=[
             (f"Player {p.seat}", f"wealth {p.wealth:,}, drift {p.drift:+,.2f} a round")
             for p in result.players
@@ -43,14 +43,3 @@ def story(result: Ruin) -> Story:
         notes=result.notes,
         inputs=[*play_inputs(result), *words.settings({k: getattr(result, k) for k in _LENGTHS})],
     )
-
-
-def headline(result: Ruin) -> str:
-    if result.either_ruined == Estimate(1.0, None):
-        return "On this board, someone is sure to go broke in the end."
-    chance = _chance(result.either_ruined)
-    return f"On this board, the chance that someone ever goes broke is {chance}."
-
-
-def _chance(estimate: Estimate) -> str:
-    return words.estimated(estimate, words.share_format(estimate.value))

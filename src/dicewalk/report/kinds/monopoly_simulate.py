@@ -1,6 +1,5 @@
 """Many whole games."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.play.simulation import Simulation
 from dicewalk.report import charts, words
+from dicewalk.report.answers.monopoly import SET_COLUMNS, set_rows
 from dicewalk.report.kinds.monopoly_parts import (
     play_inputs,
     play_subject,
@@ -17,7 +17,8 @@ from dicewalk.report.kinds.monopoly_parts import (
     survival_chart,
 )
 from dicewalk.report.palette import FAINT, SKY
-from dicewalk.report.story import Chart, Drawing, Listing, Picture, Story
+from dicewalk.report.story import Chart, Drawing, Picture, Story
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,13 +26,8 @@ if TYPE_CHECKING:
 
 def story(result: Simulation) -> Story:
     wins = [(name, words.estimated(share)) for name, share in _outcomes(result).items()]
-    sets = [
-        (words.spaced(name), words.estimated(each.held), words.estimated(each.wins))
-        for name, each in result.sets.items()
-    ]
     return Story(
         subject=play_subject(result),
-        headline=headline(result),
         facts=[
             ("Unfinished", words.between(result.unfinished, result.unfinished_ci95)),
             ("Mean rounds of a finished game", words.estimated(result.mean_length, ",.1f")),
@@ -39,22 +35,10 @@ def story(result: Simulation) -> Story:
         pictures=list(_pictures(result)),
         tables=[
             Listing("Who wins", ("Winner", "Share of games"), wins),
-            Listing("Sets", ("Set", "Completed before a bankruptcy", "Its first holder won"), sets),
+            Listing("Sets", SET_COLUMNS, set_rows(result)),
         ],
         inputs=[*play_inputs(result), ("Most rounds", f"{result.rounds:,}")],
     )
-
-
-def headline(result: Simulation) -> str:
-    best, median = max(result.seat_wins), result.length_quantiles["50"].value
-    if not best:
-        return f"No game finished within {words.count(result.rounds, 'round')}."
-    seat = result.seat_wins.index(best)
-    share = words.between(best, result.seat_wins_ci95[seat])
-    length = f"Half of the games were over within {median:,.0f} rounds."
-    if math.isinf(median):
-        length = f"Most games were still going after {result.rounds:,} rounds."
-    return f"Player {seat + 1} won most often: {share} of games. {length}"
 
 
 def _outcomes(result: Simulation) -> dict[str, Estimate]:

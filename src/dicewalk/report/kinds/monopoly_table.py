@@ -23,17 +23,8 @@ def story(result: TurnTable) -> Story:
     chart = Chart("table", "Where one turn leads", caption, partial(_table, result), large=True)
     return Story(
         subject=result.edition.name,
-        headline=headline(result),
         pictures=[chart],
         inputs=movement_inputs(result),
-    )
-
-
-def headline(result: TurnTable) -> str:
-    end = int(result.matrix[0].argmax())
-    return (
-        f"A turn from {result.states[0]} most often ends on {result.states[end]} "
-        f"({result.matrix[0, end]:.2%})."
     )
 
 

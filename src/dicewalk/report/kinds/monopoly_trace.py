@@ -5,10 +5,11 @@ from itertools import cycle
 from typing import TYPE_CHECKING
 
 from dicewalk.monopoly.play.replay import Trace
-from dicewalk.report import charts, words
+from dicewalk.report import charts
 from dicewalk.report.kinds.monopoly_parts import play_inputs, play_subject, seat_names, wealth_plane
 from dicewalk.report.palette import BLUE, INK, ORANGE, SERIES
-from dicewalk.report.story import Chart, Listing, Story
+from dicewalk.report.story import Chart, Story
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,18 +35,10 @@ def story(result: Trace) -> Story:
     )
     return Story(
         subject=play_subject(result),
-        headline=headline(result),
         pictures=pictures,
         tables=[Listing(title, ("Event",), events)],
         inputs=[*play_inputs(result), ("Game", str(result.game))],
         offers_csv=len(result.events) <= _MOST_CSV_EVENTS,
-    )
-
-
-def headline(result: Trace) -> str:
-    ending = f"Player {result.winner} won in" if result.winner else "unfinished after"
-    return (
-        f"Game {result.game} of seed {result.seed}: {ending} {words.count(result.rounds, 'round')}."
     )
 
 

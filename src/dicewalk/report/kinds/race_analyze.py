@@ -13,7 +13,8 @@ from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.kinds import lengths
 from dicewalk.report.kinds.race_parts import race_story
 from dicewalk.report.palette import FAINT
-from dicewalk.report.story import Drawing, Listing, Slider, Story
+from dicewalk.report.story import Drawing, Slider, Story
+from dicewalk.report.words import Listing
 
 _PARTS = 1_000_000
 """The slider's chances are whole numbers out of this."""
@@ -30,7 +31,6 @@ def story(result: Analysis) -> Story:
         [visits, *length.pictures, remaining],
         length.notes,
         length.inputs,
-        headline=length.headline,
         facts=length.facts,
         tables=[] if too_large(result.board) else list(_tables(result)),
         slider=partial(_slider, result),

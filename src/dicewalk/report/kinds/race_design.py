@@ -14,13 +14,5 @@ def story(result: Design) -> Story:
         result.board,
         [plain_board(result.board, extra=False)],
         inputs=words.settings({"target": vars(result.target)}),
-        headline=headline(result),
         facts=[*facts, ("Boards tried", f"{result.boards_tried:,}")],
     )
-
-
-def headline(result: Design) -> str:
-    length = f"takes {words.number(result.mean)} turns on average."
-    if result.reached:
-        return f"Found a board that {length}"
-    return f"The target was not reached. The best board found {length}"

@@ -11,10 +11,12 @@ import numpy as np
 from dicewalk.race.whatif.changes import Change
 from dicewalk.race.whatif.study import Sensitivity
 from dicewalk.report import charts, words
+from dicewalk.report.answers.race import change_name, effect, mean_text
 from dicewalk.report.kinds.race_parts import plain_board, race_story
 from dicewalk.report.kinds.sensitivity_map import draw_map
 from dicewalk.report.palette import BLUE, ORANGE
-from dicewalk.report.story import Chart, Listing, Picture, Story
+from dicewalk.report.story import Chart, Picture, Story
+from dicewalk.report.words import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,32 +28,15 @@ _MOST_CSV_ROWS = 20_000
 
 def story(result: Sensitivity) -> Story:
     changes = _listed(result)
-    rows = [(_named(c), _mean(c.mean), _effect(result, c)) for c in changes[:_MOST_ROWS]]
+    rows = [(change_name(c), mean_text(c.mean), effect(result, c)) for c in changes[:_MOST_ROWS]]
     return race_story(
         result.board,
         list(_pictures(result, changes)),
         result.notes,
-        headline=headline(result),
         facts=list(_facts(result)),
         tables=[Listing("Changes, each taken alone", ("Change", "Mean", "Turns"), rows)],
         offers_csv=len(result.changes) <= _MOST_CSV_ROWS,
     )
-
-
-def headline(result: Sensitivity) -> str:
-    if result.mean is None:
-        return "As it stands, the board has a trap: a game may never end."
-    answer = f"As it stands, one player needs {words.number(result.mean)} turns on average."
-    if found := result.highlights:
-        slow, quick = found.slow_ladders.count, found.quick_snakes.count
-        ladders, snakes = words.count(slow, "new ladder"), words.count(quick, "new snake")
-        if slow or quick:
-            answer += f" Oddly, {ladders} would lengthen the game, and {snakes} would shorten it."
-    elif len(result.changes) == 1:
-        change = result.changes[0]
-        outcome = "there is a trap" if change.trap else f"it is {_mean(change.mean)}"
-        answer += f" If you {_named(change)}, {outcome}."
-    return answer
 
 
 def _listed(result: Sensitivity) -> list[Change]:
@@ -99,10 +84,10 @@ def _changes(result: Sensitivity, changes: Sequence[Change], axes: "Axes") -> No
     effects = [(change.mean or math.nan) - (result.mean or 0) for change in changes]
     charts.bars(
         axes,
-        [_named(change) for change in changes],
+        [change_name(change) for change in changes],
         charts.exact(effects),
-        [_effect(result, change) or _mean(change.mean) for change in changes],
-        [ORANGE if effect > 0 and result.mean else BLUE for effect in effects],
+        [effect(result, change) or mean_text(change.mean) for change in changes],
+        [ORANGE if each > 0 and result.mean else BLUE for each in effects],
     )
     axes.set_xlabel("Change in the mean, in turns" if result.mean else "Mean length in turns")
 
@@ -111,7 +96,7 @@ def _spinners(result: Sensitivity, axes: "Axes") -> None:
     means = np.array([spinner.mean for spinner in result.spinners], dtype=float)
     axes.plot([spinner.sides for spinner in result.spinners], means, "o-", color=BLUE, markersize=4)
     for best in (each for each in result.spinners if each.sides == result.best_spinner):
-        label = f"Quickest: {words.count(best.sides, 'side')}, {_mean(best.mean)} turns"
+        label = f"Quickest: {words.count(best.sides, 'side')}, {mean_text(best.mean)} turns"
         axes.plot(best.sides, np.nanmin(means), "D", color=ORANGE, markersize=7, label=label)
     axes.set(xlabel="Sides of the spinner", ylabel="Mean length in turns")
     axes.set_ylim(0, 1.08 * np.nanmax(means))
@@ -130,21 +115,4 @@ def _facts(result: Sensitivity) -> Iterator[tuple[str, str]]:
             ("Quickest snake", found.quick_snakes),
         ):
             for change in group.top[:1]:
-                yield f"{title}: {change.from_} to {change.to}", f"{_mean(change.mean)} turns"
-
-
-def _named(change: Change) -> str:
-    jump = f"{change.from_}:{change.to}"
-    if change.was:
-        return f"move {change.was[0]}:{change.was[1]} to {jump}"
-    return f"{change.kind} {'ladder' if change.to > change.from_ else 'snake'} {jump}"
-
-
-def _mean(mean: float | None) -> str:
-    return "trap" if mean is None else words.number(mean)
-
-
-def _effect(result: Sensitivity, change: Change) -> str:
-    if change.mean is None or result.mean is None:
-        return ""
-    return words.number(change.mean - result.mean, "+,.2f")
+                yield f"{title}: {change.from_} to {change.to}", f"{mean_text(change.mean)} turns"

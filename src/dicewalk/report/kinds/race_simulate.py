@@ -11,7 +11,8 @@ from dicewalk.race.simulated import Simulation
 from dicewalk.report import charts, words
 from dicewalk.report.kinds.race_parts import plain_board, race_story
 from dicewalk.report.palette import BLUE, ORANGE, SKY
-from dicewalk.report.story import Chart, Listing, Picture, Story
+from dicewalk.report.story import Chart, Picture, Story
+from dicewalk.report.words import Listing
 from dicewalk.runner.intervals import share_estimate
 
 if TYPE_CHECKING:
@@ -28,17 +29,9 @@ def story(result: Simulation) -> Story:
         list(_pictures(result)),
         result.notes,
         [("Most turns", f"{result.max_turns:,}")],
-        headline=headline(result),
         facts=list(_facts(result)),
         tables=[Listing("Each run", ("Run", "Games", "Mean turns"), runs)],
     )
-
-
-def headline(result: Simulation) -> str:
-    if not result.counts:
-        return "No game finished."
-    games = "Finished games" if result.unfinished else "Games"
-    return f"{games} lasted {words.between(result.mean, result.ci95, ',.2f')} turns on average."
 
 
 def _pictures(result: Simulation) -> Iterator[Picture]:

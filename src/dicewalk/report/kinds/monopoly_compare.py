@@ -1,0 +1,83 @@
+"""Rule sets on the same dice."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dicewalk.monopoly.lab.effects import Comparison
+from dicewalk.report import charts, words
+from dicewalk.report.answers import lab
+from dicewalk.report.kinds.monopoly_parts import game_inputs, survival_chart
+from dicewalk.report.palette import BLUE, SERIES, SKY
+from dicewalk.report.story import Chart, Story
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def story(result: Comparison) -> Story:
+    baseline = result.variants[0]
+    inputs = game_inputs(result, baseline.rules, baseline.strategies)
+    if result.sweep:
+        inputs += words.settings({result.sweep: [each.value for each in result.variants]})
+    else:
+        inputs += [("Compared with", words.setting(v.rules.to_data())) for v in result.variants[1:]]
+    return Story(
+        subject=result.edition.name,
+        pictures=list(_pictures(result)),
+        tables=list(lab.comparison_tables(result)),
+        inputs=[*inputs, ("Most rounds", f"{result.rounds:,}")],
+    )
+
+
+def _pictures(result: Comparison) -> Iterator[Chart]:
+    numeric = all(type(each.value) is int for each in result.variants)
+    draw = partial(_line if numeric else _bars, result)
+    caption = "The mean of the games that finished, with 95% intervals."
+    yield Chart("length", "How long a game lasts", caption, partial(draw, "finished_length"))
+    caption = "The share of all games, with 95% intervals."
+    title = f"Unfinished after {words.count(result.rounds, 'round')}"
+    yield Chart("unfinished", title, caption, partial(draw, "unfinished"))
+    caption = (
+        "Game by game on the same dice, with 95% intervals. An unfinished game counts as the cap."
+    )
+    title = f"Change from {words.clipped(result.variants[0].name, 30)}"
+    yield Chart("changes", title, caption, partial(_changes, result))
+    curves = len(result.variants) <= len(SERIES)
+    if curves:
+        yield survival_chart(*result.variants)
+    caption = "The first seat's share of wins less the last seat's, with 95% intervals."
+    seats = partial(draw, "seat_advantage")
+    yield Chart("seats", "The advantage of going first", caption, seats, extra=curves)
+
+
+def _bars(result: Comparison, key: str, axes: "Axes") -> None:
+    estimates, is_length = [getattr(each, key) for each in result.variants], key.endswith("length")
+    texts = [words.number(each.value, ",.1f" if is_length else ".1%") for each in estimates]
+    charts.bars(axes, [each.name for each in result.variants], estimates, texts, SKY)
+    axes.set_xlabel(lab.measures(result)[key])
+    if not is_length:
+        charts.percentages(axes.xaxis)
+
+
+def _line(result: Comparison, key: str, axes: "Axes") -> None:
+    variants = sorted(result.variants, key=lambda each: each.value)
+    across, estimates = [v.value for v in variants], [getattr(v, key) for v in variants]
+    lows, highs = np.array([each.ci95 or (np.nan, np.nan) for each in estimates]).T
+    axes.plot(across, [each.value for each in estimates], "o-", color=BLUE, ms=4, label="Estimate")
+    axes.fill_between(across, lows, highs, color=SKY, linewidth=0, label="95% interval")
+    axes.set(xlabel=words.spaced(result.sweep or "").capitalize(), ylabel=lab.measures(result)[key])
+    axes.grid()
+    axes.legend(loc="best")
+    charts.whole_numbers(axes.xaxis)
+    if not key.endswith("length"):
+        charts.percentages(axes.yaxis)
+
+
+def _changes(result: Comparison, axes: "Axes") -> None:
+    changed = [(v.name, v.difference.capped_length) for v in result.variants if v.difference]
+    names, changes = zip(*changed, strict=True)
+    charts.bars(axes, names, changes, [words.number(each.value, "+,.1f") for each in changes], SKY)
+    axes.set_xlabel(lab.measures(result)["capped_length"])

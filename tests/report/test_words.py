@@ -1,0 +1,21 @@
+import math
+
+from dicewalk.core.results import Estimate
+from dicewalk.report import words
+
+
+def test_numbers():
+    values = (1234.5, None, math.nan, math.inf, 3e20)
+    assert [words.number(x) for x in values] == ["1,234.50", "-", "-", "infinite", "3e+20"]
+    assert words.number(3e20, "+,.2f") == "+3e+20"
+
+
+def test_intervals():
+    assert words.estimated(Estimate(0.5, (0.25, 0.75))) == "50.0% (25.0% to 75.0%)"
+    assert words.estimated(Estimate(0.5, None)) == "50.0%"
+    assert words.points(Estimate(0.012, (-0.001, 0.025))) == "+1.2 pts (-0.1 to +2.5)"
+
+
+def test_a_chance_is_never_rounded_to_all_or_nothing():
+    texts = [words.chance(share) for share in (0, 1e-6, 1 - 1e-6, 1)]
+    assert texts == ["0.00%", "0.0001%", "over 99.99%", "100.00%"]
