@@ -148,3 +148,28 @@ def test_a_long_distribution_is_left_out_with_a_note():
 def test_output_fits_80_columns(cli, command):
     lines = cli(f"race analyze {command}").out.splitlines()
     assert max(len(line) for line in lines if "/" not in line) <= 80
+
+
+@given(naive_race.boards())
+@example(TRAP)
+@example(race.load("milton-bradley", dice="2d6", roll_again=12, miss_turn={20: 3}))
+def test_fractions_match_floats_with_or_without_traps(board):
+    exact, rounded = race.analyze(board, exact=True), race.analyze(board)
+    assert exact.finish_probability_exact == pytest.approx(rounded.finish_probability, rel=1e-10)
+    if exact.if_finished:
+        assert exact.if_finished.mean_exact == pytest.approx(rounded.if_finished.mean, rel=1e-10)
+
+
+def test_a_large_board_with_a_trap_has_its_fraction():
+    snakes = [(square, square - 33) for square in range(40, 600, 10)]
+    board = race.Board(size=600, jumps=snakes, dice="2d6")
+    mean = race.analyze(board, exact=True).if_finished.mean_exact
+    assert mean == pytest.approx(race.analyze(board).if_finished.mean, rel=1e-10)
+
+
+def test_a_two_player_fraction_too_long_to_work_out_is_left_out_with_a_note():
+    board = race.Board(size=150, dice={1: 1_234_567, 2: 2_345_678, 3: 3_000_001})
+    result = race.analyze(board, exact=True, players=2)
+    assert result.seat_wins_exact is None
+    assert sum(result.seat_wins) == pytest.approx(1)
+    assert "long fractions" in result.notes[0]

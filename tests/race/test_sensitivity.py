@@ -255,3 +255,15 @@ def test_a_bad_change_gets_a_message(cli, flags, message):
 def test_the_library_refuses_the_wrong_shape(changes):
     with pytest.raises(InputError, match="such as"):
         race.sensitivity(**changes)
+
+
+def test_an_overview_of_too_many_jumps_says_what_it_would_have_tried():
+    board = race.Board(size=20_000, jumps=[(square, square + 1) for square in range(2, 2_000, 2)])
+    with pytest.raises(InputError, match="without each of its 999 jumps"):
+        race.sensitivity(board)
+
+
+def test_fractions_for_many_changes_among_many_snakes_are_refused():
+    board = race.Board(size=2_001, jumps=[(square, square - 3) for square in range(5, 2_000, 5)])
+    with pytest.raises(InputError, match="take minutes"):
+        race.sensitivity(board, remove=range(5, 500, 5), exact=True)

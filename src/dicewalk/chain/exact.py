@@ -1,5 +1,6 @@
 """A walk's chance of finishing, mean length and chance of a tie, as fractions."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
@@ -15,6 +16,8 @@ from dicewalk.chain.walk import Walk
 
 MAX_TIE_STATES = 200
 
+_MAX_TIE_WORK = 5e12
+"""About twice that of MAX_TIE_STATES positions and a d6."""
 _GOAL = -1
 
 
@@ -32,26 +35,57 @@ class ExactWalk:
         self._number = np.where(walk.live, np.cumsum(walk.live) - 1, _GOAL)
         self._start = int(self._number[walk.start])
 
-    @property
+    @cached_property
     def finish_probability(self) -> Fraction:
-        return self._finish[self._start]
+        if self._walk.must_finish:
+            return Fraction(1)
+        moves, ends = _rows(self._size), _rows(self._size)
+        for source, target, chance, _ in self._edges(self._walk.durations):
+            if target == _GOAL:
+                ends[source][0] += chance
+            else:
+                moves[source][target] += chance
+        [[finish]] = solve_exact(moves, ends, 1, [self._start])
+        return finish
 
     def mean(self, durations: Indices) -> Fraction:
         """The mean length, given that the walk finishes."""
-        time = _rows(self._size)
+        if not self._walk.must_finish:
+            return self._mean_despite_traps(durations)
+        moves, time = _rows(self._size), _rows(self._size)
         for source, target, chance, duration in self._edges(durations):
-            time[source][0] += chance * duration * self._finish[target]
-        [[total]] = solve_exact(self._moves, time, 1, [self._start])
-        return total / self.finish_probability
+            time[source][0] += chance * duration
+            if target != _GOAL:
+                moves[source][target] += chance
+        [[mean]] = solve_exact(moves, time, 1, [self._start])
+        return mean
+
+    def _mean_despite_traps(self, durations: Indices) -> Fraction:
+        """Unknown 2i is the time left from i, over finishing walks, and 2i + 1 is their chance.
+
+        Solving for both at once spares writing out each state's chance, a very long fraction.
+        """
+        moves, ends = _rows(2 * self._size), _rows(2 * self._size)
+        for source, target, chance, duration in self._edges(durations):
+            time, finish = 2 * source, 2 * source + 1
+            if target == _GOAL:
+                ends[time][0] += chance * duration
+                ends[finish][0] += chance
+            else:
+                moves[time][2 * target] += chance
+                moves[time][2 * target + 1] += chance * duration
+                moves[finish][2 * target + 1] += chance
+        [[total], [share]] = solve_exact(moves, ends, 1, [2 * self._start, 2 * self._start + 1])
+        return total / share
 
     def tie(self) -> Fraction | None:
-        """The chance that two walks finish in the same turn. None past MAX_TIE_STATES.
+        """The chance that two walks finish in the same turn. None if that is too much work.
 
         With the generating function N(z) / D(z), it is the constant term of N(z) N(1/z) over
         D(z) D(1/z). Split that as X(z) / D(z) + X(1/z) / D(1/z), and it is 2 X(0) / D(0).
         """
         turn = self._turn_matrix()
-        if turn is None:
+        if turn is None or _tie_work(turn) > _MAX_TIE_WORK:
             return None
         size = turn.nrows()
         n, d = _generating_function(turn)
@@ -69,26 +103,6 @@ class ExactWalk:
             durations[used].tolist(),
             strict=True,
         )
-
-    @cached_property
-    def _moves(self) -> list[dict[int, Fraction]]:
-        moves = _rows(self._size)
-        for source, target, chance, _ in self._edges(self._walk.durations):
-            if target != _GOAL:
-                moves[source][target] += chance
-        return moves
-
-    @cached_property
-    def _finish(self) -> list[Fraction]:
-        """The chance of finishing from each live state and, last, from the goal."""
-        if self._walk.must_finish:
-            return [Fraction(1)] * (self._size + 1)
-        ends = _rows(self._size)
-        for source, target, chance, _ in self._edges(self._walk.durations):
-            if target == _GOAL:
-                ends[source][0] += chance
-        solution = solve_exact(self._moves, ends, 1, range(self._size))
-        return [chance for [chance] in solution] + [Fraction(1)]
 
     def _turn_matrix(self) -> Any:
         """The chances of one whole turn. The start is state 0, and the goal is state 1."""
@@ -115,6 +129,12 @@ class ExactWalk:
             if wait:
                 matrix[place, places[state, wait - 1]] = 1
         return matrix
+
+
+def _tie_work(turn: Any) -> float:
+    """Finely divided chances lengthen every number in the solve."""
+    scales = (math.lcm(*(int(chance.q) for chance in row)) for row in turn.tolist())
+    return float(turn.nrows() ** 3 * sum(map(math.log2, scales)) ** 2)
 
 
 def _generating_function(turn: Any) -> tuple[Any, Any]:

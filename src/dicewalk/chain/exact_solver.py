@@ -47,10 +47,9 @@ def solve_exact(
     moves: Sequence[Row], right: Sequence[Row], width: int, wanted: Sequence[int]
 ) -> list[list[Fraction]]:
     """The `wanted` rows of X. Q's rows are `moves`, and B's rows, of `width` columns, `right`."""
-    check_exact_size(len(moves))
     equations = [_equation(state, row, right[state]) for state, row in enumerate(moves)]
     hubs = sorted({j for i, equation in enumerate(equations) for j in equation.moves if j < i})
-    _check_work(equations, len(hubs))
+    _check_work(equations, len(hubs), width)
     terms = _substitute(equations, hubs, width, keep={*hubs, *wanted})
     unknowns = _solve_hubs([terms[hub] for hub in hubs], width)
     return [
@@ -77,13 +76,13 @@ def _equation(state: int, moves: Row, constants: Row) -> _Equation:
     return _Equation(scale - others.pop(state, 0), others, whole(constants))
 
 
-def _check_work(equations: Sequence[_Equation], hubs: int) -> None:
+def _check_work(equations: Sequence[_Equation], hubs: int, width: int) -> None:
     bits = sum(math.log2(equation.scale) for equation in equations)
     entries = sum(len(equation.moves) for equation in equations)
-    if bits * (hubs + 10) * (hubs * bits / 30 + entries) > _MAX_WORK:
+    if bits * (hubs + 10) * (width * hubs * bits / 30 + entries) > _MAX_WORK:
         raise InputError(
-            f"the exact fraction would have up to {bits * math.log10(2):,.0f} digits and take many "
-            "minutes. Ask for the answer without it, or use a smaller game."
+            f"the exact fractions would have up to {bits * math.log10(2):,.0f} digits and take "
+            "minutes. Ask for the answer without them, or use a smaller game."
         )
 
 

@@ -153,5 +153,5 @@ _NO_DISTRIBUTION = (
 )
 _NO_DUEL = (
     f"The win chances are not given as fractions: that is limited to {MAX_TIE_STATES} positions "
-    "at the start of a turn."
+    "at the start of a turn, and fewer where the chances of a turn are long fractions."
 )

@@ -109,6 +109,11 @@ def sensitivity(
         )
     if overview:
         edits = [Edit(jump, None) for jump in board.jumps]
+        if (limit or exact) and len(edits) > (most := _most_changes(table, exact)):
+            raise InputError(
+                f"the overview tries the board without each of its {len(edits):,} jumps, and the "
+                f"limit at this size is {most:,}. Name the jumps to add, remove or move instead."
+            )
     mean = fresh_mean(table.walk, exact)
 
     means, notable = None, None
@@ -172,9 +177,12 @@ def _looked_up(means: Floats, edits: list[Edit]) -> list[Change]:
     return [edit.outcome(float(means[place])) for edit, place in zip(edits, places, strict=True)]
 
 
+def _most_changes(table: RollTable, exact: bool) -> int:
+    return max((MAX_EXACT_EDGES if exact else MAX_EDGES) // table.landed.size, 1)
+
+
 def _check_work(table: RollTable, boards: int, exact: bool) -> None:
-    most = max((MAX_EXACT_EDGES if exact else MAX_EDGES) // table.landed.size, 1)
-    if boards > most:
+    if boards > (most := _most_changes(table, exact)):
         raise InputError(
             f"that is {boards:,} changes, and the limit for this board is {most:,}"
             f"{' in exact fractions' * exact}. Name fewer jumps to add, remove or move."
