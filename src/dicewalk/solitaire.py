@@ -24,6 +24,7 @@ _DEFAULT_MAX_STATES = 100_000
 _MAX_STATES = 5_000_000
 _MAX_OUTCOMES = 100_000
 _SIMPLE_DENOMINATOR = 10**6
+_ROUNDING = 1e-12
 _GOAL = -1
 
 State = TypeVar("State", bound=Hashable)
@@ -170,19 +171,25 @@ def _outcomes(state: object, given: Any) -> Iterator[tuple[Any, Fraction]]:
             )
     outcomes = [(after, _fraction(chance, place)) for after, chance in listed]
     if (total := sum(chance for _, chance in outcomes)) != 1:
-        lost = isinstance(given, Mapping) and total < 1
-        mend = "A dict keeps only the last of equal states: give pairs." if lost else "Mend them."
-        shown = f"{total}" if total.denominator <= _SIMPLE_DENOMINATOR else f"about {float(total)}"
-        raise InputError(f"the chances of {place} sum to {shown}, not exactly 1. {mend}")
+        raise InputError(f"the chances of {place} {_wrong_sum(total, isinstance(given, Mapping))}")
     return ((after, chance) for after, chance in outcomes if chance)
 
 
+def _wrong_sum(total: Fraction | int, from_dict: bool) -> str:
+    if abs(total - 1) < _ROUNDING:
+        return (
+            f"miss a sum of exactly 1 by {float(abs(total - 1)):.1g}, as floats are rounded. "
+            "Give Fractions, such as p = Fraction(x) and 1 - p."
+        )
+    lost = from_dict and total < 1
+    mend = "A dict keeps only the last of equal states: give pairs." if lost else "Mend them."
+    shown = f"{total}" if total.denominator <= _SIMPLE_DENOMINATOR else f"about {float(total)}"
+    return f"sum to {shown}, not exactly 1. {mend}"
+
+
 def _fraction(chance: Any, place: str) -> Fraction:
-    if (
-        not isinstance(chance, numbers.Real)
-        or isinstance(chance, bool)
-        or not 0 <= float(chance) <= 1
-    ):
+    is_number = isinstance(chance, numbers.Real) and not isinstance(chance, bool)
+    if not (is_number and 0 <= chance <= 1):  # type: ignore[operator]
         raise InputError(f"{place} has the chance {excerpt(chance)}. Give a number from 0 to 1.")
     if isinstance(chance, numbers.Rational):
         return Fraction(int(chance.numerator), int(chance.denominator))

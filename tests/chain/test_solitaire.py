@@ -97,3 +97,13 @@ def test_a_faulty_game_is_explained(step, message):
 def test_a_game_that_is_over_at_the_start_is_refused():
     with pytest.raises(InputError, match="over in its start state"):
         solitaire.analyze(10, spin, is_full)
+
+
+@pytest.mark.parametrize(
+    ("chance", "message"),
+    [(1e-20, "by 1e-20, as floats are rounded"), (10**400, "from 0 to 1")],
+    ids=["tiny", "huge"],
+)
+def test_extreme_chances_are_explained(chance, message):
+    with pytest.raises(InputError, match=message):
+        solitaire.analyze(0, lambda _: {1: chance, 0: 1.0}, bool)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from dicewalk import InputError, race
@@ -86,3 +87,19 @@ def test_a_name_is_not_markup(cli, tmp_path):
 def test_a_board_built_in_python_gets_the_same_message():
     with pytest.raises(InputError, match=r"^two jumps start on square 5"):
         race.Board(size=20, jumps=[(5, 9), (5, 2)])
+
+
+def test_a_missed_turn_of_three_numbers_is_explained():
+    with pytest.raises(InputError, match=r"a square or \[square, turns\], not \[13, 2, 4\]"):
+        race.load("empty", miss_turn=[[13, 2, 4]])
+
+
+@pytest.mark.parametrize("squares", [{3, 4}, range(3, 5), np.array([3, 4])])
+def test_missed_turns_may_be_any_collection(squares):
+    assert race.load("empty", miss_turn=squares).miss_turn == ((3, 1), (4, 1))
+
+
+@pytest.mark.parametrize("board", [None, {"size": 10}, 100])
+def test_what_is_no_board_is_explained(board):
+    with pytest.raises(InputError, match="a board is a name, a path or"):
+        race.analyze(board)

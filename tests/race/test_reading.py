@@ -156,6 +156,7 @@ def test_what_is_wrong_or_ambiguous_is_refused(read, text, message):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
+        ("Bounce back at the end\n2 38", "skipped line 1, 'Bounce back at the end'"),
         (PAIRS, "assumed 100 squares, the usual size"),
         (f"120\n{PAIRS}", "assumed 120 squares, from line 1"),
         (f"Our 12x12 board\n{PAIRS}", "assumed 144 squares, from line 1"),

@@ -175,3 +175,8 @@ def test_the_plain_python_script_stands_alone(cli, tmp_path):
     command = [sys.executable, "-I", "-S", "pi.py", "-s", "0.01", "-j", "1", "--json"]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
     assert json.loads(printed)["speeds"][0]["games_per_second"] > 0
+
+
+def test_a_mean_that_leaves_out_cut_off_games_says_so():
+    assert "too low" in race.simulate(games=100, max_turns=20, seed=1).notes[0]
+    assert not race.simulate(games=100, seed=1).notes

@@ -1,6 +1,6 @@
 """A race board with its rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -104,8 +104,13 @@ class Board(Model):
     def _one_turn_each(cls, squares: Any) -> Any:
         if isinstance(squares, Mapping):
             return list(squares.items())
-        listed = squares if isinstance(squares, list | tuple) else [squares]
-        return [entry if isinstance(entry, list | tuple) else (entry, 1) for entry in listed]
+        several = isinstance(squares, Iterable) and not isinstance(squares, str)
+        listed = squares if several else [squares]
+        pairs = [entry if isinstance(entry, list | tuple) else (entry, 1) for entry in listed]
+        for pair in pairs:
+            if len(pair) != 2:
+                raise InputError(f"each entry is a square or [square, turns], not {excerpt(pair)}.")
+        return pairs
 
     @field_validator("jumps", "enter", "miss_turn")
     @classmethod

@@ -1,9 +1,10 @@
 """Finds a board by name or reads it from a file."""
 
+import os
 from pathlib import Path
 from typing import Any
 
-from dicewalk.core.errors import blame
+from dicewalk.core.errors import InputError, blame, excerpt
 from dicewalk.core.files import MEGABYTE, PathLike, built_ins, locate, read_text
 from dicewalk.race.board import Board
 from dicewalk.race.reading.formats import read_board
@@ -23,6 +24,10 @@ def load(board: BoardLike = DEFAULT_BOARD, **changes: Any) -> Board:
     """
     if isinstance(board, Board):
         return board.replace(**changes) if changes else board
+    if not isinstance(board, str | os.PathLike):
+        raise InputError(
+            f"a board is a name, a path or a race.Board(size=..., jumps=...), not {excerpt(board)}."
+        )
     path = locate(board, BUILT_IN, "board")
     name = "stdin" if path == "-" else str(board)
     with blame(name):

@@ -115,6 +115,8 @@ def summarize(
     notes = []
     if exact is None:
         notes.append("The exact answer is left out, as it would be slow. Try `race analyze`.")
+    if cut_off and finished:
+        notes.append("The games that were cut off are left out of the mean, which is thus too low.")
     if longest_game and longest_game[-1][1] != table.board.goal_square:
         notes.append(f"A game is listed only as far as roll {len(longest_game):,}.")
     return Simulation(

@@ -186,7 +186,7 @@ class _Reader:
             self.draft.suppose_size(squares, f"from line {line}")
         if not self._header and self.lines and self.lines[0] == line + 1 and named_cells(text)[1:]:
             self._check_unknown_header(mark)
-        elif _DIGIT.search(text) or line > 1:
+        else:
             self.draft.note(f"skipped line {line}, {excerpt(text)}.")
 
     def _check_unknown_header(self, mark: _Mark) -> None:
