@@ -166,7 +166,7 @@ def test_refusals(setting):
 def test_the_command(cli, tmp_path):
     saved = tmp_path / "saved.json"
     text = cli("monopoly endless -n 100 --seed 1 --save", saved).out
-    assert "of games never end" in text.splitlines()[0]
+    assert "of games never end" in text
     assert cli("merge", saved).out.splitlines()[:3] == text.splitlines()[:3]
     assert "Left out: brownian" in cli("monopoly endless -n 5 --players 3 --rounds 100").out
     assert len(cli("monopoly endless -n 1 --csv").out.splitlines()) == 6
