@@ -176,9 +176,9 @@ def _outcomes(state: object, given: Any) -> Iterator[tuple[Any, Fraction]]:
 
 
 def _wrong_sum(total: Fraction | int, from_dict: bool) -> str:
-    if abs(total - 1) < _ROUNDING:
+    if (gap := abs(float(total - 1))) < _ROUNDING:
         return (
-            f"miss a sum of exactly 1 by {float(abs(total - 1)):.1g}, as floats are rounded. "
+            f"miss a sum of exactly 1 by {gap:.1g}, as floats are rounded. "
             "Give Fractions, such as p = Fraction(x) and 1 - p."
         )
     lost = from_dict and total < 1
@@ -189,7 +189,7 @@ def _wrong_sum(total: Fraction | int, from_dict: bool) -> str:
 
 def _fraction(chance: Any, place: str) -> Fraction:
     is_number = isinstance(chance, numbers.Real) and not isinstance(chance, bool)
-    if not (is_number and 0 <= chance <= 1):  # type: ignore[operator]
+    if not (is_number and 0 <= chance <= 1):
         raise InputError(f"{place} has the chance {excerpt(chance)}. Give a number from 0 to 1.")
     if isinstance(chance, numbers.Rational):
         return Fraction(int(chance.numerator), int(chance.denominator))

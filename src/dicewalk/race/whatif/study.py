@@ -122,13 +122,15 @@ def sensitivity(
         means = scan(table, float(mean))
         possible = possible_additions(board, means)
         outcomes = partial(_by_update, table, exact) if exact else partial(_looked_up, means)
+        # These come first, so that too many for fractions are refused at once.
+        listed = outcomes(edits) if overview or exact else _by_update(table, exact, edits)
         notable = highlights(possible, means, float(mean), outcomes)
         if overview:
-            changes = (*outcomes(edits), *notable.changes())
+            changes = (*listed, *notable.changes())
         elif exact:
-            changes = (*outcomes(edits), *_all_in_fractions(table, means, possible))
+            changes = (*listed, *_all_in_fractions(table, means, possible))
         else:
-            changes = Changes(_by_update(table, exact, edits), means, np.flatnonzero(possible))
+            changes = Changes(listed, means, np.flatnonzero(possible))
     else:
         changes = tuple(_by_update(table, exact, edits))
 
