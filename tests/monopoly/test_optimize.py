@@ -55,6 +55,29 @@ def test_ctrl_c_keeps_the_best_so_far_and_a_checkpoint_goes_on(tmp_path):
         search(5, checkpoint=path, against="hoarder")
 
 
+def test_a_cluster_gives_the_same_answers():
+    def answers(**where):
+        run = {"games": 100, "seed": 1, "rounds": 60, **where}
+        results = search(2, **where), monopoly.compare("official", "family", **run)
+        return list(map(timeless, results))
+
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with distributed.Client(processes=False, n_workers=1, **local) as client:
+        assert answers(client=client) == answers()
+
+
+def test_the_champion_beats_every_other_built_in_strategy():
+    for rival in monopoly.strategies().keys() - {"champion"}:
+        duel = monopoly.tournament("champion", rival, games=4000, seed=2026)
+        assert duel.head_to_head[0][1].wins.ci95[0] > 0.5, rival
+
+
+def test_the_champion_wins_two_games_in_five_against_three_default_players():
+    result = monopoly.tournament("champion", against="default", games=20_000, seed=2026)
+    assert result.entrants[0].wins.ci95[0] > 0.4
+
+
 def test_a_time_budget_ends_the_search():
     assert len(search(1000, seconds=1e-9, vary="build_to").history) == 1
 

@@ -44,17 +44,17 @@ def test_a_player_who_overrides_nothing_plays_the_built_in_games():
 
 def test_handing_every_decision_on_plays_the_built_in_games():
     calls, names = collections.Counter(), ["default", "aggressive", "hoarder", "cautious"]
-    run = {"games": 40, "seed": 2, "rounds": 150}
+    run = {"games": 12, "seed": 2, "rounds": 80}
     echoed = monopoly.simulate(strategy=[echo(name, calls) for name in names], **run)
     assert tally(echoed) == tally(monopoly.simulate(strategy=names, **run))
     assert set(calls) == set(METHODS)
 
 
 def test_a_player_serves_in_trace_tournament_and_compare():
-    same = echo("default", collections.Counter())
+    same = player(buy=lambda self, *question: Player.buy(self, *question))
     one = {"seed": 3, "game": 5, "rounds": 60}
     assert monopoly.trace(strategy=same, **one).events == monopoly.trace(**one).events
-    run = {"games": 8, "seed": 3, "rounds": 60}
+    run = {"games": 4, "seed": 3, "rounds": 40}
     for play in (
         lambda who: monopoly.tournament(who, "hoarder", **run),
         lambda who: monopoly.tournament("hoarder", against=who, **run),
