@@ -13,6 +13,7 @@ def write_position(game: Game, position: Position) -> None:
     game.rules.dealt_deeds = 0
     game.seat = game.first_seat = position.turn - 1
     game.solvent = sum(not holdings.bankrupt for holdings in position.player)
+    game.anyone_out = game.solvent < len(position.player)
     game.jackpot = max(position.jackpot, game.jackpot)
     for seat, holdings in enumerate(position.player):
         player = game.players[seat]

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from dicewalk.monopoly.consistency import MAX_DEEDS
 from dicewalk.monopoly.edition import Edition
 from dicewalk.monopoly.engine import state
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place
@@ -106,7 +107,7 @@ def _write_deeds(game: state.Game, board: Edition, rules: RuleSet) -> None:
         deed.mortgage = square.mortgage_value
         deed.interest = -(-square.mortgage_value * rules.mortgage_interest // 100)
         deed.per_pip, deed.rents_at = square.kind == "utility", len(rents)
-        rents += square.rent_levels[: len(board.deeds)]
+        rents += square.rent_levels[:MAX_DEEDS]
     game.rents[: len(rents)] = rents
     game.unsold = mask(range(len(board.deeds)))
 
