@@ -17,6 +17,16 @@ from pydantic_core import ErrorDetails
 
 from dicewalk.core.errors import InputError, excerpt, suggest
 
+# By the first word of pydantic's code for the error.
+_TYPE_NAMES = {
+    "bool": "true or false",
+    "dict": "a table of keys",
+    "float": "a number",
+    "int": "a whole number",
+    "model": "a table of keys",
+    "tuple": "a list",
+}
+
 
 def _one_line(text: str) -> str:
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text):
@@ -88,6 +98,8 @@ def _describe(error: ErrorDetails, data: Any) -> str:
         cause = str(error["ctx"]["error"])
     elif error["type"] == "missing":
         cause = "it is missing."
+    elif wanted := _TYPE_NAMES.get(error["type"].split("_")[0]):
+        cause = f"it must be {wanted}, not {excerpt(error['input'])}."
     else:
         rule = error["msg"].replace("Input should be", "it must be").replace("tuple", "list")
         cause = f"{rule[0].lower()}{rule[1:]}, not {excerpt(error['input'])}."
