@@ -66,6 +66,11 @@ def test_every_kind_is_drawn_and_names_stay_text(kind, marked_board, marked_edit
         (lambda: race.analyze(race.Board.parse({"size": 1, "dice": [1]})), "needs 1.00 turns"),
         (lambda: race.simulate(HOPELESS, games=5, seed=1), "No game finished"),
         (lambda: race.simulate(games=1, seed=1), "Games lasted"),
+        (
+            lambda: monopoly.compare(sweep={"players": [2, 3]}, rounds=1, games=1, seed=1),
+            "100.0% of",
+        ),
+        (lambda: monopoly.tournament(rounds=1, games=1, seed=1), "No game finished"),
         (lambda: race.sensitivity(TRAP), "has a trap"),
         (lambda: race.sensitivity(HOPELESS, spinners=[2]), "has a trap"),
         (lambda: race.sensitivity(add=[(46, 94)]), "If you add ladder 46:94, it is 29.80"),

@@ -59,8 +59,8 @@ def test_another_board_is_refused(cli):
 
 
 def test_saving_never_replaces_the_checkpoint(cli):
-    outcome = cli("race simulate -n 10 --checkpoint a --save ./a")
-    assert (outcome.code, "it is a checkpoint" in outcome.err) == (2, True)
+    assert "would both write" in cli("race simulate -n 10 --checkpoint a --save ./a").error
+    assert cli("race simulate -n 10 --checkpoint a").code == 0
     assert "it is a checkpoint" in cli("merge a --save a").error
     assert cli("merge a --json").json["num_games"] == 10
 

@@ -142,7 +142,7 @@ def _show_contest(result: "race.Analysis") -> None:
     if result.seat_wins is None:
         return
     heading(f"With {result.players} players")
-    rows = [(f"Seat {seat} wins", words.chance(p)) for seat, p in enumerate(result.seat_wins, 1)]
+    rows = [(f"Player {seat} wins", words.chance(p)) for seat, p in enumerate(result.seat_wins, 1)]
     game = result.game
     if game and game.rounds.mean and game.mean_turns:
         rounds = f"{words.number(game.rounds.mean)} rounds on average, median {game.rounds.median}"
@@ -170,6 +170,6 @@ def _show_fractions(result: "race.Analysis") -> None:
     if result.rolls:
         fractions["Exact mean in rolls"] = result.rolls.mean_exact
     if result.seat_wins_exact:
-        fractions["Exact chance that seat 1 wins"] = result.seat_wins_exact[0]
+        fractions["Exact chance that player 1 wins"] = result.seat_wins_exact[0]
     for title, fraction in fractions.items():
         show_fraction(title, fraction)

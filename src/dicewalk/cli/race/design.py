@@ -121,7 +121,7 @@ def _facts(result: "race.Design") -> Iterator[tuple[str, str]]:
     within = wanted("mean", f"{target.mean:.12g} within {target.tolerance:g}")
     yield "Mean", f"{result.mean:.12g} turns{within}"
     within = wanted("std", f"{target.std or 0:.12g} within {target.std_tolerance:g}")
-    yield "Deviation", f"{result.std:.6g} turns{within * (target.std is not None)}"
+    yield "Standard deviation", f"{result.std:.6g} turns{within * (target.std is not None)}"
     if result.p95 is not None:
         cap = wanted("p95", f"at most {target.max_p95}") if target.max_p95 else ""
         yield "95% over by", f"turn {result.p95:,}{cap}"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dicewalk.core.results import Estimate
 from dicewalk.report import words
@@ -10,6 +10,8 @@ from dicewalk.report import words
 if TYPE_CHECKING:
     from dicewalk import monopoly
     from dicewalk.monopoly.exact.options import MovementResult
+
+    _Played = monopoly.Simulation | monopoly.Trace | monopoly.Endless | monopoly.Ruin
 
 _JAIL = {
     1: "paying to leave jail at once",
@@ -34,14 +36,12 @@ def moved(result: "MovementResult") -> str:
     return f"{result.edition.name}: {', '.join(rule for rule in rules if rule)}."
 
 
-def played(
-    result: "monopoly.Simulation | monopoly.Trace | monopoly.Endless | monopoly.Ruin",
-) -> str:
+def played(result: "_Played") -> str:
     return game_line(result, len(result.strategies), result.rules, result.strategies)
 
 
 def game_line(
-    result: Any,
+    result: "_Played | monopoly.Comparison | monopoly.Tournament | monopoly.Optimization",
     players: int | None,
     rules: "monopoly.RuleSet | None",
     strategies: Iterable["monopoly.Strategy"] = (),

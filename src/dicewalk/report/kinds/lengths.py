@@ -98,7 +98,7 @@ def _finished(result: LengthAnalysis, axes: "Axes") -> None:
 
 def _seats(result: LengthAnalysis, axes: "Axes") -> None:
     wins = (result.seat_wins or ())[:_MOST_SEATS]
-    names = [f"Seat {seat}" for seat in range(1, len(wins) + 1)]
+    names = [f"Player {seat}" for seat in range(1, len(wins) + 1)]
     charts.bars(axes, names, charts.exact(wins), [words.chance(share) for share in wins])
     axes.set_xlabel("Chance of winning")
     charts.percentages(axes.xaxis)

@@ -35,8 +35,9 @@ def story(result: Comparison) -> Story:
 def _pictures(result: Comparison) -> Iterator[Chart]:
     numeric = all(type(each.value) is int for each in result.variants)
     draw = partial(_line if numeric else _bars, result)
-    caption = "The mean of the games that finished, with 95% intervals."
-    yield Chart("length", "How long a game lasts", caption, partial(draw, "finished_length"))
+    if any(np.isfinite(each.finished_length.value) for each in result.variants):
+        caption = "The mean of the games that finished, with 95% intervals."
+        yield Chart("length", "How long a game lasts", caption, partial(draw, "finished_length"))
     caption = "The share of all games, with 95% intervals."
     title = f"Unfinished after {words.count(result.rounds, 'round')}"
     yield Chart("unfinished", title, caption, partial(draw, "unfinished"))
