@@ -90,6 +90,7 @@ class _Search:
 
     def to_the_end(self, options: RunOptions) -> bool:
         """Play the generations that are left, and say whether that was cut short."""
+        self.base.warm_up()  # Before the clock starts.
         try:
             while self._share_done() < 1:
                 if not self._next_generation(options):
@@ -112,8 +113,6 @@ class _Search:
         return max(len(self.trials) / self.generations, self.elapsed / self.seconds)
 
     def _next_generation(self, options: RunOptions) -> bool:
-        if not self.trials:
-            self.base.warm_up()  # Before the clock starts.
         began = time.perf_counter()
         candidates = self.evolution.propose()
         seed = trial_seed(self.checkpoint.seed, len(self.trials))
