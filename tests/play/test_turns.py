@@ -3,6 +3,7 @@
 import pytest
 from play.scenes import ACCEPT, BROWN, LIGHT_BLUE, PASS, Scene, built
 
+from dicewalk import monopoly
 from dicewalk.monopoly.engine.codes import Action, Matter, Refusal
 from dicewalk.monopoly.play.decisions import Choice
 
@@ -13,6 +14,13 @@ def test_doubles_roll_again_and_the_third_goes_to_jail_without_moving():
     scene = Scene({"square": 14}).roll((3, 3), (6, 6), (5, 5)).finish()
     assert (scene.players[0].in_jail, scene.players[0].square, scene.cash[0]) == (True, 10, 1500)
     assert scene.game.landings.sum() == 3
+
+
+def test_without_a_jail_the_third_double_moves_and_ends_the_turn():
+    squares = [{"name": "Go", "kind": "go"}, *[{"name": "Rest", "kind": "free_parking"}] * 19]
+    scene = Scene({}, edition=monopoly.Edition(squares=squares))
+    scene.roll((1, 1), (2, 2), (3, 3), (1, 2)).finish()
+    assert (scene.players[0].square, scene.game.landings.sum()) == (12, 3)
 
 
 def test_cornell_rolls_once_a_turn():

@@ -40,7 +40,8 @@ def _roll(game: Game, player: Player) -> None:
         _try_to_leave_jail(game, player, throw.doubles)
     elif game.doubles == DOUBLES_TO_JAIL:
         go_to_jail(game, player)
-        game.phase = Phase.FINISH
+        if player.jailed:  # On a board without a jail the token moves, and then the turn ends.
+            game.phase = Phase.FINISH
 
 
 @rule
