@@ -42,7 +42,7 @@ def distribution(
 
     steps, start, goal = _finishing_steps(absorption, durations, lengths.tolist())
     size = int(walk.live.sum()) + 1
-    within_turn = _closure(steps.pop(0, None))
+    within_turn = closure(steps.pop(0, None))
     period = max(steps) + 1
     due = np.zeros((period, size))  # Row t % period holds the chances that arrive at turn t.
     due[0, start] = 1
@@ -80,7 +80,7 @@ def _finishing_steps(
     return steps, int(number[walk.start]), int(number[walk.goal])
 
 
-def _closure(instant: sparse.csr_array | None) -> Callable[[Floats], Floats]:
+def closure(instant: sparse.csr_array | None) -> Callable[[Floats], Floats]:
     """Adds all that edges of no duration lead to."""
     if instant is None:
         return lambda chances: chances

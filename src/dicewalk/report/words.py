@@ -42,7 +42,11 @@ def share_format(share: float) -> str:
 
 
 def between(value: float, ci95: Interval | None, spec: str = ".1%") -> str:
-    """Such as "12.3% (12.1% to 12.5%)"."""
+    """Such as "12.3% (12.1% to 12.5%)", with more decimals if it takes them to part the ends."""
+    head, _, tail = spec.partition(".")
+    if ci95 and ci95[0] < ci95[1] and tail:
+        finer = (f"{head}.{int(tail[:-1]) + extra}{tail[-1]}" for extra in range(5))
+        spec = next((s for s in finer if number(ci95[0], s) != number(ci95[1], s)), spec)
     ends = "" if ci95 is None else f" ({number(ci95[0], spec)} to {number(ci95[1], spec)})"
     return number(value, spec) + ends
 

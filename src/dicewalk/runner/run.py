@@ -92,6 +92,7 @@ class _Play:
     progress: Progress | None
     standing: Standing = field(init=False)
     started: float = field(init=False)
+    overdue: bool = False
 
     def __post_init__(self) -> None:
         self.standing = Standing(self.job.chunk_games)
@@ -147,8 +148,6 @@ class _Play:
             total = self.job.combine(self.standing.tally, tally) if self.standing.games else tally
             # One assignment, so that Ctrl-C never parts the tally from its count of games.
             self.standing = self.standing.after(chunk.games, total, self._elapsed())
-            if self.progress:
-                self.progress(self.standing.games, min(self._share_done(self._elapsed()), 1.0))
             if not self._go_on():
                 break
         self.standing = replace(self.standing, elapsed=self._elapsed())
@@ -157,6 +156,11 @@ class _Play:
         """Asked after each chunk, and while waiting for one."""
         if self.checkpoint.due:
             self._save()
+        if not self.standing.games and self._elapsed() > self.seconds + 1 and not self.overdue:
+            self.overdue = True
+            _log.warning("The time is up, but the first games are still going. Waiting for them.")
+        if self.progress:
+            self.progress(self.standing.games, min(self._share_done(self._elapsed()), 1.0))
         return self._share_done(self._elapsed()) < 1
 
     def _share_done(self, elapsed: float) -> float:

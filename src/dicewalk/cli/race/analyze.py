@@ -1,5 +1,6 @@
 """`dicewalk race analyze`."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -112,7 +113,7 @@ def _length_facts(length: "Length | race.Analysis") -> Iterator[tuple[str, str]]
 
 def _ways(count: int | None) -> str:
     if count is None:
-        return "too many ways to count"
+        return "endless or countless ways"
     digits = str(count)
     return (
         words.count(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
@@ -132,7 +133,8 @@ def _show_distribution(result: "race.Analysis") -> None:
         ("Turns", "Chance", ""),
         (
             (label, words.chance(share), bar(share / max(shares), 40))
-            for (label, _, _), share in zip(rows, shares, strict=True)
+            for (label, _, last), share in zip(rows, shares, strict=True)
+            if share or last < math.inf
         ),
         align="rrl",
     )

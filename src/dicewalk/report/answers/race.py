@@ -35,7 +35,7 @@ def _features(board: "Board") -> Iterator[str]:
     yield words.count(board.size, "square")
     yield words.count(len(board.ladders), "ladder")
     yield words.count(len(board.snakes), "snake")
-    yield board.dice.name if "d" in board.dice.name else f"spinner {board.dice.name[:40]}"
+    yield board.dice.name if "d" in board.dice.name else f"spinner {_faces(board.dice.name)}"
     yield _OVERSHOOT[board.overshoot]
     if board.start:
         yield f"start on {board.start}"
@@ -51,6 +51,10 @@ def _features(board: "Board") -> Iterator[str]:
         yield _THIRD_SIX[board.third_six]
     if board.miss_turn:
         yield words.count(len(board.miss_turn), "miss-a-turn square")
+
+
+def _faces(spinner: str) -> str:
+    return spinner if len(spinner) <= 40 else spinner[:40].rpartition(",")[0] + ",..."
 
 
 def analysis(result: "LengthAnalysis") -> str:
