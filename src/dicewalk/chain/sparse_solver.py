@@ -6,7 +6,6 @@ a sweep along the forward edges and by the LU of a coarser chain, in which neigh
 are lumped. Where the walk is so long that rounding swamps both, `careful_solver` takes over.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -109,27 +108,27 @@ class _RoughSolver:
 
     def solve(self, right: Floats, transposed: bool) -> Floats:
         side = "T" if transposed else "N"
-        if self._sweep is None:
+        if (sweep := self._sweep) is None:
             return np.asarray(self._coarse.solve(right, side))
-        matrix = self._matrix.T if transposed else self._matrix
-        approximate = self._approximate_inverse(matrix, self._sweep, side)
-        operator = LinearOperator(matrix.shape, lambda v: matrix @ approximate(v), dtype=float)
-        solution, _ = gmres(
-            operator, right, rtol=1e-7, restart=_GMRES_RESTART, maxiter=_GMRES_CYCLES
+        matrix, backward = (m.T if transposed else m for m in (self._matrix, self._backward))
+        firsts = np.arange(0, len(right), self._lump)
+
+        def approximate(vector: Floats) -> tuple[Floats, Floats]:
+            """The coarse chain's solution, and the sweep's correction to it."""
+            lumps = self._coarse.solve(np.add.reduceat(vector, firsts), side)
+            guess = np.repeat(lumps, self._lump)[: len(vector)]
+            return guess, sweep.solve(vector - matrix @ guess, side)
+
+        # The sweep leaves an error on the backward edges alone, so only they need multiplying.
+        operator = LinearOperator(
+            matrix.shape, lambda v: v + backward @ approximate(v)[1], dtype=float
         )
-        return approximate(solution)
+        found, _ = gmres(operator, right, rtol=1e-7, restart=_GMRES_RESTART, maxiter=_GMRES_CYCLES)
+        return np.add(*approximate(found))
 
-    def _approximate_inverse(
-        self, matrix: Any, sweep: Any, side: str
-    ) -> Callable[[Floats], Floats]:
-        firsts = np.arange(0, matrix.shape[0], self._lump)
-
-        def apply(right: Floats) -> Floats:
-            lumps = self._coarse.solve(np.add.reduceat(right, firsts), side)
-            guess = np.repeat(lumps, self._lump)[: len(right)]
-            return np.asarray(guess + sweep.solve(right - matrix @ guess, side))
-
-        return apply
+    @cached_property
+    def _backward(self) -> sparse.coo_array:
+        return sparse.tril(self._matrix, -1)
 
 
 def extended_chances(chain: Chain) -> Extended:

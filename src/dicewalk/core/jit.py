@@ -21,8 +21,9 @@ def compiled(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """Compile a small, hot function into each of its callers."""
-    return cast(F, numba.njit(no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    """Compile a hot function into its callers. It counts no references, so cannot allocate."""
+    options = {"no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
+    return cast(F, numba.njit(**options, **_OPTIONS)(function))
 
 
 def entry_point(*other_folders: str) -> Callable[[F], F]:

@@ -94,15 +94,19 @@ def fraction_text(value: Fraction) -> str:
 
 def plain(value: Any) -> Any:
     """`value` made of JSON's own types."""
-    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and np.isfinite(value).all():
-        return value.tolist()
+    if type(value) in (int, str) or value is None:  # The commonest, and a board may have millions.
+        return value
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        cells = value.astype(object)
+        cells[~np.isfinite(value)] = None
+        return cells.tolist()
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, Fraction):
         return fraction_text(value)
-    if value is None or isinstance(value, str | int):
+    if isinstance(value, str | int):
         return value
     if hasattr(value, "to_data"):
         return value.to_data()

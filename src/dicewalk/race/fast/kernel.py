@@ -18,6 +18,9 @@ from dicewalk.race.fast.draws import GENERATORS, LANES, even_column, next_word, 
 SHORT_GAME = 2048
 """Games below this length are counted in place. Longer ones are listed."""
 
+_ROUNDS_BETWEEN_CUTS = 32
+_LOW_BITS = uint64(1 << 32 | 1)
+
 _LANDMARK = np.dtype([("turns", "u4"), ("lane", "u4"), ("began", "i8"), ("ended", "i8")])
 
 TRACK = np.dtype(
@@ -29,7 +32,6 @@ TRACK = np.dtype(
         ("entries", "u4", LANES),
         ("turns", "u4", LANES),
         ("rolls", "u4", LANES),
-        ("ended", "u1", LANES),
         ("began", "i8", LANES),
         # The tally.
         ("counts", "i8", SHORT_GAME),
@@ -49,6 +51,7 @@ TRACK = np.dtype(
         ("max_turns", "u4"),
         ("max_rolls", "u4"),
         ("idle", "u4"),
+        ("finished", "u4"),
         ("state_mask", "u4"),
         ("state_bits", "u4"),
         ("roll_bits", "u4"),
@@ -67,7 +70,8 @@ Array = NDArray[Any]
 def play(tracks: Array, table: Array, thresholds: Array, long_games: Array, rounds: int) -> None:
     """Play on for at most `rounds` rounds. It can be called again until no lane is playing."""
     track = tracks[0]
-    draws, ended = track.words.view(uint16), track.ended.view(uint64)
+    draws, pairs = track.words.view(uint16), track.entries.view(uint64)
+    ended_bit = uint64(track.state_bits - 1) & uint64(31)
     for _ in range(rounds):
         if not track.playing:
             return
@@ -75,15 +79,17 @@ def play(tracks: Array, table: Array, thresholds: Array, long_games: Array, roun
         _take_strides(track, table)
         _keep_time(track)
         track.rounds += 1
-        for block in range(0, track.lanes, 64):
-            # Eight words of eight flags fold into one, so that only ended lanes cost a branch.
+        if track.rounds % _ROUNDS_BETWEEN_CUTS == 0:
+            _cut_off_long_games(track)
+        for block in range(0, track.lanes // 2, 32):
+            # The flags of 64 lanes fold into one word, so that only ended games cost a branch.
             flags = uint64(0)
-            for word in range(8):
-                flags |= ended[uint64(block // 8 + word)] << uint64(word)
+            for pair in range(min(32, track.lanes // 2 - block)):
+                flags |= (pairs[uint64(block + pair)] >> ended_bit & _LOW_BITS) << uint64(pair)
             while flags:
                 bit = trailing_zeros(flags)
                 flags &= flags - uint64(1)
-                lane = uint64(block) + (bit & uint64(7)) * uint64(8) + (bit >> uint64(3))
+                lane = uint64(2) * (uint64(block) + (bit & uint64(31))) + (bit >> uint64(5))
                 _count_game(track, lane, long_games)
                 _start_game(track, lane)
 
@@ -134,21 +140,23 @@ def _take_strides(track: Track, table: Array) -> None:
 
 @inlined
 def _keep_time(track: Track) -> None:
-    """Add up each lane's turns and rolls, and flag the games that are over."""
-    entries, turns, max_turns = track.entries, track.turns, track.max_turns
-    state_mask, idle = track.state_mask, track.idle
     # Masking a shift tells the compiler that it stays within 32 bits.
     roll_shift, turn_shift = track.state_bits & 31, (track.state_bits + track.roll_bits) & 31
-    if track.roll_bits:
-        roll_mask, max_rolls = uint32((1 << track.roll_bits) - 1), track.max_rolls
-        for lane in range(track.lanes):
-            rolls = uint32(track.rolls[lane] + (entries[lane] >> roll_shift & roll_mask))
-            track.rolls[lane] = rolls
-            turns[lane] = uint32(max_turns + 1) if rolls > max_rolls else turns[lane]
     for lane in range(track.lanes):
-        clock = uint32(turns[lane] + (entries[lane] >> turn_shift))
-        turns[lane] = clock
-        track.ended[lane] = (uint32(entries[lane] & state_mask) > idle) | (clock > max_turns)
+        track.turns[lane] += track.entries[lane] >> turn_shift
+    if track.roll_bits:
+        roll_mask = uint32((1 << track.roll_bits) - 1)
+        for lane in range(track.lanes):
+            track.rolls[lane] += track.entries[lane] >> roll_shift & roll_mask
+
+
+@inlined
+def _cut_off_long_games(track: Track) -> None:
+    """This need not be prompt, since a game that ends past the cap is not counted either."""
+    max_turns, max_rolls, finished = track.max_turns, track.max_rolls, track.finished
+    for lane in range(track.lanes):
+        if (track.turns[lane] > max_turns) | (track.rolls[lane] > max_rolls):
+            track.turns[lane], track.entries[lane] = max_turns + 1, finished
 
 
 @inlined
@@ -157,7 +165,7 @@ def _count_game(track: Track, lane: uint64, long_games: Array) -> None:
     if turns > track.max_turns:
         track.cut_off += 1
         return
-    if track.entries[lane] & track.state_mask != track.idle + uint32(1):
+    if track.entries[lane] & track.state_mask != track.finished:
         track.trapped += 1
         return
     if turns < SHORT_GAME:

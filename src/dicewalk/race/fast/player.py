@@ -51,6 +51,7 @@ class Player:
             # A turn has no end of its own while the sixes keep coming.
             "max_rolls": min(100 * max_turns + 10**6, _MAX_ROLLS),
             "idle": strides.idle,
+            "finished": 2 ** (strides.state_bits - 1),
             "state_mask": 2**strides.state_bits - 1,
             "state_bits": strides.state_bits,
             "roll_bits": strides.roll_bits,

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dicewalk.core.errors import InputError
 from dicewalk.race.rules import RollTable
 
 _MAX_COLUMNS = 8192
@@ -23,7 +24,10 @@ _MAX_SPREAD_ENTRIES = 2**20
 
 @dataclass(frozen=True, eq=False)
 class Strides:
-    """The start is state 0. The three after those of the game are idle, finished and trapped."""
+    """The start is state 0, and `idle` follows the states of the game.
+
+    The top bit of a state says that the game has ended: alone if finished, and plus 1 if trapped.
+    """
 
     entries: NDArray[Any]
     columns: int
@@ -63,8 +67,11 @@ def fold(table: RollTable) -> Strides:
         )
         length += 1
 
-    state_bits = (idle + 2).bit_length()
+    state_bits = idle.bit_length() + 1
+    state = np.where(state > idle, state - (idle + 1) + 2 ** (state_bits - 1), state)
     roll_bits = 0 if table.turns_are_rolls else length.bit_length()
+    if state_bits + roll_bits + int(turns.max()).bit_length() > 32:
+        raise InputError("this board has too many positions to play with such long waits.")
     packed = state | turns << (state_bits + roll_bits)
     if roll_bits:
         packed |= rolls << state_bits
