@@ -3,7 +3,8 @@
 Usage: python benchmarks/monopoly_engine.py [PEER_TURNS_A_SECOND [SECONDS]]
 
 The peer is gamescomputersplay/monopoly with its four default players and its log off, timed on
-one core of the same machine. SECONDS is the length of each timed run.
+one core of the same machine. SECONDS is the length of each timed run, and each rate is the
+best of seven.
 """
 
 import json
@@ -12,9 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 from dicewalk import monopoly
 
+_REPEATS = 7
 OFFICIAL = "official, 4 players, 1,000 rounds"
 WORKLOADS = {
     OFFICIAL: {"rules": "official", "players": 4, "rounds": 1_000},
@@ -33,14 +36,37 @@ def command(games: int, **environment: str) -> tuple[dict, float]:
     return json.loads(done.stdout), time.perf_counter() - started
 
 
-def main(peer: float = 0, seconds: float = 5) -> None:
+def official_rate(seconds: float, jobs: int = 1) -> float:
+    result = monopoly.simulate(**WORKLOADS[OFFICIAL], seconds=seconds, jobs=jobs, seed=1)
+    return result.turns / result.elapsed
+
+
+def scaling(seconds: float) -> tuple[float, float]:
+    """The gain from a second thread, and from a second process: the machine's own limit."""
+    with ProcessPoolExecutor(2) as pool:
+        rounds = [
+            (
+                official_rate(seconds),
+                official_rate(seconds, jobs=2),
+                sum(pool.map(official_rate, [seconds, seconds])),
+            )
+            for _ in range(_REPEATS)
+        ]
+    one, threads, processes = map(max, zip(*rounds, strict=True))
+    return threads / one, processes / one
+
+
+def main(peer: float = 0, seconds: float = 1) -> None:
     plain, _ = command(10, NUMBA_DISABLE_JIT="1")
     baseline = plain["turns"] / plain["elapsed"]
     print(f"{'one core':<35}{'turns/s':>12}{'games/s':>9}{'x plain':>9}")
     print(f"{'the same source, not compiled':<35}{baseline:>12,.0f}{10 / plain['elapsed']:>9,.0f}")
     rates = {}
     for name, settings in WORKLOADS.items():
-        result = monopoly.simulate(**settings, seconds=seconds, jobs=1, seed=1)
+        runs = (
+            monopoly.simulate(**settings, seconds=seconds, jobs=1, seed=1) for _ in range(_REPEATS)
+        )
+        result = max(runs, key=lambda run: run.turns / run.elapsed)
         rate, games = result.turns / result.elapsed, result.num_games / result.elapsed
         print(f"{name:<35}{rate:>12,.0f}{games:>9,.0f}{rate / baseline:>9,.0f}")
         rates[name] = rate
@@ -49,10 +75,9 @@ def main(peer: float = 0, seconds: float = 5) -> None:
         print(
             f"Against the peer's {peer:,.0f} turns/s: {rates[OFFICIAL] / peer:.0f} x (target 200)"
         )
-    both = monopoly.simulate(**WORKLOADS[OFFICIAL], seconds=seconds, jobs=2, seed=1)
-    print(
-        f"Two cores against one: {both.turns / both.elapsed / rates[OFFICIAL]:.2f} x (target 1.8)"
-    )
+    threads, processes = scaling(seconds)
+    print(f"Two threads against one: {threads:.2f} x (target 1.8)")
+    print(f"Two separate processes, which share nothing: {processes:.2f} x")
     with tempfile.TemporaryDirectory() as cache:
         print(f"First start, compiling: {command(1, NUMBA_CACHE_DIR=cache)[1]:.1f} s (target 60)")
         print(f"A later start: {command(1, NUMBA_CACHE_DIR=cache)[1]:.2f} s (target 2)")

@@ -7,11 +7,10 @@ The goals are about a second for each, and under five for exact fractions.
 import argparse
 import contextlib
 import io
-import subprocess
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
+
+from measure import best_seconds, python_process
 
 from dicewalk.cli import main as run_command
 
@@ -29,19 +28,6 @@ COMMANDS = (
 )
 
 
-def best_seconds(action: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def python(*arguments: str) -> None:
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-
-
 def in_process(*arguments: str) -> None:
     with contextlib.redirect_stdout(io.StringIO()):
         if run_command(arguments):
@@ -53,13 +39,13 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="report the best of this many")
     repeats = parser.parse_args().repeats
     baseline = best_seconds(
-        partial(python, "-c", "import cyclopts, numpy, pydantic.main, rich.table"), repeats
+        partial(python_process, "-c", "import cyclopts, numpy, pydantic.main, rich.table"), repeats
     )
     print(f"baseline: {baseline:.2f} s\n")
     print(f"{'dicewalk monopoly':<53}{'cold s':>7}{'x baseline':>12}{'warm s':>8}")
     for command in COMMANDS:
         words = ("monopoly", *command.split())
-        cold = best_seconds(partial(python, "-m", "dicewalk", *words), repeats)
+        cold = best_seconds(partial(python_process, "-m", "dicewalk", *words), repeats)
         warm = best_seconds(partial(in_process, *words), repeats)
         print(f"{command:<53}{cold:>7.2f}{cold / baseline:>12.1f}{warm:>8.2f}")
 

@@ -9,7 +9,7 @@ import sys
 import time
 import timeit
 
-import numpy as np
+from measure import random_board
 
 from dicewalk import race
 from dicewalk.race.rules import roll_table
@@ -24,15 +24,11 @@ IBM_SECONDS = 30
 def main(squares: int = 1000, seeds: int = 20) -> None:
     print(f"{'board':>14} {'additions':>10} {'scan':>10} {'fresh solves':>13} {'ratio':>8}  target")
     compare("classic", race.load(), target=0.010, repeats=30)
-    compare(f"{squares:,} squares", random_board(squares), target=1.0, repeats=3)
+    compare(
+        f"{squares:,} squares", random_board(squares, squares * 19 // 100), target=1.0, repeats=3
+    )
     print(f"The fresh solves are scaled up from {SAMPLE}, each of which agrees with the scan.\n")
     ponder_this(seeds)
-
-
-def random_board(squares: int) -> race.Board:
-    """As crowded as the classic board, with no shared ends."""
-    ends = np.random.default_rng(1).permutation(np.arange(1, squares))[: squares * 19 // 100 * 2]
-    return race.Board.parse({"size": squares, "jumps": ends.reshape(-1, 2).tolist()})
 
 
 def compare(name: str, board: race.Board, target: float, repeats: int) -> None:

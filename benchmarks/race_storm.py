@@ -5,7 +5,6 @@ from the board to its whole analysis. Storm's is the model checking alone, witho
 """
 
 import argparse
-import random
 import sys
 import tempfile
 import time
@@ -13,19 +12,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import stormpy
+from measure import random_board
 
 from dicewalk import race
-
-
-def random_board(size: int, jumps: int, seed: int) -> race.Board:
-    """Jumps between any two squares, with no shared ends and no trap."""
-    rng = random.Random(seed)
-    while True:
-        ends = rng.sample(range(1, size), 2 * jumps)
-        pairs = list(zip(ends[:jumps], ends[jumps:], strict=True))
-        board = race.Board.parse({"size": size, "jumps": pairs})
-        if race.analyze(board).mean is not None:
-            return board
 
 
 def by_dicewalk(board: race.Board) -> tuple[Fraction, float]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -96,14 +97,14 @@ def plain(value: Any) -> Any:
     """`value` made of JSON's own types."""
     if type(value) in (int, str) or value is None:  # The commonest, and a board may have millions.
         return value
+    if type(value) is float:
+        return value if math.isfinite(value) else None
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
         cells = value.astype(object)
         cells[~np.isfinite(value)] = None
         return cells.tolist()
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
     if isinstance(value, Fraction):
         return fraction_text(value)
     if isinstance(value, str | int):
@@ -118,12 +119,18 @@ def plain(value: Any) -> Any:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    # A trailing underscore lets a field stand for a keyword, such as "from".
     return {
-        field.name.removesuffix("_"): plain(getattr(record, field.name))
-        for field in dataclasses.fields(record)
-        if field.metadata.get("in_json", lambda _: True)(record)
+        key: plain(getattr(record, name))
+        for key, name, shown in _keys(record.__class__)
+        if shown is None or shown(record)
     }
+
+
+@cache
+def _keys(kind: type) -> list[tuple[str, str, Callable[[Any], object] | None]]:
+    # A trailing underscore lets a field stand for a keyword, such as "from".
+    fields = dataclasses.fields(kind)
+    return [(f.name.removesuffix("_"), f.name, f.metadata.get("in_json")) for f in fields]
 
 
 def _cell(value: object) -> object:
