@@ -1,8 +1,11 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import contextlib
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,7 +23,10 @@ def run_line(line):
     words = shlex.split(line.removeprefix("./run "), comments=True)
     if words[:1] in ([], ["pytest"]):
         return
-    assert words[0] == "dicewalk", f"only dicewalk's own commands can be checked: {line}"
+    if words[0] != "dicewalk" or "|" in words:
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        subprocess.run(line, shell=True, check=True, env=os.environ | {"PATH": path})
+        return
     with contextlib.ExitStack() as stack:
         if words[-2:-1] == [">"]:
             file = stack.enter_context(Path(words[-1]).open("w", encoding="utf-8"))
