@@ -145,3 +145,8 @@ def test_a_search_for_a_very_long_game_never_settles_for_a_trap():
 def test_impossible_constraints_get_a_message(cli, tmp_path, flags, message):
     assert message in cli(f"race design --mean 30 {flags} -o", tmp_path / "none.toml").error
     assert not list(tmp_path.iterdir())
+
+
+def test_the_default_number_of_jumps_fits_a_tiny_board(cli):
+    assert cli("race design --mean 6 --size 3 --seed 1 --json").json["mean"] == pytest.approx(6)
+    assert "do not fit" in cli("race design --mean 6 --size 3 --jumps 2").error

@@ -1,7 +1,7 @@
 """Where a designer lets new jumps go."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -48,6 +48,8 @@ class Constraints:
             max_length=whole_number(longest, "the greatest length", shortest, MAX_SIZE),
             shared_ends=bool(shared_ends),
         )
+        if counts == (None, None, None):
+            return replace(constraints, new_jumps=min(new_jumps, constraints._room()))
         constraints._check_room()
         return constraints
 
@@ -89,14 +91,18 @@ class Constraints:
             (False, False): np.zeros_like(fits),
         }
 
-    def _check_room(self) -> None:
+    def _room(self) -> int:
+        """No more new jumps than this can fit."""
         options = self.options([])
         room = int(options.any(axis=1).sum())
         if not self.shared_ends:
             squares = np.flatnonzero(options.any(axis=0) | options.any(axis=1))
             # Of the two ends of a jump, one is at least `min_length` below the last square.
             room = min(room, len(squares) // 2, self.board.size - self.min_length)
-        if self.new_jumps > room:
+        return room
+
+    def _check_room(self) -> None:
+        if self.new_jumps > (room := self._room()):
             sharing = "" if self.shared_ends else " or allow shared ends,"
             raise InputError(
                 f"{self.new_jumps:,} new jumps do not fit: there is room for at most {room:,}. "
