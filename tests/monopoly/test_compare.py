@@ -103,9 +103,23 @@ def test_the_command(cli):
         ("--sweep salry=1,2", "Did you mean 'salary'"),
         ("--sweep auctions=true,maybe", "auctions"),
         ("--sweep salary=0:999999999999", "limit is 64"),
+        ("--sweep salary=300:100", "write 100:300"),
         ("--sweep players=2,9", "from 2 to 8"),
         ("official family --sweep salary=1,2", "one rule set"),
     ],
 )
 def test_bad_input(cli, words, message):
     assert message in cli(f"monopoly compare {words}").error
+
+
+def test_a_seat_advantage_is_in_points(cli):
+    text = cli("monopoly compare official family -n 50 --seed 1").out
+    baseline = text.partition("First seat less last")[2].splitlines()[2]
+    assert " pts (" in baseline
+    assert "%" not in baseline
+
+
+def test_a_jackpots_minimum_is_noted_only_if_no_variant_uses_it(cli):
+    command = "monopoly compare -n 1 --set jackpot_minimum=321 --sweep"
+    assert "does nothing" not in cli(command, "free_parking_jackpot=false,true").err
+    assert "321 does nothing" in cli(command, "salary=100,200").err

@@ -171,3 +171,14 @@ def test_the_command(cli, tmp_path):
     assert "Left out: brownian" in cli("monopoly endless -n 5 --players 3 --rounds 100").out
     assert len(cli("monopoly endless -n 1 --csv").out.splitlines()) == 6
     assert "limit is 1,000,000" in cli("monopoly endless --batches 1e5").error
+
+
+def test_one_round_is_singular(cli):
+    assert " 1 round " in cli("monopoly endless -n 2 --rounds 1 --seed 1").out
+
+
+def test_python_players_are_refused():
+    with pytest.raises(InputError, match="endless cannot use Python players"):
+        monopoly.endless(strategy=monopoly.Player())
+    with pytest.raises(InputError, match="ruin cannot use Python players"):
+        monopoly.ruin("unread.toml", strategy=[monopoly.Player(), "default"])

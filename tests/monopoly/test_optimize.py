@@ -104,3 +104,10 @@ def test_the_command_writes_a_strategy_file(cli, tmp_path):
 )
 def test_bad_input(cli, words, message):
     assert message in cli(f"monopoly optimize {words}").error
+
+
+def test_a_search_that_finds_nothing_says_why(cli):
+    sizes = "-n 96 --trial-games 4 --final-games 4 --rounds 1"
+    text = cli(f"monopoly optimize --vary trades --seed 1 {sizes}").out
+    assert "No game finished within 1 round." in text
+    assert "The search changed no setting." in text

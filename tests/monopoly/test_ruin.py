@@ -284,6 +284,7 @@ def test_the_command(cli, tmp_path):
     text = cli("monopoly ruin -n 500 --seed 1", path, "--save", saved).out
     assert "someone ever goes broke is 6" in text
     assert "6.073786e-04" in text
+    assert "500 paths in" in text
     data = cli("merge --json", saved).json
     assert data["players"][0]["ruin"].keys() == {"brownian", "asymptotic", "importance"}
     assert data["either_ruined"].keys() == {"value", "ci95"}

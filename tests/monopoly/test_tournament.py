@@ -3,7 +3,7 @@ import pytest
 
 import dicewalk
 from dicewalk import monopoly
-from dicewalk.monopoly.lab.paired import clustered_share, moments
+from dicewalk.monopoly.lab.paired import clustered_share, moments, share_difference
 from dicewalk.monopoly.lab.schedule import Schedule
 from dicewalk.monopoly.lab.standings import Scorer, tally_cycles
 from dicewalk.monopoly.play.match import Match
@@ -99,3 +99,13 @@ def test_the_command(cli):
 )
 def test_bad_input(cli, words, message):
     assert message in cli(f"monopoly tournament {words}").error
+
+
+def test_a_large_lead_over_few_cycles_is_covered():
+    leads = np.random.default_rng(1).normal(0.38, 0.07, (2000, 50))
+    intervals = [share_difference(50, moments(each), step=0.025).ci95 for each in leads]
+    assert 0.95 < np.mean([low < 0.38 < high for low, high in intervals]) < 0.99
+
+
+def test_one_cycle_is_called_too_few(cli):
+    assert "too few games" in " ".join(cli("monopoly tournament -n 1 --seed 1").out.split())

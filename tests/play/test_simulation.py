@@ -152,3 +152,10 @@ def test_skipping_quiet_turns_changes_no_decision(name):
             asked.game.players["review_cash"] = 0
             asked.play(turns=turn + 1)
         assert asked.position() == skipping.position()
+
+
+def test_the_busiest_squares_were_landed_on(cli):
+    text = cli("monopoly simulate --rounds 1 -n 1 --players 2 --seed 1").out
+    assert "Most rolls ended on" in text
+    assert " 0.00%" not in " ".join(text.split())
+    assert "1 rounds" not in text

@@ -36,6 +36,7 @@ def files(tmp_path_factory, marked_board, marked_edition):
         "race": race.analyze(marked_board),
         "odds": monopoly.odds(marked_edition),
         "returns": monopoly.returns(marked_edition.replace(name="W" * 200)),
+        "compare": monopoly.compare("official", "family", games=50, seed=1),
     }
     for name, result in results.items():
         report.save(result, folder / f"{name}.html")
@@ -75,6 +76,11 @@ def test_a_page_fits_its_screen(visit, name, screen):
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     expect(page.locator("h1")).to_be_in_viewport()
     expect(page.locator(".inputs")).to_contain_text(f"dicewalk {__version__}")
+
+
+def test_a_phone_shows_a_comparisons_intervals_without_scrolling(visit):
+    tables = visit("compare", PHONE).locator(".scroll")
+    assert set(tables.evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)")) == {0}
 
 
 def test_markup_in_a_name_is_shown_and_not_run(visit, marked_board):

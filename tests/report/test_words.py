@@ -19,3 +19,11 @@ def test_intervals():
 def test_a_chance_is_never_rounded_to_all_or_nothing():
     texts = [words.chance(share) for share in (0, 1e-6, 1 - 1e-6, 1)]
     assert texts == ["0.00%", "0.0001%", "over 99.99%", "100.00%"]
+
+
+def test_a_share_gets_the_decimals_that_part_it_from_all_or_nothing():
+    texts = [words.percent(share) for share in (0, 3e-4, 2e-6, 0.9998, 1)]
+    assert texts == ["0.0%", "0.03%", "0.0002%", "99.98%", "100.0%"]
+    assert words.estimated(Estimate(3e-4, (1e-4, 9e-4))) == "0.03% (0.01% to 0.09%)"
+    assert words.share(Estimate(2.3e-4, None)) == "0.0230%"
+    assert words.points(Estimate(1e-5, (-0.003, 0.003))) == "+0.0 pts (-0.3 to +0.3)"

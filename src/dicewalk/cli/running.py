@@ -62,9 +62,9 @@ class Running:
     """Play on the Dask cluster at this address, such as tcp://HOST:8786."""
 
     @contextmanager
-    def options(self) -> Iterator[RunOptions]:
+    def options(self, unit: str = "games") -> Iterator[RunOptions]:
         """The library's keyword arguments. A progress bar shows for as long as the block runs."""
-        with progress_bar("games") as update, announcing_compilation():
+        with progress_bar(unit) as update, announcing_compilation():
             yield RunOptions(
                 games=self.games,
                 seconds=self.seconds,

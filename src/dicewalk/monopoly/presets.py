@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 from dicewalk.core.errors import InputError, blame, excerpt, suggest
 from dicewalk.core.files import PathLike, built_ins, locate, read_toml
 from dicewalk.core.models import Model, Name
-from dicewalk.monopoly.entries import keyword as keyword
+from dicewalk.monopoly.entries import keyword
 
 
 class Preset(Model):

@@ -77,9 +77,16 @@ def rule_sets() -> dict[str, Path]:
 def load_rules(source: RulesLike = DEFAULT_RULES) -> RuleSet:
     """The built-in rule set of this name, or the one in this TOML file."""
     rules = RuleSet.load(source)
-    if rules.jackpot_minimum and not rules.free_parking_jackpot:
-        _note_idle_minimum(rules.jackpot_minimum)
+    if rules is not source:
+        note_idle_rules(rules)
     return rules
+
+
+def note_idle_rules(*rule_sets: RuleSet) -> None:
+    """Point out a setting that has no effect under any of these rule sets."""
+    amount = max(each.jackpot_minimum for each in rule_sets)
+    if amount and not any(each.free_parking_jackpot for each in rule_sets):
+        _note_idle_minimum(amount)
 
 
 @cache  # One command loads its rules several times, and one note is enough.

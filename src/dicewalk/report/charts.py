@@ -52,8 +52,8 @@ class Bands(NamedTuple):
         percentages(axes.yaxis)
 
 
-def percentages(axis: "Axis") -> None:
-    axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
+def percentages(axis: "Axis", sign: str = "%") -> None:
+    axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}{sign}")
 
 
 def whole_numbers(axis: "Axis") -> None:
@@ -106,9 +106,9 @@ def exact(values: Sequence[float]) -> list[Estimate]:
 def share_bars(
     axes: "Axes", shares: Mapping[str, Estimate], label: str, colours: str | Sequence[str] = SKY
 ) -> None:
-    texts = [words.number(each.value, words.share_format(each.value)) for each in shares.values()]
+    texts = [words.share(Estimate(each.value, None)) for each in shares.values()]
     bars(axes, list(shares), list(shares.values()), texts, colours)
-    axes.set_xlabel(label)
+    axes.set(xlabel=label, xlim=(0, None))
     percentages(axes.xaxis)
 
 

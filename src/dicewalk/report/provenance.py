@@ -12,7 +12,11 @@ def run_facts(result: Any) -> list[tuple[str, str]]:
     """The seeds of a result that has any, and its number of games."""
     facts = [("Seed", words.listed(seeds))] if (seeds := _seeds(result)) else []
     if hasattr(result, "num_games"):
-        return [("Games", f"{result.num_games:,}"), *facts, ("Intervals", "95%")]
+        return [
+            (f"{_unit(result)}s".capitalize(), f"{result.num_games:,}"),
+            *facts,
+            ("Intervals", "95%"),
+        ]
     return facts
 
 
@@ -22,7 +26,7 @@ def closing(result: Any) -> str:
         return ""
     seed = f"seed{'s' * (len(seeds) > 1)} {words.listed(seeds, _MOST_SEEDS)}."
     intervals = " Intervals are 95%." * (result.kind not in ("race design", "monopoly trace"))
-    for key, noun in (("num_games", "game"), ("boards_tried", "board")):
+    for key, noun in (("num_games", _unit(result)), ("boards_tried", "board")):
         if (done := getattr(result, key, None)) is not None:
             pace = f"{result.elapsed:.2f} s ({done / max(result.elapsed, 1e-9):,.0f} a second)"
             return f"{words.count(done, noun)} in {pace}, {seed}{intervals}"
@@ -32,6 +36,11 @@ def closing(result: Any) -> str:
 def cautions(result: Result) -> list[str]:
     stopped = getattr(result, "interrupted", False)
     return ["Stopped early. The figures cover what was done by then."] * stopped
+
+
+def _unit(result: Result) -> str:
+    """What `num_games` counts."""
+    return "path" if result.kind == "monopoly ruin" else "game"
 
 
 def _seeds(result: Any) -> list[int]:

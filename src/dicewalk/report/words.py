@@ -38,17 +38,33 @@ def chance(share: float) -> str:
 
 def share_format(share: float) -> str:
     """About three digits: a percentage, unless `share` is tiny."""
-    return ".2e" if 0 < share < 0.001 else ".2%" if 0 < share < 0.1 else ".1%"
+    if 0 < share < 0.001:
+        return ".2e" if share < 1e-5 else ".4%"
+    return ".2%" if 0 < share < 0.1 else ".1%"
 
 
 def between(value: float, ci95: Interval | None, spec: str = ".1%") -> str:
-    """Such as "12.3% (12.1% to 12.5%)", with more decimals if it takes them to part the ends."""
-    head, _, tail = spec.partition(".")
-    if ci95 and ci95[0] < ci95[1] and tail:
-        finer = (f"{head}.{int(tail[:-1]) + extra}{tail[-1]}" for extra in range(5))
-        spec = next((s for s in finer if number(ci95[0], s) != number(ci95[1], s)), spec)
+    """Such as "12.3% (12.1% to 12.5%)".
+
+    It has more decimals if it takes them to part the ends, or a share from all or nothing.
+    """
+    if ci95 and ci95[0] < ci95[1]:
+        spec = _parting(*ci95, spec)
+    if spec.endswith("%") and not (ci95 and ci95[0] < 0 < ci95[1]):
+        spec = _parting(abs(value), 1, _parting(abs(value), 0, spec))
     ends = "" if ci95 is None else f" ({number(ci95[0], spec)} to {number(ci95[1], spec)})"
     return number(value, spec) + ends
+
+
+def _parting(one: float, other: float, spec: str) -> str:
+    """`spec`, with as few more decimals as tell the two numbers apart, if a few do."""
+    head, _, tail = spec.partition(".")
+    finer = (f"{head}.{int(tail[:-1]) + extra}{tail[-1]}" for extra in range(7) if tail)
+    return next((s for s in finer if number(one, s) != number(other, s)), spec)
+
+
+def percent(share: float) -> str:
+    return between(share, None)
 
 
 def estimated(estimate: Estimate, spec: str = ".1%") -> str:

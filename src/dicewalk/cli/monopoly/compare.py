@@ -38,7 +38,7 @@ def compare(
     sweep
         Vary one rule, or players: `salary=200,400`, or `salary=0:400:100` for 0 to 400 by 100.
     """
-    rule_sets = [flags.house_rules(each, settings) for each in rules or ["official"]]
+    rule_sets = [flags.changed_rules(each, settings) for each in rules or ["official"]]
     with run.options() as options:
         result = monopoly.compare(
             rule_sets,
@@ -60,6 +60,8 @@ def _read_sweep(text: str) -> dict[str, Sequence[int | str]]:
     if not key or not all(words) or any(re.fullmatch(r"0\d\d", word) for word in words):
         raise InputError(f"--sweep takes KEY=VALUES, such as salary=200,1000, not {excerpt(text)}.")
     if span := re.fullmatch(r"(\d{1,18}):(\d{1,18})(?::([1-9]\d{0,17}))?", values):
+        if int(span[1]) > int(span[2]):
+            raise InputError(f"--sweep counts up: write {span[2]}:{span[1]}, or list the values.")
         return {key: range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))}
     return {key: [int(word) if re.fullmatch(r"\d{1,18}", word) else word for word in words]}
 

@@ -100,7 +100,7 @@ def _stage_two(result: "monopoly.Endless") -> str:
     )
     if result.doomed_boards:
         doomed = result.doomed_boards / result.num_games / result.stage2
-        text += f" In {doomed:.1%} of those, one player was still bound to lose."
+        text += f" In {words.percent(doomed)} of those, one player was still bound to lose."
     return text
 
 
@@ -109,6 +109,6 @@ def _show_survival(result: "monopoly.Endless") -> None:
     rounds = [*(n for n in _MILESTONES if n < result.rounds), result.rounds]
     shares = result.survival[result.survival_rounds.searchsorted(rounds)]
     facts(
-        (f"{n:>9,} rounds", f"{share:6.1%} {bar(share, 40)}")
+        (f"{words.count(n, 'round'):>16}", f"{words.percent(share):>7} {bar(share, 40)}")
         for n, share in zip(rounds, shares, strict=True)
     )

@@ -71,4 +71,8 @@ def show(result: "monopoly.Optimization") -> None:
     with answering(result):
         terminal.say()
         terminal.facts(lab.optimization_facts(result))
-        show_listing(lab.learned_settings(result))
+        if (changes := lab.learned_settings(result)).rows:
+            show_listing(changes)
+        else:
+            terminal.say()
+            terminal.say("The search changed no setting.")

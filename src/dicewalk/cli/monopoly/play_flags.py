@@ -5,9 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from dicewalk import monopoly
 from dicewalk.cli.running import Count
 from dicewalk.core.errors import InputError, blame, excerpt
+from dicewalk.monopoly.rule_set import RuleSet, note_idle_rules
 
 RulesFlag = Annotated[str, Parameter(help="official, cornell, family, or a rule file of your own.")]
 SetFlag = Annotated[
@@ -40,9 +40,16 @@ RoundsFlag = Annotated[
 ]
 
 
-def house_rules(rules: str, settings: Sequence[str]) -> "monopoly.RuleSet":
+def house_rules(rules: str, settings: Sequence[str]) -> RuleSet:
+    """The one rule set of a command, with a note if a setting has no effect."""
+    rule_set = changed_rules(rules, settings)
+    note_idle_rules(rule_set)
+    return rule_set
+
+
+def changed_rules(rules: str, settings: Sequence[str]) -> RuleSet:
     """The rule set that `--rules` names, with each `--set KEY=VALUE` applied."""
-    rule_set = monopoly.load_rules(rules)
+    rule_set = RuleSet.load(rules)
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not (key and equals and value):

@@ -31,7 +31,7 @@ def ruin(
 ) -> int:
     """Will either of two players ever go broke, if the board stays as it is?
 
-    Each game is one random path of the players' wealth.
+    Here -n counts random paths of the players' wealth.
 
     Example: `dicewalk monopoly ruin position.toml -n 1e5 --seed 1`
 
@@ -41,7 +41,7 @@ def ruin(
         A position file with two players.
     """
     rule_set = play_flags.house_rules(rules, settings)
-    with run.options() as options:
+    with run.options("paths") as options:
         result = monopoly.ruin(
             position,
             rules=rule_set,

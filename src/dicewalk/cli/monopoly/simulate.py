@@ -86,9 +86,11 @@ def _show_sets(result: "monopoly.Simulation") -> None:
 
 def _show_landings(result: "monopoly.Simulation") -> None:
     shares = result.landing_shares
-    busiest = (
+    busiest = [
         f"{result.edition.squares[square].name} {words.number(shares[square], '.2%')}"
         for square in (-shares).argsort(kind="stable")[:3]
-    )
-    terminal.say()
-    terminal.say(f"Most rolls ended on: {', '.join(busiest)}.")
+        if shares[square] > 0
+    ]
+    if busiest:
+        terminal.say()
+        terminal.say(f"Most rolls ended on: {', '.join(busiest)}.")

@@ -28,6 +28,7 @@ from dicewalk.monopoly.ending.tallies import (
 from dicewalk.monopoly.play.figures import survival
 from dicewalk.monopoly.play.match import Match
 from dicewalk.monopoly.play.setup import Seating, Setup
+from dicewalk.monopoly.players.seating import refuse_players
 from dicewalk.monopoly.position import PositionLike
 from dicewalk.monopoly.rule_set import RulesLike
 from dicewalk.runner.intervals import share_estimate
@@ -223,6 +224,7 @@ def ruin(
     """
     if position is None:
         raise InputError("a position is needed. Give a Position, or the path of its file.")
+    refuse_players(strategy, "ruin")
     setup = Setup.load(rules, edition, None, strategy, position)
     job = RuinJob(setup, Lengths.checked(rounds, batch_size, batches))
     quick_games = job.quick_games

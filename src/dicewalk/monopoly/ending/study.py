@@ -30,6 +30,7 @@ from dicewalk.monopoly.ending.tallies import ON_THE_CHAIN, TimedJob, Timings, ch
 from dicewalk.monopoly.play.figures import survival
 from dicewalk.monopoly.play.match import Match
 from dicewalk.monopoly.play.setup import Seating, Setup
+from dicewalk.monopoly.players.seating import refuse_players
 from dicewalk.monopoly.rule_set import RulesLike
 from dicewalk.runner.intervals import share_estimate
 from dicewalk.runner.job import Chunk
@@ -182,6 +183,7 @@ def endless(
     Stage 2 starts once every deed is owned and every player has `threshold` in cash. There are
     two players, unless `players` or a list of strategies says otherwise.
     """
+    refuse_players(strategy, "endless")
     if players is None and not (isinstance(strategy, list | tuple) and len(strategy) > 1):
         players = 2
     setup = Setup.load(rules, edition, players, strategy)

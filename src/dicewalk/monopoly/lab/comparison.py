@@ -14,6 +14,7 @@ from dicewalk.core.errors import InputError, blame, excerpt
 from dicewalk.core.results import plain
 from dicewalk.monopoly.edition import DEFAULT_EDITION, EditionLike, load_edition
 from dicewalk.monopoly.engine.codes import NONE
+from dicewalk.monopoly.entries import keyword
 from dicewalk.monopoly.lab.effects import Comparison, Pairing, Variant, facts, products
 from dicewalk.monopoly.lab.schedule import distinct_names
 from dicewalk.monopoly.play import figures
@@ -22,8 +23,13 @@ from dicewalk.monopoly.play.setup import Setup
 from dicewalk.monopoly.play.simulation import games_per_chunk
 from dicewalk.monopoly.players.seating import Contenders, Guests, load_table, refuse_guests
 from dicewalk.monopoly.position import PositionLike
-from dicewalk.monopoly.presets import keyword
-from dicewalk.monopoly.rule_set import DEFAULT_RULES, RuleSet, RulesLike, load_rules
+from dicewalk.monopoly.rule_set import (
+    DEFAULT_RULES,
+    RuleSet,
+    RulesLike,
+    load_rules,
+    note_idle_rules,
+)
 from dicewalk.runner.job import Chunk, Job
 from dicewalk.runner.record import Record, Tally
 from dicewalk.runner.run import RunOptions, run
@@ -159,7 +165,7 @@ def compare(
         each if isinstance(each, Sequence) and not isinstance(each, str | os.PathLike) else [each]
         for each in rules or [DEFAULT_RULES]
     )
-    rule_sets = [load_rules(source) for group in groups for source in group]
+    rule_sets = [RuleSet.load(source) for group in groups for source in group]
     setting, variants = None, [(each, players) for each in rule_sets]
     if sweep is not None:
         with blame("sweep"):
@@ -168,6 +174,7 @@ def compare(
         raise InputError("name two rule sets or more, or sweep a setting over two values or more.")
     if len(variants) > MAX_VARIANTS:
         raise InputError(f"the limit is {MAX_VARIANTS} rule sets or values. Compare fewer at once.")
+    note_idle_rules(*(each for each, _ in variants))
     edition = load_edition(edition)
     tables = (load_table(each, edition, seats, strategy, position) for each, seats in variants)
     games, guests = zip(*tables, strict=True)

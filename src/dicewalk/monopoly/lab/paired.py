@@ -53,11 +53,13 @@ def share_difference(
     """A mean difference of shares, from its `moments`. One game moves an observation by `step`.
 
     As Bonett and Price do, the interval counts one more such game each way. Student's alone
-    would claim certainty where the two sides have seldom or never differed.
+    would claim certainty where the two sides have seldom or never differed. Those two games
+    also pull the centre towards zero, so the interval is stretched to hold Student's.
     """
     total, squares = map(float, sums)
     value = total / count
-    ci95 = mean_estimate(count + 2, total, squares + 2 * step**2).ci95
-    if count < 2 or ci95 is None:
+    plain = mean_estimate(count, total, squares).ci95
+    padded = mean_estimate(count + 2, total, squares + 2 * step**2).ci95
+    if plain is None or padded is None:
         return Estimate(value, None)
-    return Estimate(value, (max(min(ci95[0], value), -most), min(max(ci95[1], value), most)))
+    return Estimate(value, (max(min(*plain, *padded), -most), min(max(*plain, *padded), most)))

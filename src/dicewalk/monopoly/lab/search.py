@@ -16,7 +16,7 @@ from dicewalk.monopoly.lab.learned import Generation, Optimization
 from dicewalk.monopoly.lab.space import Space
 from dicewalk.monopoly.lab.standings import Tournament
 from dicewalk.monopoly.play.setup import Seating
-from dicewalk.monopoly.players.seating import listed
+from dicewalk.monopoly.players.seating import listed, refuse_players
 from dicewalk.monopoly.rule_set import DEFAULT_RULES, RulesLike, load_rules
 from dicewalk.monopoly.strategy import DEFAULT_STRATEGY, Strategy, StrategyLike
 from dicewalk.runner.checkpoint import DAMAGED, Checkpoint, open_checkpoint
@@ -212,9 +212,8 @@ def optimize(
         raise TypeError(f"unexpected keyword argument '{unknown}'")
     rules = load_rules(rules)
     opponents = listed(against) or [rules.strategy]
+    refuse_players([start, *opponents], "a search")
     base = load_tournament([start], opponents, rules, edition, players, None, rounds)
-    if base.guests:
-        raise InputError("a search cannot use Python players. Give strategies or their files.")
     space = Space.around(base.strategies[0], vary, base.game.board)
     trial = base.whole_cycles(whole_number(trial_games, "the number of trial games", 1, 10**12))
     final = base.whole_cycles(whole_number(final_games, "the number of final games", 1, 10**12))

@@ -6,7 +6,7 @@ from typing import Any, Self, get_args
 
 from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.monopoly.edition import Edition
-from dicewalk.monopoly.presets import keyword
+from dicewalk.monopoly.entries import keyword
 from dicewalk.monopoly.strategy import Strategy
 
 _CLASSIC_CASH = 1500

@@ -103,6 +103,11 @@ def refuse_guests(setup: Mapping[str, Any]) -> None:
         )
 
 
+def refuse_players(contenders: Contenders, run: str) -> None:
+    if any(isinstance(each, Player | type) for each in listed(contenders)):
+        raise InputError(f"{run} cannot use Python players. Give strategies or their files.")
+
+
 def load_table(
     rules: RulesLike,
     edition: EditionLike,

@@ -28,9 +28,9 @@ def contested(result: "Tournament | Optimization") -> str:
 def comparison(result: "Comparison") -> str:
     first, last = result.variants[0], result.variants[-1]
     answer = (
-        f"With {last.name}, {last.unfinished.value:.1%} of games were unfinished after "
-        f"{words.count(result.rounds, 'round')}, against {first.unfinished.value:.1%} "
-        f"with {first.name}."
+        f"With {last.name}, {words.percent(last.unfinished.value)} of games were unfinished after "
+        f"{words.count(result.rounds, 'round')}, "
+        f"against {words.percent(first.unfinished.value)} with {first.name}."
     )
     own, base = last.finished_length.value, first.finished_length.value
     if math.isfinite(own + base):
@@ -58,7 +58,8 @@ def _cells(variant: "Variant", key: str) -> tuple[str, str]:
     own, change = getattr(variant, key), getattr(variant.difference, key, None)
     if key.endswith("length"):
         return words.estimated(own, ",.1f"), words.estimated(change, "+,.1f") if change else ""
-    return words.estimated(own), words.points(change) if change else ""
+    text = words.points(own) if key == "seat_advantage" else words.estimated(own)
+    return text, words.points(change) if change else ""
 
 
 def may_be_luck(lead: Estimate) -> bool:
@@ -75,9 +76,11 @@ def tournament(result: "Tournament") -> str:
         if each.behind_leader and not each.in_field and may_be_luck(each.behind_leader)
     ]
     doubt = f" Its lead over {', '.join(close)} may be luck." if close else ""
+    if leader.wins.ci95 is None:
+        doubt = " That is too few games for an interval, so it may all be luck."
     return (
         f"{leader.name} won {words.estimated(leader.wins)} of its games, "
-        f"where a fair share is {result.fair_share:.1%}.{doubt}"
+        f"where a fair share is {words.percent(result.fair_share)}.{doubt}"
     )
 
 
@@ -92,7 +95,7 @@ def standings(result: "Tournament") -> Listing:
         (
             "field: " * each.in_field + each.name,
             words.estimated(each.wins),
-            f"{each.unfinished.value:.1%}",
+            words.percent(each.unfinished.value),
             words.points(each.behind_leader) if each.behind_leader else "",
         )
         for each in (result.entrants[place] for place in ranking(result))
@@ -105,7 +108,12 @@ def standings(result: "Tournament") -> Listing:
 def meetings(result: "Tournament") -> Listing:
     names, met = [each.name for each in result.entrants], result.head_to_head
     rows = [
-        (names[a], names[b], *(f"{m.wins.value:.1%}" for m in (one, other)), words.points(one.lead))
+        (
+            names[a],
+            names[b],
+            *(words.percent(m.wins.value) for m in (one, other)),
+            words.points(one.lead),
+        )
         for a, b in combinations(ranking(result), 2)
         if (one := met[a][b]) and (other := met[b][a])
     ]
@@ -114,11 +122,13 @@ def meetings(result: "Tournament") -> Listing:
 
 
 def optimization(result: "Optimization") -> str:
+    if result.unfinished.value == 1 and not result.start_wins.value:
+        return f"{none_finished(result.rounds)} Allow more rounds, or change the rules."
     field = ", ".join(dict.fromkeys(each.name for each in result.against))
     unclear = may_be_luck(result.gain) or result.gain.value < 0
     return (
         f"The learned strategy won {words.estimated(result.wins)} of fresh games against {field}, "
-        f"where the one that it started from won {result.start_wins.value:.1%}."
+        f"where the one that it started from won {words.percent(result.start_wins.value)}."
     ) + " That is no clear gain: allow more games, or more trial games." * unclear
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dicewalk.core.results import Estimate
 from dicewalk.monopoly.lab.effects import Comparison
 from dicewalk.report import charts, words
 from dicewalk.report.answers import lab
@@ -15,6 +16,7 @@ from dicewalk.report.story import Chart, Story
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 
 def story(result: Comparison) -> Story:
@@ -55,12 +57,22 @@ def _pictures(result: Comparison) -> Iterator[Chart]:
 
 
 def _bars(result: Comparison, key: str, axes: "Axes") -> None:
-    estimates, is_length = [getattr(each, key) for each in result.variants], key.endswith("length")
-    texts = [words.number(each.value, ",.1f" if is_length else ".1%") for each in estimates]
+    estimates = [getattr(each, key) for each in result.variants]
+    texts = [_text(key, each.value) for each in estimates]
     charts.bars(axes, [each.name for each in result.variants], estimates, texts, SKY)
-    axes.set_xlabel(lab.measures(result)[key])
-    if not is_length:
-        charts.percentages(axes.xaxis)
+    _label(result, key, axes.xaxis)
+
+
+def _text(key: str, value: float) -> str:
+    if key == "seat_advantage":
+        return words.points(Estimate(value, None))
+    return words.percent(value) if key == "unfinished" else words.number(value, ",.1f")
+
+
+def _label(result: Comparison, key: str, axis: "Axis") -> None:
+    axis.set_label_text(lab.measures(result)[key] + ", in points" * (key == "seat_advantage"))
+    if not key.endswith("length"):
+        charts.percentages(axis, "%" if key == "unfinished" else "")
 
 
 def _line(result: Comparison, key: str, axes: "Axes") -> None:
@@ -69,12 +81,11 @@ def _line(result: Comparison, key: str, axes: "Axes") -> None:
     lows, highs = np.array([each.ci95 or (np.nan, np.nan) for each in estimates]).T
     axes.plot(across, [each.value for each in estimates], "o-", color=BLUE, ms=4, label="Estimate")
     axes.fill_between(across, lows, highs, color=SKY, linewidth=0, label="95% interval")
-    axes.set(xlabel=words.spaced(result.sweep or "").capitalize(), ylabel=lab.measures(result)[key])
+    axes.set_xlabel(words.spaced(result.sweep or "").capitalize())
     axes.grid()
     axes.legend(loc="best")
     charts.whole_numbers(axes.xaxis)
-    if not key.endswith("length"):
-        charts.percentages(axes.yaxis)
+    _label(result, key, axes.yaxis)
 
 
 def _changes(result: Comparison, axes: "Axes") -> None:

@@ -18,7 +18,8 @@ def story(result: Ruin) -> Story:
         "either player": result.estimates,
         **{f"player {each.seat}": {"direct": each.direct, **each.ruin} for each in result.players},
     }
-    caption = f"With 95% intervals, where there is one. Direct waits {result.rounds:,} rounds."
+    wait = words.count(result.rounds, "round")
+    caption = f"With 95% intervals, where there is one. Direct waits {wait}."
     either, *each_player = (
         Chart(
             who.removesuffix(" player").replace(" ", "-"),
