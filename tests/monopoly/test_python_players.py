@@ -192,3 +192,10 @@ def test_what_python_players_cannot_use(tmp_path):
         monopoly.optimize(against=Player())
     with pytest.raises(InputError, match=r"write Player\(\)"):
         monopoly.simulate(strategy=Player)
+
+
+def test_a_misspelt_method_gets_a_note(caplog):
+    player(build=Player.build, builds=lambda *_: None, bids=0)
+    assert not caplog.records
+    player(biuld=lambda *_: None)
+    assert "never uses Mine.biuld. Did you mean 'build'?" in caplog.text

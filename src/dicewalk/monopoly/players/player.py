@@ -1,5 +1,7 @@
 """The base class of a user's own player."""
 
+import logging
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from dicewalk.monopoly.strategy import DEFAULT_STRATEGY, StrategyLike
@@ -54,6 +56,16 @@ class Player:
     """How results call the player. By default, by its class."""
     time_limit: float | None = 10.0
     """The seconds that one decision may take, or None for no limit."""
+
+    def __init_subclass__(cls) -> None:
+        # A misspelt method would silently leave its decision to the strategy.
+        known = [name for name in vars(Player) if not name.startswith("_")]
+        for name in vars(cls).keys() - known:
+            meant = get_close_matches(name, set(known) - vars(cls).keys(), 1, 0.8)
+            if meant and callable(vars(cls)[name]) and not name.startswith("_"):
+                logging.getLogger(__name__).warning(
+                    "the game never uses %s.%s. Did you mean '%s'?", cls.__name__, name, meant[0]
+                )
 
     def start(self, view: "View") -> None:
         """Called as each game begins. Forget the last game here."""
