@@ -73,8 +73,8 @@ class Checkpoint:
             if self.state is None:
                 raise
             if not self._failing:
+                self._failing = True
                 _log.warning("%s The last good checkpoint is kept.", error)
-            self._failing = True
         now = time.monotonic()
         self._next_save = now + max(SECONDS_BETWEEN_SAVES, _PLAY_PER_SAVE * (now - began))
 
