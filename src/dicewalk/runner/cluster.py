@@ -4,6 +4,8 @@ import logging
 import math
 import pickle
 import pkgutil
+import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -59,11 +61,34 @@ def connect(address: str) -> Iterator[Any]:
             f"cannot reach a Dask scheduler at {address} ({error}). "
             "Check the address, and that `dask scheduler` runs there."
         ) from None
+    # A lost scheduler gets our own message, and Dask may log one as the client merely closes.
+    logging.getLogger("distributed.client").addFilter(_is_news)
     try:
         yield client
     finally:
         with suppress(OSError):
             client.close(timeout=1)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    return not record.getMessage().startswith("Failed to reconnect to scheduler")
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """Let a short call into Dask finish first. One that is cut off prints warnings later."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    pressed = []
+    signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed:
+            raise KeyboardInterrupt
 
 
 class Cluster:
@@ -127,13 +152,16 @@ class Cluster:
 
     def _submit(self, batch: list[Chunk], **placement: Any) -> Any:
         arguments = (__version__, self._parcel, batch)
-        return self._client.submit(play_batch, *arguments, pure=False, fifo_timeout=0, **placement)
+        with _holding_ctrl_c():
+            return self._client.submit(
+                play_batch, *arguments, pure=False, fifo_timeout=0, **placement
+            )
 
     def _outcome(self, task: Any, go_on: Callable[[], bool]) -> Any:
         """The task's result, or None if the run ends first."""
         while True:
             self._count_workers()
-            with suppress(TimeoutError):
+            with _holding_ctrl_c(), suppress(TimeoutError):
                 task.exception(timeout=POLL_SECONDS)  # Waits for the task, and fetches nothing.
                 return task.result(timeout=CONNECT_SECONDS)
             if task.status == "error":  # The timeout was the job's own.
