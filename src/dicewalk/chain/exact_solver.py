@@ -62,7 +62,7 @@ def to_fraction(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def to_rational(value: Fraction) -> Any:
+def to_rational(value: int | Fraction) -> Any:
     return fmpq(value.numerator, value.denominator)
 
 

@@ -9,9 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 from numpy.typing import NDArray
 
+from dicewalk.chain.exact_solver import to_fraction, to_rational
 from dicewalk.chain.model import Chain, Floats
 
 Array = NDArray[Any]
@@ -53,7 +54,7 @@ def _long_run(
 
 def _solve_fractions(matrix: Array, right: Array) -> Array:
     def rational(array: Array) -> Any:
-        return fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in array])
+        return fmpq_mat([[to_rational(x) for x in row] for row in array])
 
     solution = rational(matrix).solve(rational(right[:, None])).entries()
-    return np.array([Fraction(int(x.p), int(x.q)) for x in solution], dtype=object)
+    return np.array([to_fraction(x) for x in solution], dtype=object)

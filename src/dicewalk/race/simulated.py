@@ -15,7 +15,7 @@ from dicewalk.core.results import Interval, Table
 from dicewalk.race.board import Board
 from dicewalk.race.rules import Move, RollTable
 from dicewalk.runner.goodness import ChiSquared, chi_squared
-from dicewalk.runner.intervals import mean_estimate, sample_variance, share_estimate
+from dicewalk.runner.intervals import mean_estimate, power_sums, sample_variance, share_estimate
 from dicewalk.runner.job import Simulated
 from dicewalk.runner.record import Record, Tally
 
@@ -145,12 +145,6 @@ def summarize(
         notes=tuple(notes),
         board=table.board,
     )
-
-
-def power_sums(counts: Mapping[int, int]) -> tuple[int, int, int]:
-    """The number of games, the sum of their lengths, and the sum of the squares."""
-    games, total, squares = (sum(n * t**power for t, n in counts.items()) for power in range(3))
-    return games, total, squares
 
 
 def _runs(tally: Tally) -> tuple[Run, ...]:

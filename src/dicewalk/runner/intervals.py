@@ -1,6 +1,7 @@
 """95% intervals for means, shares and quantiles."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
 from statistics import NormalDist
 
@@ -21,6 +22,12 @@ def mean_estimate(count: int, total: float, total_of_squares: float) -> Estimate
     error = math.sqrt(sample_variance(count, total, total_of_squares) / count)
     mean, margin = total / count, float(stdtrit(count - 1, 0.975)) * error
     return Estimate(mean, (mean - margin, mean + margin))
+
+
+def power_sums(counts: Mapping[int, int]) -> tuple[int, int, int]:
+    """The number of games, the sum of their lengths, and the sum of the squares."""
+    games, total, squares = (sum(n * t**power for t, n in counts.items()) for power in range(3))
+    return games, total, squares
 
 
 def sample_variance(count: int, total: float, total_of_squares: float) -> float:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpq_mat
 
+from dicewalk.chain.exact_solver import to_fraction, to_rational
 from dicewalk.monopoly.exact.options import Per
 from dicewalk.monopoly.movement import Movement, Outcome, Stage
 
@@ -35,9 +36,9 @@ def per_turn(movement: Movement, columns: int, score: Score) -> Any:
         own = [fmpq()] * columns
         onward: dict[Stage, Any] = {}
         for outcome in movement.outcomes(stage):
-            chance = rational(outcome.probability)
+            chance = to_rational(outcome.probability)
             for column, points in score(outcome):
-                own[column] = own[column] + chance * rational(points)
+                own[column] = own[column] + chance * to_rational(points)
             if outcome.next_roll:
                 onward[outcome.next_roll] = onward.get(outcome.next_roll, 0) + chance
         return sum((expected(s) * p for s, p in onward.items()), fmpq_mat(1, columns, own))
@@ -97,12 +98,8 @@ def _shares_by_class(chain: "Chain", start: int) -> Any:
             "Each counts by the chance of that.",
             len(parts),
         )
-    return fmpq_mat([[rational(share) for share in shares]])
-
-
-def rational(value: int | Fraction) -> Any:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq_mat([[to_rational(share) for share in shares]])
 
 
 def fractions(matrix: Any) -> Rows:
-    return [[Fraction(int(x.p), int(x.q)) for x in row] for row in matrix.tolist()]
+    return [[to_fraction(x) for x in row] for row in matrix.tolist()]

@@ -9,7 +9,13 @@ from numpy.typing import NDArray
 
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.edition import Edition
-from dicewalk.runner.intervals import Z95, mean_estimate, quantile_estimate, share_estimate
+from dicewalk.runner.intervals import (
+    Z95,
+    mean_estimate,
+    power_sums,
+    quantile_estimate,
+    share_estimate,
+)
 
 Counts = NDArray[np.int64]
 
@@ -40,8 +46,7 @@ def wins(counts: Counts, games: int) -> dict[str, Any]:
 def lengths(counts: Counts, games: int, cap: int) -> dict[str, Any]:
     """From the number of games that ended in each round."""
     rounds = np.flatnonzero(counts)
-    pairs = list(zip(rounds.tolist(), counts[rounds].tolist(), strict=True))
-    sums = (sum(count * length**power for length, count in pairs) for power in range(3))
+    sums = power_sums(dict(zip(rounds.tolist(), counts[rounds].tolist(), strict=True)))
     return {
         "mean_length": mean_estimate(*sums),
         "length_quantiles": {

@@ -17,10 +17,9 @@ from dicewalk.race.fast.draws import LANES, seeded_generators
 from dicewalk.race.fast.player import Player
 from dicewalk.race.loading import load
 from dicewalk.race.rules import RollTable, roll_table
-from dicewalk.race.simulated import power_sums
 from dicewalk.race.simulation import DEFAULT_MAX_TURNS, simulate
 from dicewalk.race.speed import numpy_loop
-from dicewalk.runner.intervals import mean_estimate
+from dicewalk.runner.intervals import mean_estimate, power_sums
 from dicewalk.runner.run import checked_jobs, checked_seconds, checked_seed
 
 STANDALONE_SCRIPT = Path(__file__).with_name("plain_python.py")
