@@ -1,0 +1,71 @@
+"""A program written against version 0.1.0 keeps working. Never regenerate `0.1.0.json`."""
+
+import json
+import pkgutil
+from pathlib import Path
+
+import pytest
+from release import surface
+
+RELEASED = json.loads(Path(__file__).with_name("0.1.0.json").read_text(encoding="utf-8"))
+
+# These depend on the clock or on where the package is installed.
+UNREPEATABLE = {
+    "timings",
+    "elapsed",
+    "seconds",
+    "games_per_second",
+    "rolls_per_second",
+    "file",
+    "checksum",
+}
+
+
+def assert_accepts_the_same_calls(released, now):
+    positional = [name for name, (kind, _) in released.items() if kind.startswith("POSITIONAL")]
+    assert list(now)[: len(positional)] == positional
+    for name, (kind, default) in released.items():
+        assert now[name][0] in (kind, "POSITIONAL_OR_KEYWORD"), name
+        assert default in ("required", now[name][1]), name
+    for name in now.keys() - released.keys():
+        assert now[name][1] != "required" or now[name][0].startswith("VAR"), name
+
+
+@pytest.mark.parametrize("name", RELEASED["functions"])
+def test_a_function_keeps_its_arguments(name):
+    now = surface.parameters(pkgutil.resolve_name(name))
+    assert_accepts_the_same_calls(RELEASED["functions"][name], now)
+
+
+@pytest.mark.parametrize("name", RELEASED["classes"])
+def test_a_class_keeps_its_members(name):
+    released, now = RELEASED["classes"][name], surface.members(pkgutil.resolve_name(name))
+    assert released.keys() <= now.keys()
+    for member, parameters in released.items():
+        if parameters:
+            assert_accepts_the_same_calls(parameters, now[member])
+
+
+@pytest.mark.parametrize("command", RELEASED["flags"])
+def test_a_command_keeps_its_flags(command):
+    assert set(RELEASED["flags"][command]) <= set(surface.flags(command))
+
+
+def differences(released, now, place=""):
+    """Where `now` lacks or changes something. It may have more keys."""
+    if isinstance(released, dict) and isinstance(now, dict):
+        for key, value in released.items():
+            if key not in now:
+                yield f"{place}.{key} is gone"
+            elif key not in UNREPEATABLE:
+                yield from differences(value, now[key], f"{place}.{key}")
+    elif isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
+        for number, pair in enumerate(zip(released, now, strict=True)):
+            yield from differences(*pair, f"{place}[{number}]")
+    elif now != (pytest.approx(released, 1e-9) if isinstance(released, float) else released):
+        yield f"{place} was {released!r:.60} and is {now!r:.60}"
+
+
+@pytest.mark.parametrize("run", RELEASED["answers"])
+def test_an_answer_keeps_its_keys_and_digits(run):
+    assert list(differences(RELEASED["answers"][run], surface.answer(run))) == []
