@@ -13,16 +13,16 @@ from pathlib import Path
 import numpy as np
 
 from dicewalk import monopoly
-from dicewalk.monopoly.ending.frozen import Walk
+from dicewalk.monopoly._endless.frozen import WealthWalk
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "monopoly"))
-from frozen_boards import frozen, full_matrix, hotels_position
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from monopoly.endless.frozen_boards import frozen, full_matrix, hotels_position
 
 POWER_ITERATIONS = 200
 HIGHEST_THETA = 0.01
 
 
-def papers_theta(walk: Walk, halvings: int) -> tuple[float, float]:
+def papers_theta(walk: WealthWalk, halvings: int) -> tuple[float, float]:
     """theta*, and the seconds of the power iterations alone: filling the matrix is not counted."""
     low, high, seconds = 0.0, HIGHEST_THETA, 0.0
     for _ in range(halvings):
@@ -38,10 +38,10 @@ def papers_theta(walk: Walk, halvings: int) -> tuple[float, float]:
     return (low + high) / 2, seconds
 
 
-def our_theta(walk: Walk, repeats: int = 200) -> tuple[float, float]:
+def our_theta(walk: WealthWalk, repeats: int = 200) -> tuple[float, float]:
     start = time.perf_counter()
     for _ in range(repeats):
-        theta = Walk(walk.tokens, walk.wealths, walk.player, walk.drift).theta
+        theta = WealthWalk(walk.tokens, walk.wealths, walk.player, walk.drift).theta
     return theta, (time.perf_counter() - start) / repeats
 
 

@@ -9,7 +9,7 @@ import argparse
 from measure import python_process
 
 from dicewalk import race
-from dicewalk.race.speed import plain_python
+from dicewalk.race._bench import plain_python
 from dicewalk.runner.threads import usable_cores
 
 OTHER_RULES = {

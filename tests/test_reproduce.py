@@ -1,6 +1,6 @@
 from collections import Counter
 
-from dicewalk import reproduction
+from dicewalk import _reproduce
 
 
 def test_the_sources_are_reproduced(cli):
@@ -15,7 +15,7 @@ def test_the_sources_are_reproduced(cli):
 
 
 def test_a_difference_is_reported_and_fails_the_command(cli, monkeypatch):
-    monkeypatch.setattr(reproduction, "_FRIEDMAN_ESTIMATE", 0.2)
+    monkeypatch.setattr(_reproduce, "_FRIEDMAN_ESTIMATE", 0.2)
     outcome = cli("reproduce")
     assert outcome.code == 1
     assert "4 differ" in outcome.out
@@ -23,4 +23,4 @@ def test_a_difference_is_reported_and_fails_the_command(cli, monkeypatch):
 
 
 def test_a_misprint_excuses_only_the_known_value():
-    assert reproduction.compare_digits("Butler", "cell", ".062019", ".064019").verdict == "differs"
+    assert _reproduce.compare_digits("Butler", "cell", ".062019", ".064019").verdict == "differs"

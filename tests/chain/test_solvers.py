@@ -50,7 +50,7 @@ def test_the_iterative_solver_agrees_with_lu(monkeypatch, reach):
     monkeypatch.setattr(sparse_solver, "_MAX_LU_WORK", 1e12)
     direct = race.analyze(board)
     monkeypatch.setattr(sparse_solver, "_MAX_LU_WORK", 1e4)
-    monkeypatch.delattr(sparse_solver, "CarefulSolver")
+    monkeypatch.delattr(sparse_solver, "GthSolver")
     iterative = race.analyze(board)
     assert (iterative.mean, iterative.std) == pytest.approx((direct.mean, direct.std), rel=1e-12)
     np.testing.assert_allclose(iterative.visits, direct.visits, atol=1e-11)

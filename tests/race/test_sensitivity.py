@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from naive_race import boards
+from oracles.naive_race import boards
 
 from dicewalk import race
 from dicewalk.chain.exact import ExactWalk
 from dicewalk.core.errors import InputError
+from dicewalk.race._sensitivity import scan, update
+from dicewalk.race._sensitivity.landings import Landings, jumps_only_divert
+from dicewalk.race._sensitivity.rank_one import Fundamental
 from dicewalk.race.rules import roll_table
-from dicewalk.race.whatif import scan, update
-from dicewalk.race.whatif.landings import Landings, jumps_only_divert
-from dicewalk.race.whatif.rank_one import Fundamental
 
 ALTHOEN = {(46, 94): 29.8, (83, 7): 45.8, (79, 81): 41.9, (29, 27): 38.0}
 WITH_46_TO_94 = Fraction(

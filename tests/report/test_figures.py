@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from dicewalk import InputError, monopoly, race, report, solitaire
-from dicewalk.report.figures import encode
-from dicewalk.report.kinds import KINDS, story_of
+from dicewalk.report.render.figures import encode
+from dicewalk.report.views import KINDS, story_of
 
 TRAP = race.Board.parse({"size": 12, "dice": "d2", "jumps": [(2, 8), (6, 3), (7, 4)]})
 HOPELESS = race.Board.parse({"size": 5, "dice": [2]})

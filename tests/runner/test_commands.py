@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from runner.toy import figures
 
-from dicewalk.merging import JOBS
+from dicewalk._merge import JOBS
 
 STORED = Path(__file__).with_name("stored")
 

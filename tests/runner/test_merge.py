@@ -5,18 +5,18 @@ import pytest
 from runner.toy import Toy, ctrl_c_at, figures
 
 import dicewalk
-from dicewalk import InputError, merging
+from dicewalk import InputError, _merge
 from dicewalk.runner.checkpoint import open_checkpoint
 from dicewalk.runner.job import add_padded
 from dicewalk.runner.run import run
-from dicewalk.runner.standing import Standing
+from dicewalk.runner.run_state import RunState
 
 STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture(autouse=True)
 def _with_the_toy(monkeypatch, tmp_path):
-    monkeypatch.setitem(merging.JOBS, Toy.kind, "runner.toy:Toy")
+    monkeypatch.setitem(_merge.JOBS, Toy.kind, "runner.toy:Toy")
     monkeypatch.chdir(tmp_path)
 
 
@@ -81,7 +81,7 @@ def test_nothing_to_merge(cli):
     assert "at least one" in cli("merge").error
     assert "missing.json: cannot read it" in cli("merge missing.json").error
     with open_checkpoint("new", Toy.kind, Toy().setup(), 1) as checkpoint:
-        checkpoint.save(Standing(100).to_data())
+        checkpoint.save(RunState(100).to_data())
     assert "no games yet" in cli("merge new").error
     with pytest.raises(InputError, match="cannot merge 3"):
         dicewalk.merge(3)

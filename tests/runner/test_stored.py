@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import dicewalk
-from dicewalk.merging import JOBS
+from dicewalk._merge import JOBS
 
 STORED = Path(__file__).parent / "stored"
 

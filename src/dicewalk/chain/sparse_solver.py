@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, gmres, splu
 
-from dicewalk.chain.careful_solver import CarefulSolver
+from dicewalk.chain.gth import GthSolver
 from dicewalk.chain.model import Chain, Floats, Mask
 
 Extended = NDArray[np.longdouble]
@@ -89,8 +89,8 @@ class SparseSolver:
         return _RoughSolver((diagonal - self._moves.astype(np.float64)).tocsr())
 
     @cached_property
-    def _careful(self) -> CarefulSolver:
-        return CarefulSolver(self._moves.astype(np.float64), self._exits.astype(np.float64))
+    def _careful(self) -> GthSolver:
+        return GthSolver(self._moves.astype(np.float64), self._exits.astype(np.float64))
 
 
 class _RoughSolver:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from dicewalk.cli.terminal import heading, say, table
 from dicewalk.core.results import Result, fraction_text
 from dicewalk.report import answers, provenance
-from dicewalk.report.words import Listing
+from dicewalk.report.format import Listing
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import SECONDS, JobsFlag, SeedFlag, announcing_compilation
 from dicewalk.cli.terminal import complain, console, say, table
 from dicewalk.core.files import write_atomically
-from dicewalk.race.speed.comparison import STANDALONE_SCRIPT
-from dicewalk.report import words
+from dicewalk.race._bench.bench import STANDALONE_SCRIPT
+from dicewalk.report import format as fmt
 
 
 def bench(
@@ -58,7 +58,7 @@ def _show_speeds(result: "race.Bench") -> None:
                 speed.jobs,
                 f"{speed.games_per_second:,.0f}",
                 f"{speed.speedup:,.1f}",
-                words.between(speed.mean, speed.ci95, ".2f"),
+                fmt.between(speed.mean, speed.ci95, ".2f"),
             )
             for speed in result.speeds
         ),

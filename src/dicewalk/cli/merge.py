@@ -2,7 +2,7 @@
 
 import pkgutil
 
-from dicewalk import merging
+import dicewalk
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import announcing_compilation
 
@@ -20,7 +20,7 @@ def merge(*files: str, output: Output = DEFAULT_OUTPUT) -> int:
         Results written by --save or --json, or checkpoints.
     """
     with announcing_compilation():
-        result = merging.merge(*files)
+        result = dicewalk.merge(*files)
     show = pkgutil.resolve_name(f"dicewalk.cli.{result.kind.replace(' ', '.')}:show")
     output.emit(result, show)
     return 0  # Even if Ctrl-C once ended one of the runs.

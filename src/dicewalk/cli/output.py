@@ -16,8 +16,8 @@ from dicewalk.cli.terminal import complain
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import check_writable, write_atomically
 from dicewalk.core.results import FORMAT_VERSION, Result
-from dicewalk.report.forms import PAGE_FORMS, PICTURE_FORMS, checked_form
-from dicewalk.report.kinds import check_drawable
+from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
+from dicewalk.report.views import check_drawable
 
 R = TypeVar("R", bound=Result)
 

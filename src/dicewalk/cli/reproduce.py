@@ -3,11 +3,11 @@
 from typing import Annotated
 
 import dicewalk
+from dicewalk._reproduce import Reproduction
 from dicewalk.cli.answer import answering
 from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.running import SEED, JobsFlag, announcing_compilation
 from dicewalk.cli.terminal import say, table
-from dicewalk.reproduction import Reproduction
 
 _NOT_REPRODUCED = 1
 _CELL_WIDTH = 17

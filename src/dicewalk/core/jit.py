@@ -49,6 +49,8 @@ def entry_point(*other_folders: str) -> Callable[[F], F]:
 def _digest(folders: tuple[Path, ...]) -> str:
     digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode() + Path(__file__).read_bytes())
     for folder in folders:
-        for source in sorted(folder.glob("*.py")):
+        if not (sources := sorted(folder.glob("*.py"))):  # Else stale code would be served.
+            raise FileNotFoundError(f"there is no source to hash in {folder}")
+        for source in sources:
             digest.update(source.read_bytes())
     return digest.hexdigest()[:12]

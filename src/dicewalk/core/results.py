@@ -80,7 +80,7 @@ class Result:
 
     def _repr_html_(self) -> str | None:
         """The answer and its pictures, in a notebook."""
-        from dicewalk.report.pages import notebook_cell
+        from dicewalk.report.render.html import notebook_cell
 
         return notebook_cell(self)
 

@@ -1,4 +1,4 @@
 from .boards import svg as svg
-from .figures import figure as figure
-from .pages import html as html
+from .render.figures import figure as figure
+from .render.html import html as html
 from .saving import save as save

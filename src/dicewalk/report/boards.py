@@ -4,13 +4,13 @@ from typing import Literal, get_args
 
 from dicewalk import race
 from dicewalk.core.errors import InputError, excerpt, suggest
-from dicewalk.monopoly.edition import Edition
+from dicewalk.monopoly.model.edition import Edition
 from dicewalk.race.board import Board
 from dicewalk.report.drawing.race_board import race_scene, too_large
 from dicewalk.report.drawing.ring import ring_scene
 from dicewalk.report.drawing.scene import Scene
-from dicewalk.report.kinds.race_analyze import heat_scene
-from dicewalk.report.markup import render
+from dicewalk.report.render.markup import render
+from dicewalk.report.views.race_analyze import heat_scene
 
 HeatName = Literal["visits", "remaining"]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dicewalk.chain.model import Floats
 from dicewalk.core.results import Estimate
-from dicewalk.report import words
+from dicewalk.report import format as fmt
 from dicewalk.report.palette import BLUE, INK, MUTED, SKY, WHITE
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def whole_numbers(axis: "Axis") -> None:
     from matplotlib.ticker import MaxNLocator
 
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
-    axis.set_major_formatter(lambda value, _: words.number(value, ",.0f"))
+    axis.set_major_formatter(lambda value, _: fmt.number(value, ",.0f"))
 
 
 def log_x(axes: "Axes") -> None:
@@ -88,7 +88,7 @@ def bars(
                 axes.plot([low, high], [row, row], "|-", color=colour, lw=width, mew=width)
         place = (max(high, 0), row)
         axes.annotate(text, place, (5, 0), textcoords="offset points", va="center", size=size * 0.9)
-    axes.set_yticks(range(len(names)), [words.clipped(name, 30) for name in names], size=size)
+    axes.set_yticks(range(len(names)), [fmt.clipped(name, 30) for name in names], size=size)
     margin = 0.6 + max(4 - len(names), 0) / 2
     axes.set_ylim(len(names) - 1 + margin, -margin)
     axes.margins(x=0.18)
@@ -106,7 +106,7 @@ def exact(values: Sequence[float]) -> list[Estimate]:
 def share_bars(
     axes: "Axes", shares: Mapping[str, Estimate], label: str, colours: str | Sequence[str] = SKY
 ) -> None:
-    texts = [words.share(Estimate(each.value, None)) for each in shares.values()]
+    texts = [fmt.share(Estimate(each.value, None)) for each in shares.values()]
     bars(axes, list(shares), list(shares.values()), texts, colours)
     axes.set(xlabel=label, xlim=(0, None))
     percentages(axes.xaxis)

@@ -6,12 +6,18 @@ from dicewalk.core.errors import InputError
 from dicewalk.core.files import PathLike, write_atomically
 from dicewalk.core.results import Result
 from dicewalk.report.boards import board_scene
+from dicewalk.report.document import Drawing
 from dicewalk.report.drawing.scene import Scene
-from dicewalk.report.figures import encode, figure, find_picture, picture_figure, scene_figure
-from dicewalk.report.forms import PAGE_FORMS, PICTURE_FORMS, checked_form
-from dicewalk.report.markup import render
-from dicewalk.report.pages import html
-from dicewalk.report.story import Drawing
+from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
+from dicewalk.report.render.figures import (
+    encode,
+    figure,
+    find_picture,
+    picture_figure,
+    scene_figure,
+)
+from dicewalk.report.render.html import html
+from dicewalk.report.render.markup import render
 
 if TYPE_CHECKING:
     from dicewalk.monopoly import Edition

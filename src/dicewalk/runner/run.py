@@ -15,7 +15,7 @@ from dicewalk.runner.checkpoint import Checkpoint, open_checkpoint
 from dicewalk.runner.checkpoint import checked_seed as checked_seed
 from dicewalk.runner.job import Chunk, Job, R
 from dicewalk.runner.remote import ClusterError
-from dicewalk.runner.standing import Standing
+from dicewalk.runner.run_state import RunState
 from dicewalk.runner.threads import Tallies, play_on_threads, usable_cores
 
 MAX_GAMES = 10**16
@@ -63,7 +63,7 @@ def run(job: Job[R], **options: Unpack[RunOptions]) -> R:
         if not play.finished():
             with sharing_client(options) as shared:
                 interrupted = play.to_the_end(threads, shared.get("client"))
-    return job.result(play.standing.record(checkpoint), play.standing.elapsed, interrupted)
+    return job.result(play.state.record(checkpoint), play.state.elapsed, interrupted)
 
 
 @contextmanager
@@ -90,48 +90,48 @@ class _Play:
     games: int
     seconds: float
     progress: Progress | None
-    standing: Standing = field(init=False)
+    state: RunState = field(init=False)
     started: float = field(init=False)
     overdue: bool = False
 
     def __post_init__(self) -> None:
-        self.standing = Standing(self.job.chunk_games)
+        self.state = RunState(self.job.chunk_games)
         if self.checkpoint.state is not None:
             with blame(str(self.checkpoint.path)):
-                self.standing = Standing.from_data(self.checkpoint.state)
-                played = self.standing.games
+                self.state = RunState.from_data(self.checkpoint.state)
+                played = self.state.games
                 if not self.finished() or self.games < played:
-                    self.standing = self.standing.towards(self.games, self.job.chunk_games)
+                    self.state = self.state.towards(self.games, self.job.chunk_games)
             _log.warning("%s holds %s games of this run.", self.checkpoint.path, f"{played:,}")
 
     def finished(self) -> bool:
-        return self._share_done(self.standing.elapsed) >= 1
+        return self._share_done(self.state.elapsed) >= 1
 
     def to_the_end(self, threads: int, client: Any) -> bool:
         """Play what is left, and say whether that was cut short."""
         tallies = self._prepare(threads, client)
         if self.checkpoint.state is None:
             self._save()
-        first = self.standing
+        first = self.state
         self.started = time.perf_counter() - first.elapsed
         try:
             with closing(tallies):
                 self._add_up(tallies)
         except (KeyboardInterrupt, ClusterError) as error:
-            if not self.standing.games:
+            if not self.state.games:
                 raise
             if isinstance(error, ClusterError):
                 _log.warning("%s", error)
             return True
         finally:
-            if self.standing is not first:
+            if self.state is not first:
                 self._save()
         return False
 
     def _prepare(self, threads: int, client: Any) -> Tallies:
         """Compile here and on any workers. Play starts when the first tally is asked for."""
         size = self.job.chunk_games
-        firsts = range(self.standing.games, self.games, size)
+        firsts = range(self.state.games, self.games, size)
         chunks = (Chunk(self.checkpoint.seed, n, min(size, self.games - n)) for n in firsts)
         if client is None:
             self.job.warm_up()
@@ -141,30 +141,30 @@ class _Play:
         cluster = Cluster(self.job, client)
         self.job.warm_up()  # First here, so that workers on the same disk find the machine code.
         cluster.warm_up()
-        return cluster.play(chunks, len(firsts), self.seconds - self.standing.elapsed, self._go_on)
+        return cluster.play(chunks, len(firsts), self.seconds - self.state.elapsed, self._go_on)
 
     def _add_up(self, tallies: Tallies) -> None:
         for chunk, tally in tallies:
-            total = self.job.combine(self.standing.tally, tally) if self.standing.games else tally
+            total = self.job.combine(self.state.tally, tally) if self.state.games else tally
             # One assignment, so that Ctrl-C never parts the tally from its count of games.
-            self.standing = self.standing.after(chunk.games, total, self._elapsed())
+            self.state = self.state.after(chunk.games, total, self._elapsed())
             if not self._go_on():
                 break
-        self.standing = replace(self.standing, elapsed=self._elapsed())
+        self.state = replace(self.state, elapsed=self._elapsed())
 
     def _go_on(self) -> bool:
         """Asked after each chunk, and while waiting for one."""
         if self.checkpoint.due:
             self._save()
-        if not self.standing.games and self._elapsed() > self.seconds + 1 and not self.overdue:
+        if not self.state.games and self._elapsed() > self.seconds + 1 and not self.overdue:
             self.overdue = True
             _log.warning("The time is up, but the first games are still going. Waiting for them.")
         if self.progress:
-            self.progress(self.standing.games, min(self._share_done(self._elapsed()), 1.0))
+            self.progress(self.state.games, min(self._share_done(self._elapsed()), 1.0))
         return self._share_done(self._elapsed()) < 1
 
     def _share_done(self, elapsed: float) -> float:
-        played = self.standing.games
+        played = self.state.games
         return max(played / self.games, elapsed / self.seconds) if played else 0.0
 
     def _elapsed(self) -> float:
@@ -172,7 +172,7 @@ class _Play:
 
     def _save(self) -> None:
         if self.checkpoint.path is not None:
-            self.checkpoint.save(self.standing.to_data())
+            self.checkpoint.save(self.state.to_data())
 
 
 def checked_jobs(jobs: int | None) -> int:

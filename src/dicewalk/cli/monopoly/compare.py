@@ -11,7 +11,7 @@ from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Running
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
 from dicewalk.report.answers import lab
 
 

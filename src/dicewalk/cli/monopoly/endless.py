@@ -6,15 +6,15 @@ from cyclopts import Parameter
 
 from dicewalk import monopoly
 from dicewalk.cli.answer import answering
-from dicewalk.cli.monopoly import ending, play_flags
+from dicewalk.cli.monopoly import endless_flags, play_flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
 from dicewalk.cli.terminal import bar, facts, heading, say, table
 from dicewalk.core.results import Estimate
-from dicewalk.monopoly.edition import DEFAULT_EDITION
-from dicewalk.monopoly.ending import defaults
-from dicewalk.report import words
+from dicewalk.monopoly._endless import defaults
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.report import format as fmt
 
 _PlayersFlag = Annotated[
     int | None, Parameter(help="2 to 8. Default: 2, or as many as the strategies imply.")
@@ -30,9 +30,9 @@ def endless(
     players: _PlayersFlag = None,
     strategy: play_flags.StrategyFlag = (),
     threshold: Count = defaults.THRESHOLD,
-    rounds: ending.HorizonFlag = defaults.ROUNDS,
-    batch_size: ending.BatchSizeFlag = defaults.BATCH_SIZE,
-    batches: ending.BatchesFlag = defaults.BATCHES,
+    rounds: endless_flags.HorizonFlag = defaults.ROUNDS,
+    batch_size: endless_flags.BatchSizeFlag = defaults.BATCH_SIZE,
+    batches: endless_flags.BatchesFlag = defaults.BATCHES,
     run: Running = DEFAULT_RUNNING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -77,15 +77,15 @@ def _show_estimators(result: "monopoly.Endless") -> None:
         (
             (
                 name,
-                words.estimated(estimate, ".3%" if estimate.value < 0.01 else ".2%"),
-                ending.seconds(result.timings, name),
+                fmt.estimated(estimate, ".3%" if estimate.value < 0.01 else ".2%"),
+                endless_flags.seconds(result.timings, name),
             )
             for name, estimate in used.items()
         ),
     )
     say()
     say(_stage_two(result))
-    ending.show_assumptions(used, result.rounds)
+    endless_flags.show_assumptions(used, result.rounds)
     if result.left_out:
         heading(f"Left out: {', '.join(result.left_out)}")
         for reason in next(iter(result.left_out.values())).split("; "):
@@ -93,14 +93,14 @@ def _show_estimators(result: "monopoly.Endless") -> None:
 
 
 def _stage_two(result: "monopoly.Endless") -> str:
-    share = words.share(Estimate(result.stage2, result.stage2_ci95))
+    share = fmt.share(Estimate(result.stage2, result.stage2_ci95))
     text = (
         f"{share} of games reached Stage 2, with every deed owned and "
         f"{result.edition.currency}{result.threshold:,} in each player's hand."
     )
     if result.doomed_boards:
         doomed = result.doomed_boards / result.num_games / result.stage2
-        text += f" In {words.percent(doomed)} of those, one player was still bound to lose."
+        text += f" In {fmt.percent(doomed)} of those, one player was still bound to lose."
     return text
 
 
@@ -109,6 +109,6 @@ def _show_survival(result: "monopoly.Endless") -> None:
     rounds = [*(n for n in _MILESTONES if n < result.rounds), result.rounds]
     shares = result.survival[result.survival_rounds.searchsorted(rounds)]
     facts(
-        (f"{words.count(n, 'round'):>16}", f"{words.percent(share):>7} {bar(share, 40)}")
+        (f"{fmt.count(n, 'round'):>16}", f"{fmt.percent(share):>7} {bar(share, 40)}")
         for n, share in zip(rounds, shares, strict=True)
     )

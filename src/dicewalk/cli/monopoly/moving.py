@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from cyclopts import Group, Parameter
 
 from dicewalk.cli.output import Switch
+from dicewalk.monopoly.exact.movement import Held, Shuffle
 from dicewalk.monopoly.exact.options import MovementOptions
-from dicewalk.monopoly.movement import Held, Shuffle
 
 
 @Parameter(name="*", group=Group("Movement", sort_key=5))

@@ -9,9 +9,9 @@ from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output
 from dicewalk.core.results import fraction_text
-from dicewalk.monopoly.edition import DEFAULT_EDITION
 from dicewalk.monopoly.exact.options import Per
-from dicewalk.report import words
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.report import format as fmt
 
 
 def odds(
@@ -74,7 +74,7 @@ def _show_sets(result: monopoly.Odds) -> None:
     most = max(result.sets.values()) or 1
     ranked = sorted(result.sets.items(), key=lambda entry: -entry[1])
     rows = (
-        (words.spaced(name), f"{share:.3%}", terminal.bar(share / most)) for name, share in ranked
+        (fmt.spaced(name), f"{share:.3%}", terminal.bar(share / most)) for name, share in ranked
     )
     terminal.table(["Set", "Odds", ""], rows, "lrl")
 

@@ -8,8 +8,8 @@ from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, write_found
 from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
 from dicewalk.core.files import check_writable
-from dicewalk.monopoly.edition import DEFAULT_EDITION
-from dicewalk.monopoly.lab.search import FINAL_GAMES, TRIAL_GAMES
+from dicewalk.monopoly.lab.optimize.search import FINAL_GAMES, TRIAL_GAMES
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
 from dicewalk.report.answers import lab
 
 

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from dicewalk.cli.running import Count
 from dicewalk.core.errors import InputError, blame, excerpt
-from dicewalk.monopoly.rule_set import RuleSet, note_idle_rules
+from dicewalk.monopoly.model.rules import RuleSet, note_idle_rules
 
 RulesFlag = Annotated[str, Parameter(help="official, cornell, family, or a rule file of your own.")]
 SetFlag = Annotated[

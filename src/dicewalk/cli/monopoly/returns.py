@@ -7,10 +7,10 @@ from dicewalk.cli.answer import answering, show_fraction
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
-from dicewalk.monopoly.edition import DEFAULT_EDITION
-from dicewalk.monopoly.exact.earnings import DeedReturns
 from dicewalk.monopoly.exact.options import Per
-from dicewalk.report import words
+from dicewalk.monopoly.exact.returns import DeedReturns
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.report import format as fmt
 from dicewalk.report.answers.monopoly import payback_text
 
 _STREET_COLUMNS = ("Bare", "Set", "1", "2", "3", "4", "Hotel")
@@ -56,7 +56,7 @@ def _show_sets(result: monopoly.Returns) -> None:
     terminal.say()
     rows = (
         (
-            words.spaced(ranked.name),
+            fmt.spaced(ranked.name),
             ranked.levels[ranked.best],
             f"{ranked.cost[ranked.best]:,.0f}",
             f"{ranked.income[ranked.best]:,.2f}",
@@ -70,7 +70,7 @@ def _show_sets(result: monopoly.Returns) -> None:
 
 def _show_deeds(result: monopoly.Returns, payback: bool) -> None:
     def show(columns: tuple[str, ...], deeds: Mapping[str, DeedReturns]) -> None:
-        text = partial(payback_text, spec=",.0f") if payback else words.number
+        text = partial(payback_text, spec=",.0f") if payback else fmt.number
         rows = (
             [name, *map(text, deed.payback if payback else deed.income)]
             for name, deed in deeds.items()

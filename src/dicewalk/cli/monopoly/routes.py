@@ -9,7 +9,7 @@ from dicewalk.cli.answer import answering
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
 from dicewalk.cli.output import UNDRAWN_OUTPUT, ExactFlag, Switch, UndrawnOutput
-from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
 
 _SHOWN = 10
 

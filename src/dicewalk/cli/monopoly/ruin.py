@@ -2,15 +2,15 @@
 
 from dicewalk import monopoly
 from dicewalk.cli.answer import answering
-from dicewalk.cli.monopoly import ending, play_flags
+from dicewalk.cli.monopoly import endless_flags, play_flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Running
 from dicewalk.cli.terminal import heading, say, table
 from dicewalk.core.results import Estimate
-from dicewalk.monopoly.edition import DEFAULT_EDITION
-from dicewalk.monopoly.ending import defaults
-from dicewalk.report import words
+from dicewalk.monopoly._endless import defaults
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.report import format as fmt
 
 _SMALL = 0.001
 
@@ -23,9 +23,9 @@ def ruin(
     settings: play_flags.SetFlag = (),
     edition: EditionFlag = DEFAULT_EDITION,
     strategy: play_flags.StrategyFlag = (),
-    rounds: ending.HorizonFlag = defaults.ROUNDS,
-    batch_size: ending.BatchSizeFlag = defaults.BATCH_SIZE,
-    batches: ending.BatchesFlag = defaults.BATCHES,
+    rounds: endless_flags.HorizonFlag = defaults.ROUNDS,
+    batch_size: endless_flags.BatchSizeFlag = defaults.BATCH_SIZE,
+    batches: endless_flags.BatchesFlag = defaults.BATCHES,
     run: Running = DEFAULT_RUNNING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -70,7 +70,7 @@ def _show_estimators(result: "monopoly.Ruin") -> None:
                 name,
                 f"{each.wealth:,}",
                 f"{each.drift:+,.6f}",
-                words.number(each.theta or None, ".6e"),
+                fmt.number(each.theta or None, ".6e"),
             )
             for name, each in zip(names, result.players, strict=True)
         ),
@@ -83,12 +83,12 @@ def _show_estimators(result: "monopoly.Ruin") -> None:
             (
                 name,
                 *(_cell(column.get(name)) for column in (*columns, result.estimates)),
-                ending.seconds(result.timings, name),
+                endless_flags.seconds(result.timings, name),
             )
             for name in result.estimates
         ),
     )
-    ending.show_assumptions(result.estimates, result.rounds)
+    endless_flags.show_assumptions(result.estimates, result.rounds)
 
 
 def _cell(estimate: Estimate | None) -> str:
@@ -99,4 +99,4 @@ def _cell(estimate: Estimate | None) -> str:
     text = format(value, ".2e" if small else ".4f")
     if estimate.ci95 is None:
         return text
-    return f"{text} ±{words.margin(estimate):{'.0e' if small else '.4f'}}"
+    return f"{text} ±{fmt.margin(estimate):{'.0e' if small else '.4f'}}"

@@ -7,7 +7,7 @@ from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.monopoly.moving import DEFAULT_MOVING, Moving
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output
-from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
 
 _ROWS, _COLUMNS, _EXACT_COLUMNS = 5, 6, 3
 

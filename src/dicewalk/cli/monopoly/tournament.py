@@ -7,8 +7,8 @@ from dicewalk.cli.monopoly import play_flags as flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Running
-from dicewalk.monopoly.edition import DEFAULT_EDITION
-from dicewalk.report import words
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.report import format as fmt
 from dicewalk.report.answers import lab
 
 
@@ -56,5 +56,5 @@ def show(result: "monopoly.Tournament") -> None:
         terminal.heading(meetings.title)
         terminal.table(meetings.columns, meetings.rows, "ll")
         terminal.say()
-        rounds = words.count(result.rounds, "round")
-        terminal.say(f"Unfinished after {rounds}: {words.estimated(result.unfinished)}.")
+        rounds = fmt.count(result.rounds, "round")
+        terminal.say(f"Unfinished after {rounds}: {fmt.estimated(result.unfinished)}.")

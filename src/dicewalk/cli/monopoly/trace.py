@@ -9,7 +9,7 @@ from dicewalk.cli.monopoly import play_flags as flags
 from dicewalk.cli.monopoly.flags import EditionFlag
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import Count, SeedFlag, announcing_compilation
-from dicewalk.monopoly.edition import DEFAULT_EDITION
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
 from dicewalk.report import answers
 
 

@@ -14,8 +14,8 @@ from dicewalk.cli.race.display import band_chance, bands, moves_text, squares_te
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.cli.terminal import bar, facts, heading, say, table
 from dicewalk.core.results import Result, Table
-from dicewalk.race.loading import DEFAULT_BOARD
-from dicewalk.report import words
+from dicewalk.race.boardfile.loading import DEFAULT_BOARD
+from dicewalk.report import format as fmt
 
 if TYPE_CHECKING:
     from dicewalk.chain.summary import Length
@@ -88,23 +88,23 @@ def _facts(result: "race.Analysis") -> Iterator[tuple[str, str]]:
     if result.if_finished:
         yield (
             "Finish",
-            f"{words.chance(result.finish_probability)} of players, who are described below",
+            f"{fmt.chance(result.finish_probability)} of players, who are described below",
         )
     yield from _length_facts(result.if_finished or result)
     if result.rolls and result.rolls.mean:
         median = f", median {result.rolls.median:,}" if result.rolls.median else ""
-        yield "In rolls", f"mean {words.number(result.rolls.mean)}{median}"
-    yield "Shortest", f"{words.count(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
+        yield "In rolls", f"mean {fmt.number(result.rolls.mean)}{median}"
+    yield "Shortest", f"{fmt.count(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
     yield "  roll:square", moves_text(result.shortest_game, 24)
     top = sorted(result.jumps, key=lambda jump: -jump.uses)[:_TOP_JUMPS]
     if top and not result.trap_squares:
-        uses = ", ".join(f"{j.from_} to {j.to} ({words.number(j.uses)})" for j in top)
+        uses = ", ".join(f"{j.from_} to {j.to} ({fmt.number(j.uses)})" for j in top)
         yield "Busiest jumps", f"{uses} a game"
 
 
 def _length_facts(length: "Length | race.Analysis") -> Iterator[tuple[str, str]]:
     if length.mean is not None and length.std is not None:
-        yield "Mean", f"{length.mean:.12g} turns, standard deviation {words.number(length.std)}"
+        yield "Mean", f"{length.mean:.12g} turns, standard deviation {fmt.number(length.std)}"
     if length.quantiles:
         yield "Median", f"{length.median:,}, and the likeliest length is {length.mode:,}"
         levels = (0.1, 0.25, 0.75, 0.9, 0.99)
@@ -115,9 +115,7 @@ def _ways(count: int | None) -> str:
     if count is None:
         return "endless or countless ways"
     digits = str(count)
-    return (
-        words.count(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
-    )
+    return fmt.count(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
 
 
 def _show_distribution(result: "race.Analysis") -> None:
@@ -132,7 +130,7 @@ def _show_distribution(result: "race.Analysis") -> None:
     table(
         ("Turns", "Chance", ""),
         (
-            (label, words.chance(share), bar(share / max(shares), 40))
+            (label, fmt.chance(share), bar(share / max(shares), 40))
             for (label, _, last), share in zip(rows, shares, strict=True)
             if share or last < math.inf
         ),
@@ -144,20 +142,20 @@ def _show_contest(result: "race.Analysis") -> None:
     if result.seat_wins is None:
         return
     heading(f"With {result.players} players")
-    rows = [(f"Player {seat} wins", words.chance(p)) for seat, p in enumerate(result.seat_wins, 1)]
+    rows = [(f"Player {seat} wins", fmt.chance(p)) for seat, p in enumerate(result.seat_wins, 1)]
     game = result.game
     if game and game.rounds.mean and game.mean_turns:
-        rounds = f"{words.number(game.rounds.mean)} rounds on average, median {game.rounds.median}"
-        rows.append(("Length", f"{rounds}; {words.number(game.mean_turns)} turns in all"))
+        rounds = f"{fmt.number(game.rounds.mean)} rounds on average, median {game.rounds.median}"
+        rows.append(("Length", f"{rounds}; {fmt.number(game.mean_turns)} turns in all"))
     elif game:
-        rows.append(("Nobody wins", words.chance(max(1 - game.finish_probability, 0))))
+        rows.append(("Nobody wins", fmt.chance(max(1 - game.finish_probability, 0))))
     facts(rows)
 
 
 def _show_squares(result: "race.Analysis") -> None:
     rows = (
-        (square, words.number(visits, ",.4f"), words.number(left))
-        + (("", "") if to is None else (to, words.number(uses, ",.4f")))
+        (square, fmt.number(visits, ",.4f"), fmt.number(left))
+        + (("", "") if to is None else (to, fmt.number(uses, ",.4f")))
         for square, visits, left, to, uses in _square_rows(result)
     )
     say()

@@ -14,9 +14,9 @@ from dicewalk.cli.running import SECONDS, SeedFlag, progress_bar
 from dicewalk.cli.terminal import facts, say
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import check_writable
-from dicewalk.race.search.designer import DEFAULT_SECONDS, DEFAULT_STD_TOLERANCE, DEFAULT_TOLERANCE
-from dicewalk.race.whatif.changes import existing_jump
-from dicewalk.race.writing import board_toml
+from dicewalk.race._design.design import DEFAULT_SECONDS, DEFAULT_STD_TOLERANCE, DEFAULT_TOLERANCE
+from dicewalk.race._sensitivity.changes import existing_jump
+from dicewalk.race.boardfile.writing import board_toml
 
 _JUMPS_SHOWN = 40
 

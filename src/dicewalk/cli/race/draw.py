@@ -7,10 +7,10 @@ from dicewalk import race, report
 from dicewalk.cli.output import OUT, JsonFlag, print_json
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.cli.terminal import complain, say
-from dicewalk.race.loading import DEFAULT_BOARD
+from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 from dicewalk.report.answers.race import board_line
 from dicewalk.report.boards import HeatName, check_size
-from dicewalk.report.forms import PICTURE_FORMS, checked_form
+from dicewalk.report.file_types import PICTURE_FORMS, checked_form
 
 
 def draw(

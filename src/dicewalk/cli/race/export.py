@@ -7,7 +7,7 @@ from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.core.errors import InputError
-from dicewalk.race.loading import DEFAULT_BOARD
+from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 
 
 def export(

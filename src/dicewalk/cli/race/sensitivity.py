@@ -14,14 +14,14 @@ from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, read_entries, read_jumps
 from dicewalk.cli.terminal import bar, heading, say, table
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.race.loading import DEFAULT_BOARD
-from dicewalk.race.whatif.highlights import possible_additions
-from dicewalk.race.whatif.rank_one import ACCURACY
-from dicewalk.report import words
+from dicewalk.race._sensitivity.highlights import possible_additions
+from dicewalk.race._sensitivity.rank_one import ACCURACY
+from dicewalk.race.boardfile.loading import DEFAULT_BOARD
+from dicewalk.report import format as fmt
 from dicewalk.report.answers.race import change_name, effect, jump_name, mean_text
 
 if TYPE_CHECKING:
-    from dicewalk.race.whatif.highlights import Highlights
+    from dicewalk.race._sensitivity.highlights import Highlights
 
 _JUMPS_SHOWN = 30
 _ADDITIONS_SHOWN = 3
@@ -171,7 +171,7 @@ def _show_highlights(result: "race.Sensitivity", found: "Highlights") -> None:
     ]
     if not found.additions:
         return
-    heading(f"Of {words.count(found.additions, 'possible new jump')}")
+    heading(f"Of {fmt.count(found.additions, 'possible new jump')}")
     if rows:
         table(("", "The strongest", "Mean", "Turns"), rows, "llrr")
     else:

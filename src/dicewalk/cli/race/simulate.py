@@ -11,9 +11,9 @@ from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
 from dicewalk.cli.terminal import bar, facts, heading, say, table
 from dicewalk.core.results import Estimate
-from dicewalk.race.loading import DEFAULT_BOARD
-from dicewalk.race.simulation import DEFAULT_MAX_TURNS
-from dicewalk.report import words
+from dicewalk.race._simulate.simulate import DEFAULT_MAX_TURNS
+from dicewalk.race.boardfile.loading import DEFAULT_BOARD
+from dicewalk.report import format as fmt
 
 _MOVES_SHOWN = 600
 
@@ -56,31 +56,31 @@ def _show_details(result: "race.Simulation") -> None:
         _show_runs(result)
     if result.shortest and result.longest:
         _show_histogram(result)
-        heading(f"Shortest game: {words.count(result.shortest, 'turn')} (roll:square)")
+        heading(f"Shortest game: {fmt.count(result.shortest, 'turn')} (roll:square)")
         say(moves_text(result.shortest_game, _MOVES_SHOWN))
-        heading(f"Longest game: {words.count(result.longest, 'turn')}")
+        heading(f"Longest game: {fmt.count(result.longest, 'turn')}")
         say(moves_text(result.longest_game, _MOVES_SHOWN))
 
 
 def _facts(result: "race.Simulation") -> Iterator[tuple[str, str]]:
     if result.counts:
-        yield "Simulated mean", words.between(result.mean, result.ci95, ",.4f")
+        yield "Simulated mean", fmt.between(result.mean, result.ci95, ",.4f")
     if result.exact_mean is not None:
-        yield "Exact mean", words.number(result.exact_mean, ",.4f")
+        yield "Exact mean", fmt.number(result.exact_mean, ",.4f")
     if result.counts and result.mean_rolls != result.mean:
         rolls = Estimate(result.mean_rolls, result.mean_rolls_ci95)
-        yield "Mean in rolls", words.estimated(rolls, ",.4f")
+        yield "Mean in rolls", fmt.estimated(rolls, ",.4f")
     if result.unfinished:
         yield (
             "Unfinished",
-            words.between(result.unfinished, result.unfinished_ci95, ".3%"),
+            fmt.between(result.unfinished, result.unfinished_ci95, ".3%"),
         )
     if result.trapped_games:
         finish = result.exact_finish_probability
-        exact = "" if finish is None else f"; the exact chance is {words.chance(1 - finish)}"
-        yield "Trapped", words.count(result.trapped_games, "game") + exact
+        exact = "" if finish is None else f"; the exact chance is {fmt.chance(1 - finish)}"
+        yield "Trapped", fmt.count(result.trapped_games, "game") + exact
     if result.cut_off_games:
-        games = words.count(result.cut_off_games, "game")
+        games = fmt.count(result.cut_off_games, "game")
         yield "Cut off", f"{games} at {result.max_turns:,} turns (see --max-turns)"
     if fit := result.chi_squared:
         test = f"chi-squared {fit.statistic:,.1f} on {fit.degrees_of_freedom:,} degrees"
@@ -95,9 +95,9 @@ def _show_runs(result: "race.Simulation") -> None:
             (
                 place,
                 f"{run.games:,}",
-                words.between(run.mean, run.ci95, ",.1f"),
-                words.number(run.shortest, ","),
-                words.number(run.longest, ","),
+                fmt.between(run.mean, run.ci95, ",.1f"),
+                fmt.number(run.shortest, ","),
+                fmt.number(run.longest, ","),
             )
             for place, run in enumerate(result.runs, 1)
         ),
@@ -126,8 +126,8 @@ def _show_histogram(result: "race.Simulation") -> None:
             (
                 label,
                 f"{games:,}",
-                words.chance(games / result.num_games),
-                "-" if pmf is None else words.chance(band_chance(pmf, first, last)),
+                fmt.chance(games / result.num_games),
+                "-" if pmf is None else fmt.chance(band_chance(pmf, first, last)),
                 bar(games / tallest, 24),
             )
             for label, games, first, last in rows

@@ -3,9 +3,9 @@
 from dicewalk.monopoly.engine.auctions import close_auction, open_auction
 from dicewalk.monopoly.engine.buildings import close_building_auction
 from dicewalk.monopoly.engine.codes import Matter
-from dicewalk.monopoly.engine.compiling import lowest, rule
 from dicewalk.monopoly.engine.deeds import set_owner
 from dicewalk.monopoly.engine.endings import go_bankrupt
+from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.ledger import current, pay, wealth
 from dicewalk.monopoly.engine.state import Game, Item
 

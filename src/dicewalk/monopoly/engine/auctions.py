@@ -1,8 +1,8 @@
 """Auctions. Each player names a limit once, and the price is where open bidding would stop."""
 
 from dicewalk.monopoly.engine.codes import NONE, Event, Matter
-from dicewalk.monopoly.engine.compiling import rule
 from dicewalk.monopoly.engine.deeds import sell_deed
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import log, put_on_agenda, seat_before
 from dicewalk.monopoly.engine.state import Deed, Game, Mask, Player
 

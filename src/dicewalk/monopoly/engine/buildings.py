@@ -2,8 +2,8 @@
 
 from dicewalk.monopoly.engine.auctions import bid, call_for_bids
 from dicewalk.monopoly.engine.codes import BANK, HOTEL, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.compiling import count, lowest, rule
 from dicewalk.monopoly.engine.deeds import houses_at, set_level
+from dicewalk.monopoly.engine.jit import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import collect, note, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
 

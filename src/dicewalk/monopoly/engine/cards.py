@@ -1,8 +1,8 @@
 """Chance and Community Chest."""
 
 from dicewalk.monopoly.engine.codes import HOTEL, NONE, Effect, Event, Matter, Phase
-from dicewalk.monopoly.engine.compiling import lowest, rule
 from dicewalk.monopoly.engine.jail import go_to_jail, put_under
+from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.ledger import (
     charge,
     collect,
@@ -11,7 +11,7 @@ from dicewalk.monopoly.engine.ledger import (
     put_on_agenda,
     seat_before,
 )
-from dicewalk.monopoly.engine.luck import below
+from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Card, Deck, Game, Player
 
 

@@ -13,7 +13,7 @@ from dicewalk.monopoly.engine.codes import (
     Matter,
     Refusal,
 )
-from dicewalk.monopoly.engine.compiling import count, lowest, rule
+from dicewalk.monopoly.engine.jit import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
 from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
 

@@ -3,11 +3,11 @@
 from dicewalk.monopoly.engine.auctions import auction_deeds
 from dicewalk.monopoly.engine.buildings import sell_down_to
 from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Phase
-from dicewalk.monopoly.engine.compiling import lowest, rule
 from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
+from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.ledger import count_landing, log, note, pay, wealth
-from dicewalk.monopoly.engine.luck import below
+from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Game, Player
 
 

@@ -1,7 +1,7 @@
 """Going to jail, getting out, and the cards that open the door."""
 
 from dicewalk.monopoly.engine.codes import BANK, CHANCE, CHEST, NONE, Event
-from dicewalk.monopoly.engine.compiling import rule
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import charge, log, note
 from dicewalk.monopoly.engine.state import Deck, Game, Player
 

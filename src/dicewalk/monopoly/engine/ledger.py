@@ -1,7 +1,7 @@
 """The log of events, the agenda of matters to settle, and payments."""
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter
-from dicewalk.monopoly.engine.compiling import rule
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Player
 
 

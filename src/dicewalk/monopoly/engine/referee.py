@@ -4,7 +4,7 @@ import numpy as np
 
 from dicewalk.monopoly.engine import auctions, buildings, cards, deeds, jail, trades
 from dicewalk.monopoly.engine.codes import BANK, CHANCE, Action, Event, Matter, Refusal
-from dicewalk.monopoly.engine.compiling import rule
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import charge, current, note
 from dicewalk.monopoly.engine.state import Deed, Game, Item, Player
 

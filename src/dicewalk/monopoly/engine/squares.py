@@ -2,10 +2,10 @@
 
 from dicewalk.monopoly.engine.cards import draw_card
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Phase, Place
-from dicewalk.monopoly.engine.compiling import rule
 from dicewalk.monopoly.engine.jail import go_to_jail
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import charge, log, pay, put_on_agenda
-from dicewalk.monopoly.engine.luck import throw_dice
+from dicewalk.monopoly.engine.rng import throw_dice
 from dicewalk.monopoly.engine.state import Deed, Game, Player, Square
 
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from dicewalk.monopoly.consistency import MAX_CARDS, MAX_DEEDS, MAX_SQUARES
 from dicewalk.monopoly.engine.codes import HOTEL, MAX_PLAYERS
+from dicewalk.monopoly.model.consistency import MAX_CARDS, MAX_DEEDS, MAX_SQUARES
 
 MAX_MATTERS = 64
 MAX_EVENTS = 4096

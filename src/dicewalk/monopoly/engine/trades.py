@@ -1,9 +1,9 @@
 """Trades of deeds, jail cards and cash between two players."""
 
 from dicewalk.monopoly.engine.codes import NONE, OFFERS_PER_TURN, Event, Matter, Refusal
-from dicewalk.monopoly.engine.compiling import rule
 from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import log, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Choice, Game, Player
 

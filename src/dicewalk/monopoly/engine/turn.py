@@ -3,9 +3,9 @@
 from dicewalk.monopoly.engine.agenda import work_through_agenda
 from dicewalk.monopoly.engine.cards import move_to
 from dicewalk.monopoly.engine.codes import DOUBLES_TO_JAIL, JAIL_TRIES, NONE, Event, Matter, Phase
-from dicewalk.monopoly.engine.compiling import rule
 from dicewalk.monopoly.engine.endings import award_game
 from dicewalk.monopoly.engine.jail import go_to_jail, pay_fine, release
+from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import (
     count_landing,
     log,
@@ -14,7 +14,7 @@ from dicewalk.monopoly.engine.ledger import (
     put_on_agenda,
     seat_after,
 )
-from dicewalk.monopoly.engine.luck import throw_dice
+from dicewalk.monopoly.engine.rng import throw_dice
 from dicewalk.monopoly.engine.squares import land
 from dicewalk.monopoly.engine.state import Game, Player
 

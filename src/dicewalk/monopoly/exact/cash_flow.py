@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Generic, TypeVar
 
-from dicewalk.monopoly.entries import Card
+from dicewalk.monopoly.exact.movement import Outcome
 from dicewalk.monopoly.exact.options import Per
 from dicewalk.monopoly.exact.turns import LongRun
-from dicewalk.monopoly.movement import Outcome
+from dicewalk.monopoly.model.entries import Card
 
 Amount = TypeVar("Amount", float, Fraction)
 

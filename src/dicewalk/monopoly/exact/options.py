@@ -6,8 +6,8 @@ from typing import Any, Literal, TypedDict, get_args
 from dicewalk.core.dice import DiceLike
 from dicewalk.core.errors import InputError, excerpt, suggest, whole_number
 from dicewalk.core.results import Result, in_json
-from dicewalk.monopoly.edition import Edition, EditionLike, load_edition
-from dicewalk.monopoly.movement import MAX_JAIL_TURNS, Held, Movement, Shuffle
+from dicewalk.monopoly.exact.movement import MAX_JAIL_TURNS, Held, Movement, Shuffle
+from dicewalk.monopoly.model.edition import Edition, EditionLike, load_edition
 
 Per = Literal["roll", "turn"]
 

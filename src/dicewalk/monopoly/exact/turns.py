@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq, fmpq_mat
 
 from dicewalk.chain.exact_solver import to_fraction, to_rational
+from dicewalk.monopoly.exact.movement import Movement, Outcome, Stage
 from dicewalk.monopoly.exact.options import Per
-from dicewalk.monopoly.movement import Movement, Outcome, Stage
 
 if TYPE_CHECKING:
     from dicewalk.chain.model import Chain

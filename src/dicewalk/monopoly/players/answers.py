@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.monopoly.edition import Edition
 from dicewalk.monopoly.engine.codes import Action
-from dicewalk.monopoly.play.decisions import Choice
+from dicewalk.monopoly.match.decisions import Choice
+from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.players.player import DeedView, Offer
 
 PASS = Choice(Action.PASS)

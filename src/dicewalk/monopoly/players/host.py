@@ -8,10 +8,10 @@ import numpy as np
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly.engine.codes import HOTEL, NEVER, Action, Matter, Refusal
 from dicewalk.monopoly.engine.deeds import why_not_spend
-from dicewalk.monopoly.play.decisions import REASONS, Choice, Question
-from dicewalk.monopoly.play.match import Match, Outcomes
-from dicewalk.monopoly.players.advice import as_offer
+from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
+from dicewalk.monopoly.match.match import Match, Outcomes
 from dicewalk.monopoly.players.answers import PASS, READERS, shown
+from dicewalk.monopoly.players.fallback import as_offer
 from dicewalk.monopoly.players.player import Offer, Player
 from dicewalk.monopoly.players.view import View
 from dicewalk.monopoly.players.watchdog import OutOfTime, Watchdog

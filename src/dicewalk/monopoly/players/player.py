@@ -4,7 +4,7 @@ import logging
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from dicewalk.monopoly.strategy import DEFAULT_STRATEGY, StrategyLike
+from dicewalk.monopoly.model.strategy import DEFAULT_STRATEGY, StrategyLike
 
 if TYPE_CHECKING:
     from dicewalk.monopoly.players.view import View
@@ -72,32 +72,32 @@ class Player:
 
     def buy(self, view: "View", deed: DeedView) -> bool:
         """Whether to buy the deed that you have landed on, at its price."""
-        return view._adviser.agrees("buy")
+        return view._fallback.agrees("buy")
 
     def bid(self, view: "View", deed: DeedView) -> int:
         """The most that you would pay for the deed at auction. 0 stays out."""
-        return view._adviser.bid()
+        return view._fallback.bid()
 
     def build(self, view: "View") -> Step | None:
         """One step, such as ("build", deed). You are asked again, until None ends your turn."""
-        return view._adviser.build()
+        return view._fallback.build()
 
     def bid_for_building(self, view: "View", hotel: bool) -> tuple[DeedLike, int] | None:
         """Your street for a scarce house or hotel and the most that you would pay, or None."""
-        return view._adviser.bid_for_building()
+        return view._fallback.bid_for_building()
 
     def jail(self, view: "View") -> WayOut:
         """Whether to "pay" the fine, use a "card", or "roll" for doubles."""
-        return view._adviser.way_out()
+        return view._fallback.way_out()
 
     def trade(self, view: "View") -> Offer | None:
         """An offer to make, or None. You are asked before each `build`."""
-        return view._adviser.trade()
+        return view._fallback.trade()
 
     def accept(self, view: "View", offer: Offer) -> bool:
         """Whether to take another player's offer."""
-        return view._adviser.agrees("accept")
+        return view._fallback.agrees("accept")
 
     def raise_cash(self, view: "View", debt: int) -> Step:
         """("sell", deed) or ("mortgage", deed). You are asked until your cash covers the debt."""
-        return view._adviser.raise_cash()
+        return view._fallback.raise_cash()

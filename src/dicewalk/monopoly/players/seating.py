@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dicewalk.core.errors import InputError, blame, excerpt
-from dicewalk.monopoly.edition import EditionLike
-from dicewalk.monopoly.play.match import Match, Outcomes
-from dicewalk.monopoly.play.setup import Setup
+from dicewalk.monopoly.match.match import Match, Outcomes
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.edition import EditionLike
+from dicewalk.monopoly.model.position import PositionLike
+from dicewalk.monopoly.model.rules import RulesLike
+from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strategy
 from dicewalk.monopoly.players.host import Host
 from dicewalk.monopoly.players.player import Player
-from dicewalk.monopoly.position import PositionLike
-from dicewalk.monopoly.rule_set import RulesLike
-from dicewalk.monopoly.strategy import Strategy, StrategyLike, load_strategy
 from dicewalk.runner.job import Chunk
 from dicewalk.runner.run import RunOptions, checked_jobs
 

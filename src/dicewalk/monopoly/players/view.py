@@ -10,11 +10,11 @@ from dicewalk.monopoly.engine.codes import BANK, Action, Refusal
 from dicewalk.monopoly.engine.jail import jail_cards
 from dicewalk.monopoly.engine.ledger import wealth
 from dicewalk.monopoly.engine.trades import why_not_approach
-from dicewalk.monopoly.play.match import Match
-from dicewalk.monopoly.players.advice import Adviser
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.model.rules import RuleSet
 from dicewalk.monopoly.players.answers import read_step
+from dicewalk.monopoly.players.fallback import Fallback
 from dicewalk.monopoly.players.player import DeedLike, DeedView
-from dicewalk.monopoly.rule_set import RuleSet
 
 
 class SeatView(NamedTuple):
@@ -129,8 +129,8 @@ class View:
         return self._open
 
     @property
-    def _adviser(self) -> Adviser:
-        return Adviser(self._match, self._seat, self._method, self._deed)
+    def _fallback(self) -> Fallback:
+        return Fallback(self._match, self._seat, self._method, self._deed)
 
     def _close(self) -> None:
         vars(self)["_open"] = None

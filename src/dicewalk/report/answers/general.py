@@ -4,8 +4,8 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from dicewalk._reproduce import Reproduction
     from dicewalk.race import Bench
-    from dicewalk.reproduction import Reproduction
 
 
 def timed(result: "Bench") -> str:

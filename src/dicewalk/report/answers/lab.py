@@ -6,13 +6,13 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from dicewalk.core.results import Estimate
-from dicewalk.report import words
+from dicewalk.report import format as fmt
 from dicewalk.report.answers.monopoly import game_line, none_finished
-from dicewalk.report.words import Listing
+from dicewalk.report.format import Listing
 
 if TYPE_CHECKING:
     from dicewalk.monopoly import Comparison, Optimization, Strategy, Tournament
-    from dicewalk.monopoly.lab.effects import Variant
+    from dicewalk.monopoly.lab.compare.result import Variant
 
 
 def compared(result: "Comparison") -> str:
@@ -28,9 +28,9 @@ def contested(result: "Tournament | Optimization") -> str:
 def comparison(result: "Comparison") -> str:
     first, last = result.variants[0], result.variants[-1]
     answer = (
-        f"With {last.name}, {words.percent(last.unfinished.value)} of games were unfinished after "
-        f"{words.count(result.rounds, 'round')}, "
-        f"against {words.percent(first.unfinished.value)} with {first.name}."
+        f"With {last.name}, {fmt.percent(last.unfinished.value)} of games were unfinished after "
+        f"{fmt.count(result.rounds, 'round')}, "
+        f"against {fmt.percent(first.unfinished.value)} with {first.name}."
     )
     own, base = last.finished_length.value, first.finished_length.value
     if math.isfinite(own + base):
@@ -57,9 +57,9 @@ def comparison_tables(result: "Comparison") -> Iterator[Listing]:
 def _cells(variant: "Variant", key: str) -> tuple[str, str]:
     own, change = getattr(variant, key), getattr(variant.difference, key, None)
     if key.endswith("length"):
-        return words.estimated(own, ",.1f"), words.estimated(change, "+,.1f") if change else ""
-    text = words.points(own) if key == "seat_advantage" else words.estimated(own)
-    return text, words.points(change) if change else ""
+        return fmt.estimated(own, ",.1f"), fmt.estimated(change, "+,.1f") if change else ""
+    text = fmt.points(own) if key == "seat_advantage" else fmt.estimated(own)
+    return text, fmt.points(change) if change else ""
 
 
 def may_be_luck(lead: Estimate) -> bool:
@@ -79,8 +79,8 @@ def tournament(result: "Tournament") -> str:
     if leader.wins.ci95 is None:
         doubt = " That is too few games for an interval, so it may all be luck."
     return (
-        f"{leader.name} won {words.estimated(leader.wins)} of its games, "
-        f"where a fair share is {words.percent(result.fair_share)}.{doubt}"
+        f"{leader.name} won {fmt.estimated(leader.wins)} of its games, "
+        f"where a fair share is {fmt.percent(result.fair_share)}.{doubt}"
     )
 
 
@@ -94,9 +94,9 @@ def standings(result: "Tournament") -> Listing:
     rows = [
         (
             "field: " * each.in_field + each.name,
-            words.estimated(each.wins),
-            words.percent(each.unfinished.value),
-            words.points(each.behind_leader) if each.behind_leader else "",
+            fmt.estimated(each.wins),
+            fmt.percent(each.unfinished.value),
+            fmt.points(each.behind_leader) if each.behind_leader else "",
         )
         for each in (result.entrants[place] for place in ranking(result))
     ]
@@ -111,8 +111,8 @@ def meetings(result: "Tournament") -> Listing:
         (
             names[a],
             names[b],
-            *(words.percent(m.wins.value) for m in (one, other)),
-            words.points(one.lead),
+            *(fmt.percent(m.wins.value) for m in (one, other)),
+            fmt.points(one.lead),
         )
         for a, b in combinations(ranking(result), 2)
         if (one := met[a][b]) and (other := met[b][a])
@@ -127,15 +127,15 @@ def optimization(result: "Optimization") -> str:
     field = ", ".join(dict.fromkeys(each.name for each in result.against))
     unclear = may_be_luck(result.gain) or result.gain.value < 0
     return (
-        f"The learned strategy won {words.estimated(result.wins)} of fresh games against {field}, "
-        f"where the one that it started from won {words.percent(result.start_wins.value)}."
+        f"The learned strategy won {fmt.estimated(result.wins)} of fresh games against {field}, "
+        f"where the one that it started from won {fmt.percent(result.start_wins.value)}."
     ) + " That is no clear gain: allow more games, or more trial games." * unclear
 
 
 def optimization_facts(result: "Optimization") -> list[tuple[str, str]]:
     return [
-        (f"Gain on {words.clipped(result.start.name, 32)}", words.points(result.gain)),
-        ("Unfinished", words.estimated(result.unfinished)),
+        (f"Gain on {fmt.clipped(result.start.name, 32)}", fmt.points(result.gain)),
+        ("Unfinished", fmt.estimated(result.unfinished)),
         ("Fresh games", f"{result.final_games:,}"),
     ]
 

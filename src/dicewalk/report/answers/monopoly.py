@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from dicewalk.core.results import Estimate
-from dicewalk.report import words
+from dicewalk.report import format as fmt
 
 if TYPE_CHECKING:
     from dicewalk import monopoly
@@ -65,7 +65,7 @@ def odds(result: "monopoly.Odds") -> str:
     if result.turns is None:
         answer = f"In the long run, a {result.per} most often ends on {named(top)}."
     else:
-        turns = words.count(result.turns, "turn")
+        turns = fmt.count(result.turns, "turn")
         answer = f"After {turns} from {result.start_name}, the likeliest square is {named(top)}."
     deed = max(result.edition.deeds, key=result.squares.__getitem__, default=top)
     if top not in (deed, *result.edition.deeds) and result.squares[deed]:
@@ -76,14 +76,14 @@ def odds(result: "monopoly.Odds") -> str:
 def returns(result: "monopoly.Returns") -> str:
     for first in result.sets[:1]:
         if math.isfinite(soonest := first.payback[first.best]):
-            name = f"{words.spaced(first.name)} ({first.levels[first.best]})"
+            name = f"{fmt.spaced(first.name)} ({first.levels[first.best]})"
             time = f"{payback_text(soonest)} opponent {result.per}s"
             return f"The quickest set to pay back is {name}: in {time}."
     return "No set ever pays back."
 
 
 def payback_text(time: float, spec: str = ",.1f") -> str:
-    return "never" if math.isinf(time) else words.number(time, spec)
+    return "never" if math.isinf(time) else fmt.number(time, spec)
 
 
 def table(result: "monopoly.TurnTable") -> str:
@@ -100,13 +100,13 @@ def routes(result: "monopoly.Routes") -> str:
     if not count:
         return f"No turn leads {ends}."
     return (
-        f"{words.count(count, 'route')} {'leads' if count == 1 else 'lead'} {ends} in one turn, "
+        f"{fmt.count(count, 'route')} {'leads' if count == 1 else 'lead'} {ends} in one turn, "
         f"with a chance of {result.probability_exact} = {result.probability:.6g} in all."
     )
 
 
 def none_finished(rounds: int) -> str:
-    return f"No game finished within {words.count(rounds, 'round')}."
+    return f"No game finished within {fmt.count(rounds, 'round')}."
 
 
 def simulation(result: "monopoly.Simulation") -> str:
@@ -114,11 +114,11 @@ def simulation(result: "monopoly.Simulation") -> str:
     if not best:
         return none_finished(result.rounds)
     seat = result.seat_wins.index(best)
-    share = words.between(best, result.seat_wins_ci95[seat])
+    share = fmt.between(best, result.seat_wins_ci95[seat])
     if math.isfinite(median):
-        length = f"Half of the games were over within {words.count(round(median), 'round')}."
+        length = f"Half of the games were over within {fmt.count(round(median), 'round')}."
     else:
-        length = f"Most games were still going after {words.count(result.rounds, 'round')}."
+        length = f"Most games were still going after {fmt.count(result.rounds, 'round')}."
     return f"Player {seat + 1} won most often: {share} of games. {length}"
 
 
@@ -127,7 +127,7 @@ SET_COLUMNS = ("Set", "Completed before a bankruptcy", "Its first holder won")
 
 def set_rows(result: "monopoly.Simulation") -> list[tuple[str, str, str]]:
     return [
-        (words.spaced(name), words.estimated(each.held), words.estimated(each.wins))
+        (fmt.spaced(name), fmt.estimated(each.held), fmt.estimated(each.wins))
         for name, each in result.sets.items()
         if each.held.value
     ]
@@ -135,19 +135,19 @@ def set_rows(result: "monopoly.Simulation") -> list[tuple[str, str, str]]:
 
 def trace(result: "monopoly.Trace") -> str:
     ending = f"Player {result.winner} won in" if result.winner else "unfinished after"
-    rounds = words.count(result.rounds, "round")
+    rounds = fmt.count(result.rounds, "round")
     return f"Game {result.game} of seed {result.seed}: {ending} {rounds}."
 
 
 def endless(result: "monopoly.Endless") -> str:
     if "joint" in result.left_out or result.undecided_games > result.num_games / 100:
-        share = words.share(result.never_ends["direct"])
-        return f"{share} of games are still going after {words.count(result.rounds, 'round')}."
-    return f"{words.share(result.never_ends['joint'])} of games never end."
+        share = fmt.share(result.never_ends["direct"])
+        return f"{share} of games are still going after {fmt.count(result.rounds, 'round')}."
+    return f"{fmt.share(result.never_ends['joint'])} of games never end."
 
 
 def ruin(result: "monopoly.Ruin") -> str:
     if result.either_ruined == Estimate(1.0, None):
         return "On this board, someone is sure to go broke in the end."
-    chance = words.share(result.either_ruined)
+    chance = fmt.share(result.either_ruined)
     return f"On this board, the chance that someone ever goes broke is {chance}."

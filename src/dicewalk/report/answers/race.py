@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dicewalk.report import words
+from dicewalk.report import format as fmt
 
 if TYPE_CHECKING:
     from dicewalk.chain.length import LengthAnalysis
@@ -32,9 +32,9 @@ def board_line(board: "Board") -> str:
 
 
 def _features(board: "Board") -> Iterator[str]:
-    yield words.count(board.size, "square")
-    yield words.count(len(board.ladders), "ladder")
-    yield words.count(len(board.snakes), "snake")
+    yield fmt.count(board.size, "square")
+    yield fmt.count(len(board.ladders), "ladder")
+    yield fmt.count(len(board.snakes), "snake")
     yield board.dice.name if "d" in board.dice.name else f"spinner {_faces(board.dice.name)}"
     yield _OVERSHOOT[board.overshoot]
     if board.start:
@@ -50,7 +50,7 @@ def _features(board: "Board") -> Iterator[str]:
     if board.third_six != "move":
         yield _THIRD_SIX[board.third_six]
     if board.miss_turn:
-        yield words.count(len(board.miss_turn), "miss-a-turn square")
+        yield fmt.count(len(board.miss_turn), "miss-a-turn square")
 
 
 def _faces(spinner: str) -> str:
@@ -59,12 +59,12 @@ def _faces(spinner: str) -> str:
 
 def analysis(result: "LengthAnalysis") -> str:
     if result.mean is not None:
-        return f"One player needs {words.number(result.mean)} turns on average."
+        return f"One player needs {fmt.number(result.mean)} turns on average."
     if result.shortest is None:
         return "This game never ends: the goal cannot be reached."
     # So small a difference from 1 may be all rounding error.
     rare = result.finish_probability > 0.99995
-    trapped = "under 0.01%" if rare else words.chance(min(1 - result.finish_probability, 1 - 1e-15))
+    trapped = "under 0.01%" if rare else fmt.chance(min(1 - result.finish_probability, 1 - 1e-15))
     return f"This game may never end: {trapped} of players are trapped."
 
 
@@ -72,11 +72,11 @@ def simulation(result: "Simulation") -> str:
     if not result.counts:
         return "No game finished."
     games = "Finished games" if result.unfinished else "Games"
-    return f"{games} lasted {words.between(result.mean, result.ci95, ',.2f')} turns on average."
+    return f"{games} lasted {fmt.between(result.mean, result.ci95, ',.2f')} turns on average."
 
 
 def design(result: "Design") -> str:
-    length = f"takes {words.number(result.mean)} turns on average."
+    length = f"takes {fmt.number(result.mean)} turns on average."
     if result.reached:
         return f"Found a board that {length}"
     return f"The target was not reached. The best board found {length}"
@@ -85,10 +85,10 @@ def design(result: "Design") -> str:
 def sensitivity(result: "Sensitivity") -> str:
     if result.mean is None:
         return "As it stands, the board has a trap: a game may never end."
-    answer = f"As it stands, one player needs {words.number(result.mean)} turns on average."
+    answer = f"As it stands, one player needs {fmt.number(result.mean)} turns on average."
     if found := result.highlights:
         slow, quick = found.slow_ladders.count, found.quick_snakes.count
-        ladders, snakes = words.count(slow, "new ladder"), words.count(quick, "new snake")
+        ladders, snakes = fmt.count(slow, "new ladder"), fmt.count(quick, "new snake")
         if slow or quick:
             answer += f" Oddly, {ladders} would lengthen the game, and {snakes} would shorten it."
     elif len(result.changes) == 1:
@@ -109,11 +109,11 @@ def change_name(change: "Change") -> str:
 
 
 def mean_text(mean: float | None) -> str:
-    return "trap" if mean is None or math.isinf(mean) else words.number(mean)
+    return "trap" if mean is None or math.isinf(mean) else fmt.number(mean)
 
 
 def effect(result: "Sensitivity", change: "Change") -> str:
     """What the change adds to the mean, unless there is a trap before or after."""
     if change.mean is None or result.mean is None:
         return ""
-    return words.number(change.mean - result.mean, "+,.2f")
+    return fmt.number(change.mean - result.mean, "+,.2f")

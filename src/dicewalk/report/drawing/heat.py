@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from dicewalk.chain.model import Floats
-from dicewalk.report import words
+from dicewalk.report import format as fmt
 from dicewalk.report.drawing.scene import Box, Label, Scene, ems
 from dicewalk.report.palette import FAINT, HEAT, MUTED, shades
 
@@ -23,7 +23,7 @@ class Heat:
     """For each square. NaN is shown as `absent`, and infinity as `endless`."""
     absent: str = ""
     endless: str = ""
-    text: Callable[[float], str] = words.short
+    text: Callable[[float], str] = fmt.short
     ramp: Sequence[str] = shades(HEAT)
 
     @cached_property
@@ -62,7 +62,7 @@ class Heat:
 def frame(scene: Scene, subtitle: str, heat: Heat | None) -> Scene:
     """Add the title above and any legend below, at a size that suits the board."""
     unit, middle = scene.width / 100, (scene.left + scene.right) / 2
-    title = words.clipped(scene.title, 80)
+    title = fmt.clipped(scene.title, 80)
     sizes = [min(most, 88 / max(ems(text), 1)) for most, text in ((3.8, title), (2.3, subtitle))]
     scene.shapes += [
         Label(middle, scene.top - 5.6 * unit, title, sizes[0] * unit, bold=True),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from dicewalk.race.board import Board
-from dicewalk.report import words
+from dicewalk.report import format as fmt
 from dicewalk.report.drawing.heat import Heat, frame
 from dicewalk.report.drawing.jumps import ladder, snake
 from dicewalk.report.drawing.scene import Box, Label, Polygon, Scene, Shape, Spot, ems
@@ -68,7 +68,7 @@ def race_scene(
         scene.spots.append(Spot(square, cell, (name, *remarks.get(square, ()), *details(square))))
     scene.shapes += _signs(board, cells)
     counts = (board.size, "square"), (len(board.ladders), "ladder"), (len(board.snakes), "snake")
-    return frame(scene, subtitle or ", ".join(words.count(*each) for each in counts), heat)
+    return frame(scene, subtitle or ", ".join(fmt.count(*each) for each in counts), heat)
 
 
 def _cells(board: Board) -> dict[int, Box]:
@@ -108,5 +108,5 @@ def _star(centre: complex) -> Polygon:
 def _remarks(board: Board) -> dict[int, list[str]]:
     remarks = {foot: [f"Ladder up to {top}"] for foot, top in board.ladders}
     remarks |= {head: [f"Snake down to {tail}"] for head, tail in board.snakes}
-    remarks |= {square: [f"Miss {words.count(n, 'turn')}"] for square, n in board.miss_turn}
+    remarks |= {square: [f"Miss {fmt.count(n, 'turn')}"] for square, n in board.miss_turn}
     return remarks | {board.goal_square: ["The goal"]}

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from dicewalk.monopoly.edition import Edition
-from dicewalk.report import words
+from dicewalk.monopoly.model.edition import Edition
+from dicewalk.report import format as fmt
 from dicewalk.report.drawing.heat import Heat, frame
 from dicewalk.report.drawing.scene import Box, Label, Scene, Shape, Spot, ems
 from dicewalk.report.palette import INK, MUTED, WHITE, ink_on, set_colours
@@ -49,7 +49,7 @@ def ring_scene(
         scene.spots.append(Spot(number, cell, (*lines, *details(number))))
     if heat:
         scene.shapes += _ranking(whole.inset(_DEPTH + 70), edition, heat, bands)
-    return frame(scene, words.clipped(edition.description, 100), heat)
+    return frame(scene, fmt.clipped(edition.description, 100), heat)
 
 
 def _places(across: int, down: int) -> Iterator[tuple[Box, int]]:
@@ -119,7 +119,7 @@ def _ranking(space: Box, edition: Edition, heat: Heat, bands: dict[int, str]) ->
     for number in np.argsort(-values, kind="stable")[:rows].tolist():
         y += _RANK_HEIGHT
         length = 330 * values[number] / values.max()
-        name = words.clipped(edition.squares[number].name, 26)
+        name = fmt.clipped(edition.squares[number].name, 26)
         yield Label(x - 16, y + 9, name, min(25, 310 / ems(name)), anchor="end")
         yield Box(x, y - 17, length, 34, bands.get(number, MUTED), min(5, length / 2))
         yield Label(x + length + 12, y + 9, heat.text(values[number]), 24, MUTED, "start")

@@ -1,0 +1,84 @@
+"""What a built-in player thinks deeds are worth, and how much cash it can spare."""
+
+from dicewalk.monopoly.engine.codes import MAX_PLAYERS
+from dicewalk.monopoly.engine.deeds import lifting_cost
+from dicewalk.monopoly.engine.jit import count, lowest, rule
+from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
+
+
+@rule
+def threat(game: Game, player: Player) -> int:
+    """The highest rent that any opponent charges."""
+    highest = 0
+    for seat in range(MAX_PLAYERS):
+        highest = max(highest, game.top_rents[seat] * (seat != player.seat))
+    return highest
+
+
+@rule
+def reserve(game: Game, player: Player) -> int:
+    tactics = game.tactics[player.seat]
+    if not tactics.reserve_rent:
+        return tactics.reserve
+    return max(tactics.reserve, int(tactics.reserve_rent * threat(game, player)))
+
+
+@rule
+def loose_deeds(game: Game, player: Player) -> Mask:
+    """The deeds that could be mortgaged without stopping any building."""
+    return player.deeds & ~game.mortgaged & ~game.in_sets
+
+
+@rule
+def credit(game: Game, player: Player) -> int:
+    """What mortgaging the loose deeds would raise."""
+    total, deeds = 0, loose_deeds(game, player)
+    while deeds:
+        deed = game.deeds[lowest(deeds)]
+        deeds ^= deed.bit
+        total += deed.mortgage
+    return total
+
+
+@rule
+def _progress(group: Group, before: Mask, after: Mask) -> float:
+    """The share of a whole set's value that a change of holdings gains.
+
+    The fourth power leaves four fifths of it to the last street of three.
+    """
+    old, new = count(before & group.deeds), count(after & group.deeds)
+    return (new**4 - old**4) / (group.end - group.first) ** 4
+
+
+@rule
+def deed_value(game: Game, player: Player, deed: Deed) -> int:
+    """What a deed from the bank is worth, for its own sake and to keep it from an opponent."""
+    tactics, group = game.tactics[player.seat], game.groups[deed.group]
+    rival = 0
+    for seat in range(game.rules.seats):
+        held = game.players[seat].deeds & group.deeds
+        if seat != player.seat and count(held) > count(rival):
+            rival = held
+    progress = _progress(group, player.deeds, player.deeds | deed.bit)
+    progress += tactics.blocking * _progress(group, rival, rival | deed.bit)
+    return tactics.deed_values[deed.number] + int(progress * tactics.set_values[group.number])
+
+
+@rule
+def trade_gain(game: Game, player: Player, partner: Player, swapped: Mask) -> int:
+    """What the player gains, before any cash, if these deeds change hands between the two."""
+    tactics = game.tactics[player.seat]
+    gain, deeds, valued = 0, swapped, 0
+    while deeds:
+        deed = game.deeds[lowest(deeds)]
+        group = game.groups[deed.group]
+        deeds ^= deed.bit
+        value = tactics.deed_values[deed.number]
+        value -= lifting_cost(deed) if game.mortgaged & deed.bit else 0
+        gain += -value if deed.owner == player.seat else value
+        if not valued & group.bit:
+            valued |= group.bit
+            progress = _progress(group, player.deeds, player.deeds ^ swapped)
+            progress -= tactics.blocking * _progress(group, partner.deeds, partner.deeds ^ swapped)
+            gain += int(progress * tactics.set_values[group.number])
+    return gain

@@ -1,0 +1,221 @@
+"""Everything that one roll can do to a token, listed once for every exact answer to build on.
+
+A *state* is where a token rests between turns: a square, or a turn in jail. The first turn in
+jail takes the number of Go To Jail, where no token rests, and later ones follow the last square.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from dicewalk.core.errors import InputError
+from dicewalk.monopoly.exact.card_draws import Arrival, Decks, Draw, Drawn
+from dicewalk.monopoly.model.dice_pair import Throw
+from dicewalk.monopoly.model.edition import Edition, Move, RailroadChoice, number_or_name
+from dicewalk.monopoly.model.entries import Card
+
+DOUBLES_TO_JAIL = 3
+MAX_JAIL_TURNS = 3
+MAX_OUTCOMES = 500_000
+
+Shuffle = Literal["draw", "turn"]
+Held = Literal["none", "chance", "community-chest", "both"]
+
+
+class Stage(NamedTuple):
+    """A token about to roll, with the doubles thrown and cards kept out so far in this turn."""
+
+    state: int
+    doubles: int = 0
+    drawn: Drawn = ()
+
+
+class Outcome(NamedTuple):
+    """One way that a roll can go. Sums of money are not negative, whoever pays them.
+
+    The rent due on `square` is `rent_multiplier` times its entry in `Square.rent_levels`, plus
+    `fresh_roll_multiplier` times a fresh roll. On a utility the first includes the dice's total.
+    """
+
+    probability: Fraction
+    total: int
+    doubles: bool
+    square: int
+    state: int
+    jailed: bool
+    landed: int | None = None  # Where the dice led, before any card. None if they moved nothing.
+    draws: tuple[Draw, ...] = ()
+    next_roll: Stage | None = None  # None when the turn is over.
+    salary: int = 0
+    jail_fine: int = 0
+    tax: int = 0  # The flat amount, even where a share of worth could be paid instead.
+    rent_multiplier: int = 1
+    fresh_roll_multiplier: int = 0
+
+
+@dataclass(eq=False)
+class Movement:
+    """How a token moves on `edition`.
+
+    jail_turns: 1 pays at once and takes a normal turn. 2 tries once for doubles first. 3 tries
+        three times, and after the third failure pays and moves by that roll.
+    jail_reroll: the doubles that free a player earn another roll, which officially they do not.
+    shuffle: the decks are whole at each "draw", or only at the start of each "turn".
+    held: the decks whose jail cards players are holding.
+    one_roll: every turn is one roll, and doubles matter only in jail.
+    itemise_cards: cards that leave the token where it is are separate outcomes, not one.
+    """
+
+    edition: Edition
+    jail_turns: int = 1
+    jail_reroll: bool = False
+    shuffle: Shuffle = "draw"
+    held: Held = "none"
+    one_roll: bool = False
+    railroad_choice: RailroadChoice = "next"
+    itemise_cards: bool = True
+    _listed: dict[Stage, tuple[Outcome, ...]] = field(default_factory=dict, init=False, repr=False)
+    _count: int = field(default=0, init=False, repr=False)
+
+    @cached_property
+    def jail_states(self) -> tuple[int, ...]:
+        """The state of each turn in jail."""
+        if self.edition.jail is None:
+            return ()
+        size = self.edition.size
+        spare = (*self.edition.of_kind("go_to_jail")[:1], *range(size, size + MAX_JAIL_TURNS))
+        return spare[: self.jail_turns]
+
+    @cached_property
+    def size(self) -> int:
+        """The number of states."""
+        return max((self.edition.size - 1, *self.jail_states)) + 1
+
+    @cached_property
+    def state_names(self) -> tuple[str, ...]:
+        names = dict(enumerate(square.name for square in self.edition.squares))
+        if self.edition.jail is not None:
+            names[self.edition.jail] += " (just visiting)"
+        for turn, state in enumerate(self.jail_states, 1):
+            names[state] = "In Jail" if self.jail_turns == 1 else f"In Jail (turn {turn})"
+        return tuple(names.values())
+
+    def square_of(self, state: int) -> int:
+        """The square on which a token in `state` stands."""
+        jail = self.edition.jail
+        return jail if jail is not None and state in self.jail_states else state
+
+    def state_at(self, square: int) -> int:
+        """The state of a token put on `square`: any Go To Jail is the first turn in jail."""
+        sent = square < self.edition.size and self.edition.squares[square].kind == "go_to_jail"
+        return self.jail_states[0] if sent else square
+
+    def find_states(self, state: int | str) -> tuple[int, ...]:
+        """The states that a number or a name could mean. "In Jail" is the first turn there."""
+        state = number_or_name(state, self.size)
+        if isinstance(state, int):
+            return (self.state_at(state),)
+        spelled = " ".join(state.casefold().replace("-", " ").split())
+        named = [n for n, name in enumerate(self.state_names) if name.casefold() == spelled]
+        if not named and self.jail_states and spelled == "in jail":
+            named = [self.jail_states[0]]
+        return tuple(dict.fromkeys(map(self.state_at, named or self.edition.find_all(state))))
+
+    def outcomes(self, stage: Stage | int) -> tuple[Outcome, ...]:
+        """Every outcome of the next roll. A bare state stands for the start of a turn."""
+        stage = stage if isinstance(stage, Stage) else Stage(stage)
+        if stage not in self._listed:
+            self._listed[stage] = tuple(self._list(stage))
+        return self._listed[stage]
+
+    def _list(self, stage: Stage) -> Iterator[Outcome]:
+        stage = stage._replace(state=self.state_at(stage.state))
+        for throw in self.edition.dice_pair.throws:
+            outcomes = self._throw(stage, throw)
+            self._count += len(outcomes)
+            if self._count > MAX_OUTCOMES:
+                raise InputError(
+                    f"these dice and cards give over {MAX_OUTCOMES:,} outcomes of a roll, which is "
+                    "the limit. Use smaller dice, fewer cards that move, or a shuffle at each draw."
+                )
+            yield from outcomes
+
+    def _throw(self, stage: Stage, throw: Throw) -> list[Outcome]:
+        again, fine = throw.doubles and not self.one_roll, 0
+        if stage.state in self.jail_states:
+            turn = self.jail_states.index(stage.state) + 1
+            if turn == self.jail_turns < MAX_JAIL_TURNS:
+                fine = self.edition.jail_fine
+            elif throw.doubles:
+                again = again and self.jail_reroll
+            elif turn == MAX_JAIL_TURNS:
+                fine = self.edition.jail_fine
+            else:
+                return [self._locked_up(throw, self.jail_states[turn])]
+        if again and stage.doubles + 1 == DOUBLES_TO_JAIL:
+            if self.jail_states:
+                return [self._locked_up(throw, self.jail_states[0])]
+            again = False
+        move = self.edition.step(self.square_of(stage.state), throw.total)
+        doubles = stage.doubles + 1 if again else 0
+        return [
+            self._moved(throw, move, arrival, doubles, fine)
+            for arrival in self._decks.arrivals(move.square, stage.drawn)
+        ]
+
+    def _locked_up(self, throw: Throw, state: int) -> Outcome:
+        return Outcome(
+            probability=throw.probability,
+            total=throw.total,
+            doubles=throw.doubles,
+            square=self.square_of(state),
+            state=state,
+            jailed=True,
+        )
+
+    def _moved(
+        self, throw: Throw, move: Move, arrival: Arrival, doubles: int, fine: int
+    ) -> Outcome:
+        """`doubles` is the number thrown in this turn, if they earn another roll, and else 0."""
+        square = self.edition.squares[arrival.square]
+        card = arrival.draws[-1].card if arrival.draws else None
+        multiplier = card.rent_multiplier if card else 1
+        fresh = card.fresh_roll_multiplier if card else None
+        if square.kind == "utility":
+            multiplier *= throw.total if fresh is None else 0
+        over = arrival.jailed or not doubles
+        return Outcome(
+            probability=throw.probability * arrival.probability,
+            total=throw.total,
+            doubles=throw.doubles,
+            square=arrival.square,
+            state=self.jail_states[0] if arrival.jailed else arrival.square,
+            jailed=arrival.jailed,
+            landed=move.square,
+            draws=arrival.draws,
+            next_roll=None if over else Stage(arrival.square, doubles, arrival.drawn),
+            salary=(move.salaries + arrival.salaries) * self.edition.salary,
+            jail_fine=fine,
+            tax=square.amount,
+            rent_multiplier=multiplier,
+            fresh_roll_multiplier=fresh or 0,
+        )
+
+    @cached_property
+    def _decks(self) -> Decks:
+        def in_play(deck: str, card: Card) -> bool:
+            return card.effect != "jail_free" or self.held not in ("both", deck.replace("_", "-"))
+
+        cards = {
+            deck: [card for card in cards if in_play(deck, card)]
+            for deck, cards in self.edition.decks.items()
+        }
+        return Decks(
+            self.edition,
+            cards,
+            put_back=self.shuffle == "draw",
+            itemise=self.itemise_cards,
+            choice=self.railroad_choice,
+        )

@@ -1,0 +1,138 @@
+"""Where a token is: in the long run, or after a given number of turns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Unpack
+
+import numpy as np
+from flint import fmpq_mat, fmpz_mat
+from numpy.typing import NDArray
+
+from dicewalk.core.errors import InputError, whole_number
+from dicewalk.core.results import Table
+from dicewalk.monopoly.exact.options import (
+    IF_EXACT,
+    MovementOptions,
+    MovementResult,
+    Per,
+    inputs,
+    movement_for,
+    one_of,
+)
+from dicewalk.monopoly.exact.turns import LongRun, fractions, turn_matrix
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike, only_one
+
+MAX_TURNS = 10**9
+MAX_DIGITS = 5_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Odds(MovementResult):
+    """The share of rolls or turns that end on each square. Jail's includes `in_jail`.
+
+    With `turns`, the shares are for the end of that turn. `rolls_per_turn` is always long-run.
+    """
+
+    kind = "monopoly odds"
+
+    per: Per
+    turns: int | None
+    start: int
+    start_name: str
+    names: tuple[str, ...]
+    squares: NDArray[np.float64]
+    in_jail: float
+    sets: Mapping[str, float]
+    rolls_per_turn: float
+    squares_exact: tuple[Fraction, ...] | None = field(metadata=IF_EXACT)
+    in_jail_exact: Fraction | None = field(metadata=IF_EXACT)
+    sets_exact: Mapping[str, Fraction] | None = field(metadata=IF_EXACT)
+    rolls_per_turn_exact: Fraction | None = field(metadata=IF_EXACT)
+
+    def _table(self) -> Table:
+        sets = {deed: name for name, deeds in self.edition.sets.items() for deed in deeds}
+        shares = self.squares_exact or self.squares.tolist()
+        rows = ((n, name, sets.get(n, ""), shares[n]) for n, name in enumerate(self.names))
+        return Table(("square", "name", "set", "probability"), rows)
+
+
+def odds(
+    edition: EditionLike = DEFAULT_EDITION,
+    *,
+    per: Per | None = None,
+    turns: int | None = None,
+    start: int | str = 0,
+    exact: bool = False,
+    **options: Unpack[MovementOptions],
+) -> Odds:
+    """The long-run odds of each square `per` roll (the default) or turn.
+
+    With `turns`, the odds of being on each square after that many turns from `start`.
+    """
+    per = one_of(per or ("roll" if turns is None else "turn"), "per", Per)
+    if turns is not None:
+        turns = whole_number(turns, "the number of turns", 0, MAX_TURNS)
+        if per == "roll":
+            raise InputError("odds after a number of turns cannot be per roll. Leave one out.")
+    movement = movement_for(edition, options)
+    board, matrix = movement.edition, turn_matrix(movement)
+    origin = only_one(start, movement.find_states(start), movement.state_names)
+    long_run = LongRun(movement, matrix, origin)
+    if turns is not None:
+        states = (_after_exactly if exact else _after)(matrix, origin, turns)
+    elif per == "turn":
+        states = long_run.turn_shares
+    else:
+        states = long_run.mean("roll", movement.size, lambda outcome: [(outcome.state, 1)])
+    squares = [Fraction(0)] * board.size
+    for state, share in enumerate(states):
+        squares[movement.square_of(state)] += share
+    in_jail = _total(states, movement.jail_states)
+    sets = {name: _total(squares, deeds) for name, deeds in board.sets.items()}
+    return Odds(
+        **inputs(movement, exact),
+        per=per,
+        turns=turns,
+        start=origin,
+        start_name=movement.state_names[origin],
+        names=tuple(square.name for square in board.squares),
+        squares=np.array(squares, dtype=np.float64),
+        in_jail=float(in_jail),
+        sets={name: float(share) for name, share in sets.items()},
+        rolls_per_turn=float(long_run.rolls_per_turn),
+        squares_exact=tuple(squares) if exact else None,
+        in_jail_exact=in_jail if exact else None,
+        sets_exact=sets if exact else None,
+        rolls_per_turn_exact=long_run.rolls_per_turn if exact else None,
+    )
+
+
+def _total(shares: Sequence[Fraction], members: Iterable[int]) -> Fraction:
+    return sum((shares[member] for member in members), Fraction(0))
+
+
+def _after(matrix: Any, start: int, turns: int) -> list[Fraction]:
+    """In floating point, by repeated squaring."""
+    power = np.array(fractions(matrix), dtype=np.float64)
+    shares = np.eye(len(power))[start]
+    for bit in reversed(f"{turns:b}"):
+        if bit == "1":
+            shares = shares @ power
+        power = power @ power
+        power /= power.sum(axis=1, keepdims=True)  # Or each squaring would double the rounding.
+    return [Fraction(share) for share in shares.tolist()]
+
+
+def _after_exactly(matrix: Any, start: int, turns: int) -> list[Fraction]:
+    whole, denominator = matrix.numer_denom()
+    limit = MAX_DIGITS // len(str(denominator))
+    if turns > limit:
+        raise InputError(
+            f"after {turns:,} turns the fractions could pass the limit of {MAX_DIGITS:,} digits. "
+            f"Ask for at most {limit:,} turns, or for decimals."
+        )
+    ways = fmpz_mat([[int(state == start) for state in range(matrix.nrows())]])
+    for _ in range(turns):
+        ways *= whole
+    return fractions(fmpq_mat(ways) / denominator**turns)[0]

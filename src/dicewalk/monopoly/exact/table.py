@@ -1,0 +1,68 @@
+"""The chance of going from each state to each other in one whole turn."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.core.results import NOT_IN_JSON, Table
+from dicewalk.monopoly.exact.options import (
+    IF_EXACT,
+    MovementOptions,
+    MovementResult,
+    inputs,
+    movement_for,
+)
+from dicewalk.monopoly.exact.turns import chain_of, fractions, turn_matrix
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
+
+if TYPE_CHECKING:
+    from dicewalk.chain.model import Chain
+
+_Rows = tuple[tuple[Fraction, ...], ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TurnTable(MovementResult):
+    """`matrix[i, j]` is the chance that a turn begun in state i ends in state j."""
+
+    kind = "monopoly table"
+
+    states: tuple[str, ...]
+    jail_states: tuple[int, ...]
+    matrix: NDArray[np.float64]
+    matrix_exact: _Rows | None = field(metadata=IF_EXACT)
+    _rows: _Rows = field(metadata=NOT_IN_JSON)
+
+    @cached_property
+    def chain(self) -> "Chain":
+        """The table as a Markov chain, with exact chances."""
+        return chain_of(self._rows)
+
+    def _table(self) -> Table:
+        # Names repeat, so each carries its number.
+        names = [f"{number} {name}" for number, name in enumerate(self.states)]
+        rows = self.matrix_exact or self.matrix.tolist()
+        return Table(["from", *names], ([n, *row] for n, row in zip(names, rows, strict=True)))
+
+
+def table(
+    edition: EditionLike = DEFAULT_EDITION,
+    *,
+    exact: bool = False,
+    **options: Unpack[MovementOptions],
+) -> TurnTable:
+    """The state-to-state table of a whole turn, with doubles, jail and chains of cards."""
+    movement = movement_for(edition, options)
+    rows = tuple(map(tuple, fractions(turn_matrix(movement))))
+    return TurnTable(
+        **inputs(movement, exact),
+        states=movement.state_names,
+        jail_states=movement.jail_states,
+        matrix=np.array(rows, dtype=np.float64),
+        matrix_exact=rows if exact else None,
+        _rows=rows,
+    )

@@ -1,0 +1,1 @@
+"""Whole games: simulating many, and tracing one."""

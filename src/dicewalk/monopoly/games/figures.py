@@ -1,0 +1,94 @@
+"""Turns the counts from many games into a simulation's figures, each with its interval."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly.model.edition import Edition
+from dicewalk.stats.intervals import (
+    Z95,
+    mean_estimate,
+    power_sums,
+    quantile_estimate,
+    share_estimate,
+)
+
+Counts = NDArray[np.int64]
+
+_PERCENTILES = (5, 10, 25, 50, 75, 90, 95, 99)
+_EVERY_ROUND_UNTIL = 10_000
+_LATER_STEP = 100
+
+
+@dataclass(frozen=True)
+class SetWins:
+    held: Estimate
+    """The share of games in which someone held the whole set before anyone went bankrupt."""
+    wins: Estimate
+    """The share of those games that its first holder won."""
+
+
+def wins(counts: Counts, games: int) -> dict[str, Any]:
+    seats = [share_estimate(count, games) for count in counts]
+    unfinished = share_estimate(games - counts.sum(), games)
+    return {
+        "seat_wins": tuple(seat.value for seat in seats),
+        "seat_wins_ci95": tuple(seat.ci95 for seat in seats),
+        "unfinished": unfinished.value,
+        "unfinished_ci95": unfinished.ci95,
+    }
+
+
+def lengths(counts: Counts, games: int, cap: int) -> dict[str, Any]:
+    """From the number of games that ended in each round."""
+    rounds = np.flatnonzero(counts)
+    sums = power_sums(dict(zip(rounds.tolist(), counts[rounds].tolist(), strict=True)))
+    return {
+        "mean_length": mean_estimate(*sums),
+        "length_quantiles": {
+            str(percent): quantile_estimate(rounds, counts[rounds], percent / 100, games)
+            for percent in _PERCENTILES
+        },
+        **survival(counts, games, cap),
+    }
+
+
+def survival(counts: Counts, games: int, cap: int) -> dict[str, Any]:
+    early = np.arange(min(cap, _EVERY_ROUND_UNTIL))
+    rounds = np.r_[early, np.arange(_EVERY_ROUND_UNTIL, cap, _LATER_STEP), cap]
+    going = games - np.cumsum(counts)[np.minimum(rounds, len(counts) - 1)]
+    levels, places = np.unique(going, return_inverse=True)
+    bands = np.array([share_estimate(level, games).ci95 for level in levels])
+    return {"survival_rounds": rounds, "survival": going / games, "survival_ci95": bands[places]}
+
+
+def landings(counts: Counts, moments: NDArray[np.float64], games: int) -> dict[str, Any]:
+    """Shares of all rolls, with the intervals of a ratio in which each game is one observation.
+
+    `counts` ends with the rolls in jail. Over the games, `moments` sums the square of each count
+    and its product with the game's rolls, and has a last column for the rolls themselves.
+    """
+    rolls = max(int(counts[:-1].sum()), 1)
+    shares = counts / rolls
+    squares, products, rolls_squared = moments[0, :-1], moments[1, :-1], moments[0, -1]
+    residuals = np.maximum(squares - 2 * shares * products + shares**2 * rolls_squared, 0)
+    margins = Z95 * np.sqrt(residuals * (games / (games - 1) if games > 1 else math.nan)) / rolls
+    bands = np.column_stack([shares - margins, shares + margins]).clip(0, 1)
+    low, high = bands[-1].tolist()
+    return {
+        "landings": counts[:-1],
+        "landing_shares": shares[:-1],
+        "landing_shares_ci95": bands[:-1],
+        "in_jail": Estimate(float(shares[-1]), (low, high) if games > 1 else None),
+    }
+
+
+def sets(board: Edition, held: Counts, won: Counts, games: int) -> dict[str, SetWins]:
+    return {
+        name: SetWins(share_estimate(times, games), share_estimate(wins, times))
+        for name, times, wins in zip(board.sets, held, won, strict=True)
+    }

@@ -1,0 +1,179 @@
+"""Many whole games: who wins, how long it takes, and where the tokens land."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Self, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.core.results import Estimate, Interval, Table
+from dicewalk.monopoly.engine.codes import NONE
+from dicewalk.monopoly.games import figures
+from dicewalk.monopoly.games.figures import SetWins
+from dicewalk.monopoly.match.match import Match, Outcomes
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike
+from dicewalk.monopoly.model.position import Position, PositionLike
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, RulesLike
+from dicewalk.monopoly.model.strategy import Strategy
+from dicewalk.monopoly.players.seating import (
+    NO_GUESTS,
+    Contenders,
+    Guests,
+    load_table,
+    refuse_guests,
+)
+from dicewalk.runner.job import Chunk, Job, Simulated
+from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.run import RunOptions, run
+
+_TURNS_PER_CHUNK = 4_000_000
+"""If every game ran to the cap, which few do."""
+_MAX_CHUNK_GAMES = 2_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Simulation(Simulated):
+    """The outcome of many games. Shares are of all games, unless they say otherwise."""
+
+    kind: ClassVar[str] = "monopoly simulate"
+
+    players: int
+    rounds: int
+    """The cap, at which a game counts as unfinished."""
+    turns: int
+    seat_wins: tuple[float, ...]
+    seat_wins_ci95: tuple[Interval | None, ...]
+    unfinished: float
+    unfinished_ci95: Interval | None
+    mean_length: Estimate
+    """In rounds, of the games that finished."""
+    length_quantiles: Mapping[str, Estimate]
+    """In rounds, by per cent of all games. One that lies past the cap is infinite."""
+    survival_rounds: NDArray[np.int64]
+    """Every round from 0 to 10,000, then every hundredth, up to the cap."""
+    survival: NDArray[np.float64]
+    """The share of games still going after each of `survival_rounds`."""
+    survival_ci95: NDArray[np.float64]
+    landings: NDArray[np.int64]
+    """The rolls that ended on each square. Jail includes those that ended in jail."""
+    landing_shares: NDArray[np.float64]
+    landing_shares_ci95: NDArray[np.float64]
+    in_jail: Estimate
+    """The share of rolls that ended in jail."""
+    sets: Mapping[str, SetWins]
+    rules: RuleSet
+    strategies: tuple[Strategy, ...]
+    position: Position | None
+    edition: Edition = field(repr=False)
+
+    def _table(self) -> Table:
+        outcomes = [(f"player {n}", each.name) for n, each in enumerate(self.strategies, 1)]
+        shares = zip(
+            [*outcomes, ("unfinished", "")],
+            [*self.seat_wins, self.unfinished],
+            [*self.seat_wins_ci95, self.unfinished_ci95],
+            strict=True,
+        )
+        rows = [(*outcome, share, *(ci95 or ("", ""))) for outcome, share, ci95 in shares]
+        return Table(("outcome", "strategy", "share", "ci95_low", "ci95_high"), rows)
+
+
+def games_per_chunk(players: int, rounds: int) -> int:
+    return min(math.ceil(_TURNS_PER_CHUNK / (players * rounds)), _MAX_CHUNK_GAMES)
+
+
+@dataclass(frozen=True)
+class SimulationJob(Job[Simulation]):
+    game: Setup
+    rounds: int
+    guests: Guests = NO_GUESTS
+
+    kind: ClassVar[str] = Simulation.kind
+    default_games: ClassVar[int] = 100_000
+
+    @property
+    def chunk_games(self) -> int:
+        return 1 if self.guests else games_per_chunk(self.game.players, self.rounds)
+
+    def setup(self) -> dict[str, Any]:
+        return {**self.game.to_data(), "rounds": self.rounds, **self.guests.to_data()}
+
+    @classmethod
+    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
+        refuse_guests(setup)
+        game = Setup.from_data(setup)
+        return cls(game, game.cap(setup["rounds"]))
+
+    @cached_property
+    def _match(self) -> Match:
+        return Match(self.game)
+
+    def warm_up(self) -> None:
+        self._match.copy().play_games(0, 0, 1, 1)  # Without the guests, who would notice.
+
+    def play(self, chunk: Chunk) -> Tally:
+        outcomes = self.guests.play(self._match.copy(), chunk, self.rounds)
+        return _tally(outcomes, self.game)
+
+    def report(self, record: Record, **run: Any) -> Simulation:
+        tally, games = record.tally, record.games
+        return Simulation(
+            players=self.game.players,
+            rounds=self.rounds,
+            turns=int(tally["turns"].sum()),
+            **figures.wins(tally["wins"], games),
+            **figures.lengths(tally["lengths"], games, self.rounds),
+            **figures.landings(tally["landings"], tally["landing_moments"], games),
+            sets=figures.sets(self.game.board, tally["sets_held"], tally["sets_won"], games),
+            rules=self.game.rules,
+            strategies=self.game.strategies,
+            position=self.game.position,
+            edition=self.game.board,
+            record=record,
+            **run,
+        )
+
+
+def _tally(outcomes: Outcomes, setup: Setup) -> Tally:
+    finished = outcomes.winner != NONE
+    held = outcomes.first_holders != NONE
+    landings = outcomes.landings
+    rolls = landings.sum(axis=1)
+    if setup.board.jail is not None:
+        landings[:, setup.board.jail] += landings[:, -1]
+    # Rolls within a game are not independent, so the intervals need each game's own counts.
+    counts = np.column_stack([landings, rolls]).astype(np.float64)
+    return {
+        "turns": outcomes.turns.sum(keepdims=True),
+        "wins": np.bincount(outcomes.winner[finished], minlength=setup.players),
+        "lengths": np.bincount(outcomes.rounds[finished], minlength=1),
+        "sets_held": held.sum(axis=0),
+        "sets_won": (held & (outcomes.first_holders == outcomes.winner[:, None])).sum(axis=0),
+        "landings": landings.sum(axis=0),
+        "landing_moments": np.stack(
+            [np.einsum("gs,gs->s", counts, counts), np.einsum("gs,g->s", counts, counts[:, -1])]
+        ),
+    }
+
+
+def simulate(
+    rules: RulesLike = DEFAULT_RULES,
+    *,
+    edition: EditionLike = DEFAULT_EDITION,
+    players: int | None = None,
+    strategy: Contenders = None,
+    position: PositionLike | None = None,
+    rounds: int | None = None,
+    **options: Unpack[RunOptions],
+) -> Simulation:
+    """Play whole games, from the start or from `position`, each for `rounds` rounds at most.
+
+    `strategy` is one for every seat, or a list with one for each. By default there are four
+    players with the rule set's own strategy, and the cap is 1,000 rounds or its round limit.
+    """
+    setup, guests = load_table(rules, edition, players, strategy, position)
+    return run(SimulationJob(setup, setup.cap(rounds), guests), **guests.restrict(options))

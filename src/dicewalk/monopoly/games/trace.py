@@ -1,0 +1,95 @@
+"""One game of a run, replayed with everything that happened in it."""
+
+from dataclasses import dataclass, field, fields
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.core.errors import InputError, whole_number
+from dicewalk.core.results import Result, Table
+from dicewalk.monopoly.match.events import Narrator, TraceEvent
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike
+from dicewalk.monopoly.model.position import Position, PositionLike
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, RulesLike
+from dicewalk.monopoly.model.strategy import Strategy
+from dicewalk.monopoly.players.host import Host
+from dicewalk.monopoly.players.seating import Contenders, load_table
+from dicewalk.runner.run import MAX_GAMES, checked_seed
+
+MAX_EVENTS = 2_000_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Trace(Result):
+    """One game. Players count from 1."""
+
+    kind: ClassVar[str] = "monopoly trace"
+
+    seed: int
+    game: int
+    players: int
+    winner: int | None
+    """None if the game was unfinished at the cap."""
+    rounds: int
+    turns: int
+    events: tuple[TraceEvent, ...] = field(repr=False)
+    wealth: NDArray[np.int64]
+    """Row r has each player's wealth after r rounds: cash, and all that could be raised."""
+    final_position: Position
+    rules: RuleSet
+    strategies: tuple[Strategy, ...]
+    position: Position | None
+    edition: Edition = field(repr=False)
+
+    def _table(self) -> Table:
+        columns = [column.name for column in fields(TraceEvent)]
+        return Table(columns, (list(vars(event).values()) for event in self.events))
+
+
+def trace(
+    rules: RulesLike = DEFAULT_RULES,
+    *,
+    seed: int | None = None,
+    game: int = 0,
+    edition: EditionLike = DEFAULT_EDITION,
+    players: int | None = None,
+    strategy: Contenders = None,
+    position: PositionLike | None = None,
+    rounds: int | None = None,
+) -> Trace:
+    """Replay the game that `simulate` plays with this seed and these settings. The first is 0."""
+    setup, guests = load_table(rules, edition, players, strategy, position)
+    cap, seed = setup.cap(rounds), checked_seed(seed)
+    game = whole_number(game, "the game's number", 0, MAX_GAMES - 1)
+    match = Match(setup, tracing=True)
+    opening = match.position().player
+    levels = {int(square): n for player in opening for square, n in player.houses.items()}
+    narrator = Narrator(setup.board, [player.cash for player in opening], levels)
+    driver = Host(match, guests.players) if guests else match
+    driver.reset(seed, game)
+    wealth = [match.wealth()]
+    while not match.over and match.game.rounds < cap:
+        driver.play(match.game.rounds + 1)
+        wealth.append(match.wealth())
+        if len(match.log) > MAX_EVENTS:
+            raise InputError(
+                f"the game has over {MAX_EVENTS:,} events, which is the limit of a trace. "
+                f"Ask for {len(wealth) - 2:,} rounds at most."
+            )
+    return Trace(
+        seed=seed,
+        game=game,
+        players=setup.players,
+        winner=int(match.game.winner) + 1 if match.over else None,
+        rounds=int(match.game.rounds),
+        turns=int(match.game.turns),
+        events=tuple(narrator.narrate(match.log)),
+        wealth=np.array(wealth),
+        final_position=match.position(),
+        rules=setup.rules,
+        strategies=setup.strategies,
+        position=setup.position,
+        edition=setup.board,
+    )

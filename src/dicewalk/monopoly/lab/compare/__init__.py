@@ -1,0 +1,1 @@
+"""`monopoly compare`: the same games under several rule sets."""

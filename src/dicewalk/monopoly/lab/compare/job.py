@@ -1,0 +1,182 @@
+"""Plays the same games under several rule sets."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, ClassVar, Self, Unpack
+
+import numpy as np
+
+from dicewalk.core.errors import InputError, blame, excerpt
+from dicewalk.core.results import plain
+from dicewalk.monopoly.engine.codes import NONE
+from dicewalk.monopoly.games import figures
+from dicewalk.monopoly.games.simulate import games_per_chunk
+from dicewalk.monopoly.lab.compare.result import Comparison, Pairing, Variant, facts, products
+from dicewalk.monopoly.lab.tournament.schedule import distinct_names
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike, load_edition
+from dicewalk.monopoly.model.entries import keyword
+from dicewalk.monopoly.model.position import PositionLike
+from dicewalk.monopoly.model.rules import (
+    DEFAULT_RULES,
+    RuleSet,
+    RulesLike,
+    load_rules,
+    note_idle_rules,
+)
+from dicewalk.monopoly.players.seating import Contenders, Guests, load_table, refuse_guests
+from dicewalk.runner.job import Chunk, Job
+from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.run import RunOptions, run
+
+MAX_VARIANTS = 64
+
+_PLAYERS = "players"
+
+
+@dataclass(frozen=True)
+class ComparisonJob(Job[Comparison]):
+    games: tuple[Setup, ...]
+    """The first is the baseline."""
+    guests: tuple[Guests, ...]
+    sweep: str | None
+    rounds: int
+
+    kind: ClassVar[str] = Comparison.kind
+    default_games: ClassVar[int] = 50_000
+
+    @property
+    def chunk_games(self) -> int:
+        alone = games_per_chunk(max(game.players for game in self.games), self.rounds)
+        return 1 if self.guests[0] else math.ceil(alone / len(self.games))
+
+    def setup(self) -> dict[str, Any]:
+        return {
+            "variants": [game.to_data() for game in self.games],
+            "sweep": self.sweep,
+            "rounds": self.rounds,
+            **self.guests[0].to_data(),
+        }
+
+    @classmethod
+    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
+        refuse_guests(setup)
+        games = tuple(map(Setup.from_data, setup["variants"]))
+        return cls(games, (Guests(),) * len(games), setup["sweep"], games[0].cap(setup["rounds"]))
+
+    @cached_property
+    def _matches(self) -> list[Match]:
+        return [Match(game) for game in self.games]
+
+    def warm_up(self) -> None:
+        self._matches[0].copy().play_games(0, 0, 1, 1)
+
+    def play(self, chunk: Chunk) -> Tally:
+        played = [
+            guests.play(match.copy(), chunk, self.rounds)
+            for match, guests in zip(self._matches, self.guests, strict=True)
+        ]
+        baseline = facts(played[0])
+        lengths = {
+            f"lengths_{n}": np.bincount(each.rounds[each.winner != NONE], minlength=1)
+            for n, each in enumerate(played)
+        }
+        return {
+            "products": np.stack([products(facts(each), baseline) for each in played]),
+            **lengths,
+        }
+
+    def report(self, record: Record, **run: Any) -> Comparison:
+        names = distinct_names([self._name(game) for game in self.games])
+        return Comparison(
+            rounds=self.rounds,
+            sweep=self.sweep,
+            variants=tuple(self._variant(n, name, record) for n, name in enumerate(names)),
+            position=self.games[0].position,
+            edition=self.games[0].edition,
+            record=record,
+            **run,
+        )
+
+    def _variant(self, place: int, name: str, record: Record) -> Variant:
+        game, tally = self.games[place], record.tally
+        pairing = Pairing(
+            tally["products"][place], self.rounds, game.players, self.games[0].players
+        )
+        lengths = figures.lengths(tally[f"lengths_{place}"], record.games, self.rounds)
+        return Variant(
+            **vars(pairing.measures()),
+            name=name,
+            value=self._value(game),
+            difference=pairing.difference() if place else None,
+            length_quantiles=lengths["length_quantiles"],
+            **{key: lengths[key] for key in ("survival_rounds", "survival", "survival_ci95")},
+            rules=game.rules,
+            strategies=game.strategies,
+        )
+
+    def _value(self, game: Setup) -> Any:
+        return self.sweep and getattr(game if self.sweep == _PLAYERS else game.rules, self.sweep)
+
+    def _name(self, game: Setup) -> str:
+        return f"{self.sweep}={self._value(game)}".lower() if self.sweep else game.rules.name
+
+
+def _swept(
+    sweep: Mapping[str, Iterable[Any]], rules: Sequence[RuleSet], players: int | None
+) -> tuple[str, list[tuple[RuleSet, int | None]]]:
+    """The setting, and the rules and the number of players for each of its values."""
+    if not isinstance(sweep, Mapping) or len(sweep) != 1:
+        raise InputError("give one setting with its values, such as {'salary': [200, 400]}.")
+    ((name, given),) = sweep.items()
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"the values must be a list, not {excerpt(given)}.")
+    if len(rules) > 1:
+        raise InputError(f"it varies one rule set, not {len(rules)}. Name one, or leave it out.")
+    setting, values = str(keyword(name)), plain(islice(given, MAX_VARIANTS + 1))
+    if setting != _PLAYERS:
+        return setting, [(rules[0].replace(**{setting: value}), players) for value in values]
+    if players is not None:
+        raise InputError("it sets the number of players, so leave that out.")
+    return setting, [(rules[0], value) for value in values]
+
+
+def compare(
+    *rules: RulesLike | Sequence[RulesLike],
+    sweep: Mapping[str, Iterable[Any]] | None = None,
+    edition: EditionLike = DEFAULT_EDITION,
+    players: int | None = None,
+    strategy: Contenders = None,
+    position: PositionLike | None = None,
+    rounds: int | None = None,
+    **options: Unpack[RunOptions],
+) -> Comparison:
+    """Play each game under every rule set on the same dice, and measure each against the first.
+
+    `sweep`, such as `{"salary": [200, 300, 400]}`, instead varies one setting of one rule set,
+    or "players". The other arguments are as for `simulate`.
+    """
+    groups = (
+        each if isinstance(each, Sequence) and not isinstance(each, str | os.PathLike) else [each]
+        for each in rules or [DEFAULT_RULES]
+    )
+    rule_sets = [RuleSet.load(source) for group in groups for source in group]
+    setting, variants = None, [(each, players) for each in rule_sets]
+    if sweep is not None:
+        with blame("sweep"):
+            setting, variants = _swept(sweep, rule_sets or [load_rules()], players)
+    if len(variants) < 2:
+        raise InputError("name two rule sets or more, or sweep a setting over two values or more.")
+    if len(variants) > MAX_VARIANTS:
+        raise InputError(f"the limit is {MAX_VARIANTS} rule sets or values. Compare fewer at once.")
+    note_idle_rules(*(each for each, _ in variants))
+    edition = load_edition(edition)
+    tables = (load_table(each, edition, seats, strategy, position) for each, seats in variants)
+    games, guests = zip(*tables, strict=True)
+    job = ComparisonJob(games, guests, setting, max(game.cap(rounds) for game in games))
+    return run(job, **guests[0].restrict(options))

@@ -1,0 +1,1 @@
+"""`monopoly optimize`: a search for a strategy's best settings."""

@@ -1,0 +1,1 @@
+"""`monopoly tournament`: strategies against each other."""

@@ -1,0 +1,184 @@
+"""Plays a tournament."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self, Unpack
+
+import numpy as np
+
+from dicewalk.core.errors import InputError, whole_number
+from dicewalk.monopoly.bot.tactics import write_tactics
+from dicewalk.monopoly.engine.codes import NONE
+from dicewalk.monopoly.games.simulate import games_per_chunk
+from dicewalk.monopoly.lab.tournament.result import Scorer, Tournament, tally_cycles
+from dicewalk.monopoly.lab.tournament.schedule import MAX_STRATEGIES, Schedule
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import DEFAULT_PLAYERS, Setup
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
+from dicewalk.monopoly.model.position import PositionLike
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike
+from dicewalk.monopoly.model.strategy import Strategy
+from dicewalk.monopoly.model.strategy import strategies as built_in_strategies
+from dicewalk.monopoly.players.seating import (
+    NO_GUESTS,
+    Contender,
+    Contenders,
+    Guests,
+    listed,
+    refuse_guests,
+    strategy_of,
+)
+from dicewalk.runner.job import Chunk, Job
+from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.run import MAX_GAMES, RunOptions, run
+
+
+@dataclass(frozen=True)
+class TournamentJob(Job[Tournament]):
+    """Game n is game n % cycle of the schedule, on the dice of number n // cycle."""
+
+    game: Setup
+    """All but the strategies."""
+    strategies: tuple[Strategy, ...]
+    field: int
+    """How many of the last strategies are the field. With none, everyone meets everyone."""
+    rounds: int
+    guests: Guests = NO_GUESTS
+
+    kind: ClassVar[str] = Tournament.kind
+    default_games: ClassVar[int] = 100_000
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        entrants = len(self.strategies) - self.field
+        if self.field:
+            return Schedule.gauntlet(entrants, self.field, self.game.players)
+        return Schedule.round_robin(entrants, self.game.players)
+
+    @property
+    def chunk_games(self) -> int:
+        return self.whole_cycles(
+            1 if self.guests else games_per_chunk(self.game.players, self.rounds)
+        )
+
+    def whole_cycles(self, games: int) -> int:
+        """The games rounded up, so that every entrant has every seat equally often."""
+        cycle = self.schedule.cycle
+        return min(games + -games % cycle, MAX_GAMES - MAX_GAMES % cycle)
+
+    def setup(self) -> dict[str, Any]:
+        return {
+            **self.game.to_data(),
+            "strategies": [strategy.to_data() for strategy in self.strategies],
+            "field": self.field,
+            "players": self.game.players,
+            "rounds": self.rounds,
+            **self.guests.to_data(),
+        }
+
+    @classmethod
+    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
+        refuse_guests(setup)
+        game = Setup.from_data({**setup, "strategies": setup["strategies"][:1] * setup["players"]})
+        strategies = tuple(map(Strategy.parse, setup["strategies"]))
+        return cls(game, strategies, setup["field"], game.cap(setup["rounds"]))
+
+    @cached_property
+    def _match(self) -> Match:
+        return Match(self.game)
+
+    @cached_property
+    def _tactics(self) -> list[Any]:
+        """Each strategy as the engine holds it, since copying that is quicker than a new match."""
+        blank: Any = self._match.game.tactics[0]
+        records = [blank.copy() for _ in self.strategies]
+        for record, strategy in zip(records, self.strategies, strict=True):
+            write_tactics(record, strategy, self.game.board)
+        return records
+
+    def warm_up(self) -> None:
+        self._match.copy().play_games(0, 0, 1, 1)
+
+    def play(self, chunk: Chunk) -> Tally:
+        cycle, match = self.schedule.cycle, self._match.copy()
+        dice = replace(chunk, first=chunk.first // cycle, games=math.ceil(chunk.games / cycle))
+        winners = np.full((dice.games, cycle), NONE)
+        for game, seating in enumerate(self.schedule.seatings.tolist()):
+            if chunk.cancelled():
+                break
+            for seat, entrant in enumerate(seating):
+                match.game.tactics[seat] = self._tactics[entrant]
+            winners[:, game] = self.guests.seated(seating).play(match, dice, self.rounds).winner
+        return tally_cycles(self.schedule, winners)
+
+    def scorer(self, record: Record) -> Scorer:
+        return Scorer(self.schedule, record.tally, record.games // self.schedule.cycle)
+
+    def report(self, record: Record, **run: Any) -> Tournament:
+        return Tournament(
+            players=self.game.players,
+            rounds=self.rounds,
+            **self.scorer(record).figures(self.strategies, self.field),
+            rules=self.game.rules,
+            position=self.game.position,
+            edition=self.game.board,
+            record=record,
+            **run,
+        )
+
+    def run(self, options: RunOptions) -> Tournament:
+        options = self.guests.restrict(options)
+        games = options.get("games")
+        if games is None and options.get("seconds") is None:
+            games = self.default_games
+        if games is not None:
+            games = self.whole_cycles(whole_number(games, "the number of games", 1, MAX_GAMES))
+        whole: RunOptions = {**options, "games": games}
+        return run(self, **whole)
+
+
+def load_tournament(
+    entrants: Sequence[Contender],
+    field: Sequence[Contender],
+    rules: RulesLike,
+    edition: EditionLike,
+    players: int | None,
+    position: PositionLike | None,
+    rounds: int | None,
+) -> TournamentJob:
+    if len(entrants) > MAX_STRATEGIES:
+        raise InputError(f"the limit is {MAX_STRATEGIES} strategies, not {len(entrants):,}.")
+    if len(entrants) == 1 and not field:
+        raise InputError("one strategy needs opponents. Name more, or a field to play against.")
+    if players is None and position is None:
+        players = len(field) + 1 if len(field) > 1 else DEFAULT_PLAYERS
+        players = players if field else min(players, len(entrants))
+    everyone = [*entrants, *field]
+    strategies = tuple(map(strategy_of, everyone))
+    game = Setup.load(rules, edition, players, strategies[0], position)
+    for strategy in strategies[1:]:  # Each must suit the edition.
+        Setup.load(game.rules, game.edition, game.players, strategy)
+    return TournamentJob(game, strategies, len(field), game.cap(rounds), Guests.among(everyone))
+
+
+def tournament(
+    *strategies: Contenders,
+    against: Contenders = None,
+    rules: RulesLike = DEFAULT_RULES,
+    edition: EditionLike = DEFAULT_EDITION,
+    players: int | None = None,
+    position: PositionLike | None = None,
+    rounds: int | None = None,
+    **options: Unpack[RunOptions],
+) -> Tournament:
+    """Play strategies, by default all the built-in ones, against each other with seats rotated.
+
+    Every group of `players` meets: four, or all if there are fewer. With `against`, each instead
+    sits alone at a table of that field, which is one strategy or one for each opponent.
+    `games` is the total, and is rounded up so that everyone has every seat equally often.
+    """
+    entrants = [each for given in strategies for each in listed(given)] or [*built_in_strategies()]
+    job = load_tournament(entrants, listed(against), rules, edition, players, position, rounds)
+    return job.run(options)

@@ -1,0 +1,129 @@
+"""Turns the engine's log into events that name things as players do."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from dicewalk.monopoly.engine.codes import BANK, HOTEL, JACKPOT, NONE, Event
+from dicewalk.monopoly.match.tables import all_cards
+from dicewalk.monopoly.model.edition import Edition
+
+_WORDS = {
+    Event.TURN: "starts on {square}",
+    Event.ROLL: "rolls {amount}",
+    Event.DOUBLES: "rolls {amount}, a double",
+    Event.FRESH_ROLL: "rolls {amount} for the rent",
+    Event.MOVE: "moves to {square}",
+    Event.CARD: 'draws "{card}"',
+    Event.JAILED: "goes to jail",
+    Event.STAY_IN_JAIL: "stays in jail",
+    Event.LEAVE_JAIL: "leaves jail",
+    Event.USE_JAIL_CARD: "uses a jail card",
+    Event.DECLINE: "declines {square}",
+    Event.BID: "would bid up to {money} for {square}",
+    Event.BID_BUILDING: "would bid up to {money} to build on {square}",
+    Event.UNSOLD: "nobody bids for {square}",
+    Event.SHORTAGE: "wants a scarce building for {square}, so it is auctioned",
+    Event.DEALT: "is dealt {square}",
+    Event.OFFER: "offers {other} a trade",
+    Event.REJECT: "refuses the trade",
+    Event.DEED: "hands {square} to {other}",
+    Event.JAIL_CARD: "hands a jail card to {other}",
+    Event.SHORT_OF_CASH: "owes {other} {money}, and lacks the cash",
+    Event.BANKRUPT: "is bankrupt, owing {other} {money}",
+    Event.WIN: "wins",
+    Event.SALARY: "collects a salary of {money}",
+    Event.BUY: "buys {square} for {money}",
+    Event.AUCTION: "wins {square} at auction for {money}",
+    Event.RENT: "pays {other} {money} in rent",
+    Event.TAX: "pays {money} in tax",
+    Event.CARD_MONEY: "{payment}",
+    Event.FINE: "pays a fine of {money}",
+    Event.JACKPOT: "takes the jackpot of {money}",
+    Event.BUILD: "builds {building} on {square} for {money}",
+    Event.SELL: "sells {building} on {square} for {money}",
+    Event.MORTGAGE: "mortgages {square} for {money}",
+    Event.LIFT: "lifts the mortgage on {square} for {money}",
+    Event.INTEREST: "pays {money} in interest on {square}",
+    Event.TRADE: "{payment} in the trade",
+    Event.ESTATE: "leaves {money} to {other}",
+}
+_WITH_AMOUNT = (
+    *(Event.ROLL, Event.DOUBLES, Event.FRESH_ROLL),
+    *(Event.BID, Event.BID_BUILDING, Event.SHORT_OF_CASH, Event.BANKRUPT),
+)
+_PARTIES = {BANK: "bank", JACKPOT: "jackpot"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraceEvent:
+    """One thing that happened. Players count from 1, and what does not apply is None."""
+
+    round: int
+    event: str
+    player: int | None
+    other: int | str | None
+    """Another player, "bank" or "jackpot"."""
+    square: int | None
+    amount: int | None
+    """Pips, a bid or a debt. For a payment, what `player` gains from `other`."""
+    cash: int | None
+    """What `player` has afterwards."""
+    text: str
+
+    def to_data(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+class Narrator:
+    """Follows the cash and the buildings through a log, from the start of the game."""
+
+    def __init__(self, board: Edition, cash: list[int], levels: dict[int, int]) -> None:
+        self._board, self._cash, self._levels = board, cash, levels
+        self._cards = [card.label for _, card in all_cards(board)]
+        self._round = 0
+
+    def narrate(self, log: Iterable[tuple[int, ...]]) -> Iterator[TraceEvent]:
+        for code, seat, other, subject, amount in log:
+            event = Event(code)
+            is_payment = event >= Event.SALARY
+            if event == Event.TURN:
+                self._round = amount
+            if is_payment:
+                self._cash[seat] += amount
+            if is_payment and other >= 0:
+                self._cash[other] -= amount
+            has_other = is_payment or "{other}" in _WORDS[event] or other >= 0
+            yield TraceEvent(
+                round=self._round,
+                event=event.name.lower(),
+                player=None if seat == NONE else seat + 1,
+                other=_PARTIES.get(other, other + 1) if has_other else None,
+                square=None if subject == NONE or event == Event.CARD else subject,
+                amount=amount if is_payment or event in _WITH_AMOUNT else None,
+                cash=None if seat == NONE else self._cash[seat],
+                text=self._words(event, other, subject, amount),
+            )
+
+    def _words(self, event: Event, other: int, subject: int, amount: int) -> str:
+        if event == Event.CARD:
+            return _WORDS[event].format(card=self._cards[subject])
+        money = f"{self._board.currency}{abs(amount):,}"
+        party = f"the {_PARTIES[other]}" if other < 0 else f"Player {other + 1}"
+        payment = f"pays {party} {money}" if amount <= 0 else f"collects {money} from {party}"
+        return _WORDS[event].format(
+            square="" if subject == NONE else self._board.squares[subject].name,
+            building=self._building(event, subject),
+            amount=amount,
+            money=money,
+            other=party,
+            payment=payment,
+        )
+
+    def _building(self, event: Event, square: int) -> str:
+        if event not in (Event.BUILD, Event.SELL):
+            return ""
+        before = self._levels.get(square, 0)
+        self._levels[square] = before + (1 if event == Event.BUILD else -1)
+        level = max(before, self._levels[square])
+        return "the hotel" if level == HOTEL else f"house {level}"

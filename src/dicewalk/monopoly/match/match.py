@@ -1,0 +1,226 @@
+"""Python's handle on the engine: one game at a time, to reset, play on, question and inspect."""
+
+import copy
+import operator
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.monopoly.engine import state
+from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
+from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
+from dicewalk.monopoly.engine.turn import in_stage_two
+from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
+from dicewalk.monopoly.match.driver import OUTCOME_HEAD, Integers, execute
+from dicewalk.monopoly.match.placing import read_position, write_position
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.match.tables import deed_squares, mask, write_tables
+from dicewalk.monopoly.model.position import Position
+
+_NO_ROWS = np.empty((1, 0), np.int64)
+
+
+class Outcomes(NamedTuple):
+    """A row for each game. A winner or first holder of -1 is nobody."""
+
+    winner: Integers
+    rounds: Integers
+    turns: Integers
+    first_holders: Integers
+    """For each of the edition's `sets`, who first held it whole before any bankruptcy."""
+    landings: Integers
+    """The rolls that ended on each square, and in a last column, those that ended in jail."""
+
+
+class Match:
+    """A game of one set-up. It serves one thread: give each other thread a `copy`."""
+
+    def __init__(self, setup: Setup, *, tracing: bool = False) -> None:
+        self.setup = setup
+        self.log: list[tuple[int, ...]] = []
+        """With tracing on, the fields of each `state.Entry` since the last reset."""
+        self._asking = False
+        self._squares = deed_squares(setup.board)
+        self._deeds = {square: deed for deed, square in enumerate(self._squares)}
+        self._attach(np.zeros(state.GAME.itemsize // 8, np.int64))
+        write_tables(self.game, setup)
+        if setup.position:
+            write_position(self.game, setup.position)
+        self.game.tracing = tracing
+        self._opening = self._memory[: state.CHANGING_BYTES // 8].copy()
+
+    def _attach(self, memory: Integers) -> None:
+        self._memory = memory
+        self._games: NDArray[Any] = memory.view(state.GAME)
+        self.game = cast(state.Game, self._games[0])
+        """The engine's own record, to read. Only the engine should change it."""
+
+    def copy(self) -> Self:
+        """An independent game in the same state, which will meet the same luck."""
+        return copy.copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("game", "_games")}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, log=saved["log"].copy())
+        self._attach(self._memory.copy())
+
+    def reset(self, seed: int, game: int) -> None:
+        """Go back to the start, with the luck of this game of this seed."""
+        self.log = []
+        self._execute(Command.RESET, seed, game)
+
+    def play(
+        self,
+        rounds: int = NEVER,
+        *,
+        turns: int = NEVER,
+        stop_cash: int = NEVER,
+        manual: Iterable[int] = (),
+    ) -> Question | None:
+        """Play on until the game is over, or has had this many rounds or turns in all.
+
+        Play also stops after a round that ends in Stage 2 at `stop_cash`, and at any question
+        for a seat in `manual`. That question is returned: `apply` an answer, and play on.
+        """
+        self._set_stops(rounds, stop_cash, manual)
+        self.game.last_turn = turns if self.game.rounds < rounds else 0
+        while self._execute(Command.PLAY):
+            pass
+        return self.question
+
+    def wealth_path(self, rows: int, stride: int = 1) -> Integers:
+        """Play on. Row i has each seat's wealth after i times `stride` more rounds.
+
+        Once the game is over, its last figures repeat. This is not for a traced game.
+        """
+        path = np.zeros((rows, self.setup.players), np.int64)
+        self._set_stops(NEVER, NEVER, ())
+        self.game.last_turn = 0
+        self._execute(Command.PLAY, 0, stride, path)
+        return path
+
+    def play_games(
+        self, seed: int, first: int, games: int, rounds: int, stop_cash: int = NEVER
+    ) -> Outcomes:
+        """Play the games numbered from `first`, each from the start. This is not for tracing."""
+        groups = OUTCOME_HEAD + len(self.setup.board.sets)
+        rows = np.empty((games, groups + self.setup.board.size + 1), np.int64)
+        self._set_stops(rounds, stop_cash, ())
+        self._execute(Command.PLAY_GAMES, seed, first, rows)
+        winner, lengths, turns = rows[:, :OUTCOME_HEAD].T
+        return Outcomes(winner, lengths, turns, rows[:, OUTCOME_HEAD:groups], rows[:, groups:])
+
+    @property
+    def over(self) -> bool:
+        return bool(self.game.phase == Phase.OVER)
+
+    def in_stage_two(self, cash: int) -> bool:
+        return not self.over and bool(in_stage_two(self.game, cash))
+
+    def wealth(self) -> list[int]:
+        """Each seat's cash, with what selling and mortgaging everything would raise."""
+        return [int(wealth(player)) for player in self.game.players[: self.setup.players]]
+
+    def position(self) -> Position:
+        return read_position(self.game)
+
+    @property
+    def question(self) -> Question | None:
+        """The question at which `play` stopped, until it is answered."""
+        if not self._asking:
+            return None
+        item, offer = current(self.game), self.game.offer
+        return Question(
+            Matter(item.matter),
+            int(item.seat),
+            None if item.deed == NONE else self._squares[item.deed],
+            int(item.amount),
+            None if item.other < 0 else int(item.other),
+            self._read(offer)._replace(action=Action.OFFER)
+            if item.matter == Matter.OFFER
+            else None,
+        )
+
+    def suggest(self) -> Choice:
+        """The answer that the seat's own built-in strategy gives to the question at hand."""
+        if not self._asking:
+            raise RuntimeError(REASONS[Refusal.NOTHING_ASKED])
+        self._write(Choice(Action.PASS))
+        self._call(Command.SUGGEST)
+        return self._read(self.game.choice)
+
+    def apply(self, choice: Choice) -> Refusal:
+        """Answer the question at hand. A refusal, which REASONS explains, changes nothing."""
+        if not self._asking:
+            return Refusal.NOTHING_ASKED
+        squares = (
+            *choice.gives,
+            *choice.takes,
+            *([] if choice.square is None else [choice.square]),
+        )
+        if any(square not in self._deeds for square in squares):
+            return Refusal.NO_SUCH_DEED
+        self._write(choice)
+        refusal = Refusal(self._call(Command.APPLY))
+        self._asking = refusal != Refusal.NONE
+        self._empty_log()
+        return refusal
+
+    def _write(self, choice: Choice) -> None:
+        record = self.game.choice
+        record.action, record.amount = _clamped(choice.action), _clamped(choice.amount)
+        record.deed = NONE if choice.square is None else self._deeds[choice.square]
+        record.partner = NONE if choice.partner is None else _clamped(choice.partner)
+        record.gives = mask([self._deeds[square] for square in choice.gives])
+        record.takes = mask([self._deeds[square] for square in choice.takes])
+        record.jail_cards = _clamped(choice.jail_cards)
+
+    def _read(self, record: state.Choice) -> Choice:
+        action, amount = Action(record.action), int(record.amount)
+        if record.partner == NONE:
+            return Choice(
+                action, None if record.deed == NONE else self._squares[record.deed], amount
+            )
+        gives, takes = (
+            tuple(sorted(s for deed, s in enumerate(self._squares) if int(deeds) >> deed & 1))
+            for deeds in (record.gives, record.takes)
+        )
+        return Choice(
+            action, None, amount, int(record.partner), gives, takes, int(record.jail_cards)
+        )
+
+    def _set_stops(self, rounds: int, stop_cash: int, manual: Iterable[int]) -> None:
+        game = self.game
+        game.last_round, game.stop_cash, game.manual = rounds, stop_cash, mask(list(manual))
+
+    def _call(
+        self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS
+    ) -> int:
+        return execute(
+            self._games, self._memory, self._opening, int(command), int(seed), int(number), rows
+        )
+
+    def _execute(
+        self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS
+    ) -> bool:
+        """Let the built-in strategies play, and say whether they stopped just to empty the log."""
+        if refusal := self._call(command, seed, number, rows):
+            raise RuntimeError(f"a built-in strategy broke a rule: {REASONS[Refusal(refusal)]}")
+        cut_short = bool(log_needs_emptying(self.game))
+        self._asking = bool(self.game.pending) and not cut_short
+        self._empty_log()
+        return cut_short
+
+    def _empty_log(self) -> None:
+        if self.game.logged:
+            self.log += cast(NDArray[Any], self.game.log)[: self.game.logged].tolist()
+            self.game.logged = 0
+
+
+def _clamped(number: int) -> int:
+    """A whole number that the engine can hold, and add to, and will refuse if it was too large."""
+    return max(-NEVER, min(operator.index(number), NEVER))

@@ -1,0 +1,108 @@
+"""Everything but the luck that decides a game."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from dicewalk.core.errors import InputError, blame, excerpt, suggest, whole_number
+from dicewalk.monopoly.engine.codes import MAX_PLAYERS
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike, load_edition
+from dicewalk.monopoly.model.position import Position, PositionLike, load_position
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, MAX_ROUNDS, RuleSet, RulesLike, load_rules
+from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strategy
+
+DEFAULT_PLAYERS = 4
+DEFAULT_ROUNDS = 1_000
+
+Seating = StrategyLike | Sequence[StrategyLike] | None
+"""One strategy for every seat, or one for each. By default, the rule set's own."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: RuleSet
+    edition: Edition
+    """As it was given. The game is played on `board`."""
+    strategies: tuple[Strategy, ...]
+    position: Position | None = None
+
+    @classmethod
+    def load(
+        cls,
+        rules: RulesLike = DEFAULT_RULES,
+        edition: EditionLike = DEFAULT_EDITION,
+        players: int | None = None,
+        strategy: Seating = None,
+        position: PositionLike | None = None,
+    ) -> Self:
+        """A checked set-up. The position or the strategies may fix the number of players."""
+        rules, edition = load_rules(rules), load_edition(edition)
+        start = None if position is None else load_position(position, edition, rules)
+        given = [strategy] if isinstance(strategy, str | os.PathLike | Strategy) else strategy
+        seating = tuple(map(load_strategy, given or [rules.strategy]))
+        seats = _seats(players, len(seating), start)
+        if start is None and rules.dealt_deeds * seats > len(edition.deeds):
+            raise InputError(
+                f"dealt_deeds: {seats} players cannot each have {rules.dealt_deeds} of "
+                f"{len(edition.deeds)} deeds. Deal {len(edition.deeds) // seats} at most."
+            )
+        for each in seating:
+            with blame(f"strategy {each.name}: preferences"):
+                _check_preferences(each, edition)
+        return cls(rules, edition, seating * (seats // len(seating)), start)
+
+    @property
+    def players(self) -> int:
+        return len(self.strategies)
+
+    @cached_property
+    def board(self) -> Edition:
+        """The edition as the rules modify it."""
+        return self.rules.modify(self.edition)
+
+    def cap(self, rounds: int | None) -> int:
+        """The checked number of rounds after which a game is left unfinished."""
+        if rounds is None:
+            return self.rules.round_limit or DEFAULT_ROUNDS
+        return whole_number(rounds, "the number of rounds", 1, MAX_ROUNDS)
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "rules": self.rules.to_data(),
+            "edition": self.edition.to_data(),
+            "strategies": [strategy.to_data() for strategy in self.strategies],
+            "position": self.position and self.position.to_data(),
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        return cls.load(
+            RuleSet.parse(data["rules"]),
+            Edition.parse(data["edition"]),
+            strategy=[Strategy.parse(strategy) for strategy in data["strategies"]],
+            position=data["position"] and Position.parse(data["position"]),
+        )
+
+
+def _seats(players: int | None, strategies: int, position: Position | None) -> int:
+    if players is None:
+        implied = strategies if strategies > 1 else DEFAULT_PLAYERS
+        players = len(position.player) if position else implied
+    players = whole_number(players, "the number of players", 2, MAX_PLAYERS)
+    if position and len(position.player) != players:
+        raise InputError(f"the position has {len(position.player)} players, not {players}.")
+    if strategies not in (1, players):
+        raise InputError(
+            f"there are {strategies} strategies for {players} players. "
+            "Give one for all of them, or one for each."
+        )
+    return players
+
+
+def _check_preferences(strategy: Strategy, edition: Edition) -> None:
+    # The usual colours are allowed on any board, so that a strategy can play on all of them.
+    for name in strategy.preferences:
+        if name not in edition.sets and name not in load_edition().sets:
+            raise InputError(f"there is no set {excerpt(name)}. {suggest(name, edition.sets)}")

@@ -1,0 +1,160 @@
+"""Writes an edition, a rule set and strategies into the engine's record of a game."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from dicewalk.monopoly.bot.tactics import write_tactics
+from dicewalk.monopoly.engine import state
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place
+from dicewalk.monopoly.engine.deeds import survey
+from dicewalk.monopoly.engine.rng import RANDOM_BITS
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.consistency import MAX_DEEDS
+from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.model.entries import Card
+from dicewalk.monopoly.model.rules import RuleSet
+
+_PLACES = {
+    "street": Place.DEED,
+    "railroad": Place.DEED,
+    "utility": Place.DEED,
+    "chance": Place.CARD,
+    "community_chest": Place.CARD,
+    "tax": Place.TAX,
+    "go_to_jail": Place.GO_TO_JAIL,
+}
+_EFFECTS = {
+    "go_to_jail": Effect.GO_TO_JAIL,
+    "jail_free": Effect.JAIL_FREE,
+    "cash": Effect.CASH,
+    "each_player": Effect.EACH_PLAYER,
+    "repairs": Effect.REPAIRS,
+    "pay_or_draw_chance": Effect.FINE_OR_CHANCE,
+}
+
+
+def deed_squares(board: Edition) -> list[int]:
+    """The square of each deed, in the engine's order."""
+    return [square for squares in board.sets.values() for square in squares]
+
+
+def all_cards(board: Edition) -> list[tuple[str, Card]]:
+    """Each card with its deck, in the engine's order."""
+    return [(deck, card) for deck, cards in board.decks.items() for card in cards]
+
+
+def mask(numbers: Sequence[int]) -> int:
+    """These bits, as the signed 64-bit number that the engine holds."""
+    return (sum(1 << number for number in set(numbers)) + 2**63) % 2**64 - 2**63
+
+
+def write_tables(game: state.Game, setup: Setup) -> None:
+    """Fill a blank record, up to the point where the bank holds everything."""
+    board = setup.board
+    _write_rules(game.rules, setup)
+    _write_squares(game, board, setup.rules)
+    _write_deeds(game, board, setup.rules)
+    _write_groups(game, board)
+    _write_cards(game, board, setup.rules)
+    _write_dice(game, board)
+    for seat, strategy in enumerate(setup.strategies):
+        write_tactics(game.tactics[seat], strategy, board)
+        player = game.players[seat]
+        player.seat, player.cash = seat, board.starting_cash
+    game.houses, game.hotels, game.jackpot = board.houses, board.hotels, game.rules.jackpot_minimum
+    game.solvent, game.winner, game.card = setup.players, NONE, NONE
+
+
+def _write_rules(record: state.Rules, setup: Setup) -> None:
+    board, rules = setup.board, setup.rules
+    for key in type(rules).model_fields:
+        if key in state.Rules.__annotations__:
+            setattr(record, key, getattr(rules, key) or 0)
+    record.seats, record.squares = setup.players, board.size
+    record.deeds, record.groups = len(board.deeds), len(board.sets)
+    record.jail = NONE if board.jail is None else board.jail
+    record.salary, record.jail_fine = board.salary, board.jail_fine
+    record.fines_go_to = JACKPOT if rules.free_parking_jackpot else BANK
+    record.jackpot_minimum *= rules.free_parking_jackpot
+    record.cycled_cards = rules.cards == "cycled"
+    record.houses, record.hotels = board.houses, board.hotels
+    record.largest_set = max(map(len, board.colour_sets.values()), default=0)
+    record.mean_pips = round(board.dice_pair.mean)
+
+
+def _write_squares(game: state.Game, board: Edition, rules: RuleSet) -> None:
+    for number, square in enumerate(board.squares):
+        record, percent = game.squares[number], square.or_percent_of_worth
+        record.place = _PLACES.get(square.kind, Place.REST)
+        if square.kind == "free_parking" and rules.free_parking_jackpot:
+            record.place = Place.FREE_PARKING
+        if square.kind in board.decks:
+            record.deck = list(board.decks).index(square.kind)
+        record.deed, record.tax = NONE, square.amount
+        record.tax_percent = NONE if percent is None else percent
+
+
+def _write_deeds(game: state.Game, board: Edition, rules: RuleSet) -> None:
+    rents: list[int] = []
+    for number, place in enumerate(deed_squares(board)):
+        deed, square = game.deeds[number], board.squares[place]
+        game.squares[place].deed = deed.number = number
+        deed.bit, deed.square, deed.owner = mask([number]), place, BANK
+        deed.price, deed.house_cost = square.price, square.house_cost
+        deed.mortgage = square.mortgage_value
+        deed.interest = -(-square.mortgage_value * rules.mortgage_interest // 100)
+        deed.per_pip, deed.rents_at = square.kind == "utility", len(rents)
+        rents += square.rent_levels[:MAX_DEEDS]
+    game.rents[: len(rents)] = rents
+    game.unsold = mask(range(len(board.deeds)))
+
+
+def _write_groups(game: state.Game, board: Edition) -> None:
+    first = 0
+    for number, (name, squares) in enumerate(board.sets.items()):
+        group, deeds = game.groups[number], range(first, first + len(squares))
+        group.number, group.bit, group.deeds = number, mask([number]), mask(deeds)
+        group.first, group.end = deeds.start, deeds.stop
+        group.buildable = name in board.colour_sets
+        group.holder = group.first_holder = NONE
+        for deed in deeds:
+            game.deeds[deed].group = number
+        survey(game, group)
+        first = deeds.stop
+
+
+def _write_cards(game: state.Game, board: Edition, rules: RuleSet) -> None:
+    card_squares = [number for name in board.decks for number in _squares_of(board, name)]
+    for number, (name, card) in enumerate(all_cards(board)):
+        record, deck = game.cards[number], game.decks[list(board.decks).index(name)]
+        record.effect = _EFFECTS.get(card.effect, Effect.MOVE)
+        record.amount, record.house, record.hotel = card.amount, card.house, card.hotel
+        record.rent_multiplier, fresh = card.rent_multiplier, card.fresh_roll_multiplier
+        record.fresh_roll_multiplier = NONE if fresh is None else fresh
+        for square in card_squares:
+            if move := board.card_move(card, square, rules.railroad_choice):
+                record.target[square], record.salaries[square] = move.square, move.salaries
+        deck.order[deck.left] = number
+        deck.left += 1
+        if card.effect == "jail_free":
+            deck.jail_card = number
+
+
+def _squares_of(board: Edition, deck: str) -> list[int]:
+    return [number for number, square in enumerate(board.squares) if square.kind == deck]
+
+
+def _write_dice(game: state.Game, board: Edition) -> None:
+    throws = board.dice_pair.throws
+    ways = math.lcm(*(throw.probability.denominator for throw in throws))
+    usable = 2**RANDOM_BITS // ways * ways
+    ends = [*accumulate(int(throw.probability * usable) for throw in throws), 2**RANDOM_BITS]
+    for number, end in enumerate(ends):
+        game.throws[number].end = end
+    for number, throw in enumerate(throws):
+        game.throws[number].pips, game.throws[number].doubles = throw.total, throw.doubles
+    starts = np.arange(2**state.GUIDE_BITS) << (RANDOM_BITS - state.GUIDE_BITS)
+    game.guide[:] = np.searchsorted(ends, starts, side="right").tolist()

@@ -1,0 +1,1 @@
+"""What a user's files describe: editions, rule sets, strategies and positions."""

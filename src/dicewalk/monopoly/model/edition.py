@@ -1,0 +1,208 @@
+"""An edition of Monopoly: its board, decks, dice and money, and the rules that they fix."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from dicewalk.core.errors import InputError, blame, excerpt, suggest, whole_number
+from dicewalk.core.files import PathLike, built_ins, locate, read_toml
+from dicewalk.core.models import Model, Name, Whole
+from dicewalk.monopoly.model.consistency import check_edition
+from dicewalk.monopoly.model.dice_pair import DicePair
+from dicewalk.monopoly.model.entries import Card, Kind, Money, Square
+
+DEFAULT_EDITION = "us-classic"
+
+RailroadChoice = Literal["next", "previous"]
+"""Where "a railroad of your choice" leads. Either way the token goes forwards."""
+
+_Stock = Annotated[Whole, Field(ge=0, le=10_000)]
+
+
+class Move(NamedTuple):
+    """Where a token arrives, how many salaries it earns on the way, and whether it is locked up."""
+
+    square: int
+    salaries: int = 0
+    jailed: bool = False
+
+
+class Edition(Model):
+    """A board with its cards. Squares are numbered from Go, which is 0."""
+
+    name: Name = "custom"
+    description: Name = ""
+    currency: Annotated[Name, Field(max_length=8)] = "$"
+    dice: Annotated[str, BeforeValidator(lambda spec: DicePair.parse(spec).name)] = "2d6"
+    starting_cash: Money = 1500
+    salary: Money = 200
+    jail_fine: Money = 50
+    houses: _Stock = 32
+    hotels: _Stock = 12
+    squares: tuple[Square, ...]
+    chance: tuple[Card, ...] = ()
+    community_chest: tuple[Card, ...] = ()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_edition(self)
+        return self
+
+    def to_data(self) -> dict[str, Any]:
+        lists = {"squares": self.squares, **self.decks}
+        entries = {key: [entry.to_data() for entry in items] for key, items in lists.items()}
+        return self.model_dump(mode="json", exclude=set(lists)) | entries
+
+    def replace(self, **changes: Any) -> Self:
+        """A checked copy with other values, such as `replace(dice="2d4")`."""
+        return self.parse(self.to_data() | changes)
+
+    def _repr_svg_(self) -> str | None:
+        """The board, in a notebook."""
+        from dicewalk.report.boards import notebook_board
+
+        return notebook_board(self)
+
+    @property
+    def size(self) -> int:
+        return len(self.squares)
+
+    @cached_property
+    def dice_pair(self) -> DicePair:
+        return DicePair.parse(self.dice)
+
+    @property
+    def decks(self) -> Mapping[str, tuple[Card, ...]]:
+        """The cards, by the kind of square that draws them."""
+        return {"chance": self.chance, "community_chest": self.community_chest}
+
+    @cached_property
+    def jail(self) -> int | None:
+        """The Jail square. On a board without one, a third double just ends the turn."""
+        return next(iter(self.of_kind("jail")), None)
+
+    @cached_property
+    def deeds(self) -> tuple[int, ...]:
+        return tuple(number for number, square in enumerate(self.squares) if square.is_deed)
+
+    @cached_property
+    def colour_sets(self) -> Mapping[str, tuple[int, ...]]:
+        """The streets of each group, in board order."""
+        sets: dict[str, tuple[int, ...]] = {}
+        for number in self.of_kind("street"):
+            group = self.squares[number].group
+            sets[group] = (*sets.get(group, ()), number)
+        return sets
+
+    @cached_property
+    def sets(self) -> Mapping[str, tuple[int, ...]]:
+        """The colour sets, then "railroads" and "utilities" if the board has any."""
+        others = {"railroads": self.of_kind("railroad"), "utilities": self.of_kind("utility")}
+        return {**self.colour_sets, **{name: deeds for name, deeds in others.items() if deeds}}
+
+    def of_kind(self, kind: Kind) -> tuple[int, ...]:
+        return tuple(number for number, square in enumerate(self.squares) if square.kind == kind)
+
+    def find(self, square: int | str) -> int:
+        """The one square with this number, this name in any case, or this start of a name."""
+        return only_one(square, self.find_all(square), [known.name for known in self.squares])
+
+    def find_all(self, square: int | str) -> tuple[int, ...]:
+        """Every square that `find` would have to choose between: at least one."""
+        square = number_or_name(square, self.size)
+        if isinstance(square, int):
+            return (square,)
+        wanted, names = _folded(square), self._folded_names
+        found = [number for number, name in enumerate(names) if name == wanted]
+        if wanted and not found:
+            found = [number for number, name in enumerate(names) if name.startswith(wanted)]
+        if not found:
+            hint = suggest(square.title(), dict.fromkeys(known.name for known in self.squares))
+            raise InputError(f"there is no square {excerpt(square)}. {hint}")
+        return tuple(found)
+
+    @cached_property
+    def _folded_names(self) -> tuple[str, ...]:
+        return tuple(_folded(square.name) for square in self.squares)
+
+    def step(self, square: int, steps: int) -> Move:
+        """A move by `steps`. Going backwards earns a salary only by stopping on Go."""
+        laps, arrival = divmod(square + steps, self.size)
+        return Move(arrival, laps if steps >= 0 else int(arrival == 0))
+
+    def card_move(self, card: Card, square: int, choice: RailroadChoice = "next") -> Move | None:
+        """Where `card`, drawn on `square`, sends the token, or None if it leaves it there."""
+        if card.effect == "go_to_jail":
+            assert self.jail is not None
+            return Move(self.jail, jailed=True)
+        steps = self._card_steps(card, square, choice)
+        return None if steps is None else self.step(square, steps)
+
+    def _card_steps(self, card: Card, square: int, choice: RailroadChoice) -> int | None:
+        def ahead(target: int) -> int:
+            return (target - square) % self.size
+
+        match card.effect:
+            case "advance":
+                return ahead(self.find(card.to))
+            case "go_back_to":
+                return ahead(self.find(card.to)) - self.size
+            case "move_relative":
+                return card.steps
+            case "nearest_utility":
+                return min(map(ahead, self.sets["utilities"]))
+            case "railroad_of_choice" if choice == "previous":
+                return max(map(ahead, self.sets["railroads"]))
+            case "nearest_railroad" | "railroad_of_choice":
+                return min(map(ahead, self.sets["railroads"]))
+        return None
+
+
+EditionLike = Edition | PathLike
+
+
+def number_or_name(square: int | str, size: int) -> int | str:
+    """A number below `size`, even if it is written as text, or else a name."""
+    if isinstance(square, str) and re.fullmatch(r"\s*[+-]?\d{1,9}\s*", square):
+        square = int(square)
+    if isinstance(square, str):
+        return square
+    return whole_number(square, "a square's number", 0, size - 1)
+
+
+def only_one(written: int | str, found: Sequence[int], names: Sequence[str]) -> int:
+    """The square that was found, unless there are several."""
+    if len(found) > 1:
+        choices = ", ".join(f"{names[number]} ({number})" for number in found)
+        raise InputError(f"{excerpt(written)} could be {choices}. Give the square's number.")
+    return found[0]
+
+
+def _folded(name: str) -> str:
+    """A name as it is compared: "kings cross" is "King's Cross"."""
+    bare = re.sub(r"[.'\u2019]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r" ?& ?", "&", re.sub(r"[\s_-]+", " ", bare)).strip()
+
+
+def editions() -> dict[str, Path]:
+    """The file of each built-in edition, by name."""
+    return built_ins(Path(__file__).parent / "data" / "editions")
+
+
+def load_edition(source: EditionLike = DEFAULT_EDITION) -> Edition:
+    """The built-in edition of this name, or the one in this TOML file."""
+    if isinstance(source, Edition):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"an edition is a name, a path or an Edition, not {excerpt(source)}.")
+    path = locate(source, editions(), "edition")
+    data = read_toml(path)
+    with blame(str(source)):
+        named = any(key.strip().lower() == "name" for key in data)
+        return Edition.parse(data if named else {"name": Path(path).stem[:200], **data})

@@ -1,0 +1,61 @@
+"""What rule sets and strategies share: a named file of settings that may build on another."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from dicewalk.core.errors import InputError, blame, excerpt, suggest
+from dicewalk.core.files import PathLike, built_ins, locate, read_toml
+from dicewalk.core.models import Model, Name
+from dicewalk.monopoly.model.entries import keyword
+
+
+class Preset(Model):
+    _folder: ClassVar[str]
+    _noun: ClassVar[str]
+
+    name: Name = "custom"
+    description: Name = ""
+
+    @classmethod
+    def built_in(cls) -> dict[str, Path]:
+        return built_ins(Path(__file__).parent / "data" / cls._folder)
+
+    @classmethod
+    def built_in_name(cls, written: object) -> str:
+        """The built-in that is meant by this name, in any case."""
+        name, known = str(written).strip().lower().replace("_", "-"), cls.built_in()
+        if name not in known:
+            hint = suggest(name, known)
+            raise InputError(f"{excerpt(written)} is not a built-in {cls._noun}. {hint}")
+        return name
+
+    @classmethod
+    def load(cls, source: Self | PathLike) -> Self:
+        if isinstance(source, cls):
+            return source
+        if not isinstance(source, str | os.PathLike):
+            raise InputError(f"a {cls._noun} is a name or a path, not {excerpt(source)}.")
+        path = locate(source, cls.built_in(), cls._noun)
+        data = read_toml(path)
+        with blame(str(source)):
+            if not data:
+                raise InputError(f"the file is empty. Give the {cls._noun} a 'base' or a setting.")
+            bases = [data.pop(key) for key in list(data) if keyword(key) == "base"]
+            base = cls._base(bases) if bases else cls.parse({})
+            return base.replace(name=Path(path).stem[:200], description="").replace(**data)
+
+    @classmethod
+    def _base(cls, names: list[object]) -> Self:
+        if len(names) > 1:
+            raise InputError("the key 'base' is given twice.")
+        with blame("base"):
+            name = cls.built_in_name(names[0])
+        return cls.load(name)
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A checked copy with other values for some settings."""
+        changed = set(map(keyword, changes))
+        kept: Mapping[str, Any] = {k: v for k, v in self.to_data().items() if k not in changed}
+        return self.parse({**kept, **changes})

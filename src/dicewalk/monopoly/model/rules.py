@@ -1,0 +1,96 @@
+"""Rule sets: the official rules, and the house rules that vary them."""
+
+import logging
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from dicewalk.core.files import PathLike
+from dicewalk.core.models import Whole
+from dicewalk.monopoly.model.edition import Edition, RailroadChoice
+from dicewalk.monopoly.model.entries import Money, keyword
+from dicewalk.monopoly.model.presets import Preset
+from dicewalk.monopoly.model.strategy import DEFAULT_STRATEGY, Strategy
+
+DEFAULT_RULES = "official"
+MAX_ROUNDS = 1_000_000
+
+_ENDLESS_STOCK = 10_000
+_RAILROAD_CARD = {"label": "Railroad of your choice", "effect": "railroad_of_choice"}
+
+
+class RuleSet(Preset):
+    """How the game is played. The defaults are the official rules."""
+
+    _folder: ClassVar[str] = "rules"
+    _noun: ClassVar[str] = "rule set"
+
+    strategy: Annotated[str, AfterValidator(Strategy.built_in_name)] = DEFAULT_STRATEGY
+    starting_cash: Money | None = None
+    salary: Money | None = None
+    jail_fine: Money | None = None
+    dealt_deeds: Annotated[Whole, Field(ge=0, le=32)] = 0
+    round_limit: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS)] = 0
+    auctions: bool = True
+    trading: bool = True
+    building_limit: bool = True
+    rent_in_jail: bool = True
+    double_salary_on_go: bool = False
+    free_parking_jackpot: bool = False
+    jackpot_minimum: Money = 0
+    mortgage_interest: Annotated[Whole, Field(ge=0, le=100)] = 10
+    doubles: bool = True
+    flat_income_tax: bool = False
+    cards: Annotated[Literal["cycled", "replaced"], BeforeValidator(keyword)] = "cycled"
+    jail_card_price: Money = 0
+    railroad_card: bool = False
+    railroad_choice: Annotated[RailroadChoice, BeforeValidator(keyword)] = "next"
+
+    def modify(self, edition: Edition) -> Edition:
+        """The edition with the money, stock, taxes and cards that these rules give it."""
+        data = edition.to_data()
+        money = {key: getattr(self, key) for key in ("starting_cash", "salary", "jail_fine")}
+        changes: dict[str, Any] = {key: sum_ for key, sum_ in money.items() if sum_ is not None}
+        if not self.building_limit:
+            changes |= {"houses": _ENDLESS_STOCK, "hotels": _ENDLESS_STOCK}
+        if self.flat_income_tax:
+            changes["squares"] = [
+                {key: value for key, value in square.items() if key != "or_percent_of_worth"}
+                for square in data["squares"]
+            ]
+        has_card = any(card.effect == "railroad_of_choice" for card in edition.community_chest)
+        if self.railroad_card and not has_card and edition.of_kind("railroad"):
+            changes["community_chest"] = [*data["community_chest"], _RAILROAD_CARD]
+        return edition.replace(**changes) if changes else edition
+
+
+RulesLike = RuleSet | PathLike
+
+
+def rule_sets() -> dict[str, Path]:
+    """The file of each built-in rule set, by name."""
+    return RuleSet.built_in()
+
+
+def load_rules(source: RulesLike = DEFAULT_RULES) -> RuleSet:
+    """The built-in rule set of this name, or the one in this TOML file."""
+    rules = RuleSet.load(source)
+    if rules is not source:
+        note_idle_rules(rules)
+    return rules
+
+
+def note_idle_rules(*rule_sets: RuleSet) -> None:
+    """Point out a setting that has no effect under any of these rule sets."""
+    amount = max(each.jackpot_minimum for each in rule_sets)
+    if amount and not any(each.free_parking_jackpot for each in rule_sets):
+        _note_idle_minimum(amount)
+
+
+@cache  # One command loads its rules several times, and one note is enough.
+def _note_idle_minimum(amount: int) -> None:
+    logging.getLogger(__name__).warning(
+        "jackpot_minimum = %d does nothing unless free_parking_jackpot is true.", amount
+    )

@@ -1,1 +1,0 @@
-"""Playing whole games on the engine: setting them up, simulating many and tracing one."""

@@ -1,0 +1,126 @@
+"""A local search over boards, which restarts when it stalls."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from dicewalk.core.errors import InputError
+from dicewalk.race._design.constraints import Constraints
+from dicewalk.race._design.proposals import Proposer, guide
+from dicewalk.race._design.target import Figures, Target, measure
+from dicewalk.race._sensitivity.changes import Jump
+from dicewalk.race._sensitivity.fresh import fresh_mean
+from dicewalk.race.board import Board
+from dicewalk.race.rules import roll_table
+
+_TRIES_TO_START = 200
+_CHECKS_A_STEP = 8
+"""Proposals solved afresh, where more than their mean matters or the guide is only a cousin."""
+_PATIENCE = 40
+"""Steps without progress before a restart. Each new jump adds two more."""
+_SLACK = 0.05
+"""How much further from the target a step may lead, on average."""
+
+
+class Candidate(NamedTuple):
+    distance: float
+    jumps: list[Jump]
+    board: Board
+    figures: Figures
+
+
+class Climb:
+    """Nothing here looks at the clock, so a seed fixes the order in which boards come."""
+
+    def __init__(self, constraints: Constraints, target: Target, seed: int) -> None:
+        self._constraints, self._target = constraints, target
+        self._rng = np.random.default_rng(seed)
+        self._proposer = Proposer(constraints, self._rng)
+        self._guided_by_cousin = guide(constraints.board) is not constraints.board
+        self._placed_all = self._crowded = False
+        self._solves = 0
+        self.scans = 0
+        self.best: Candidate | None = None
+
+    @property
+    def boards_tried(self) -> int:
+        return self._proposer.boards_tried + self._solves
+
+    def steps(self) -> Iterator[None]:
+        """Search, and pause after each small piece of work. Ends if no better board can come."""
+        for attempt in count(1):
+            start = self._start(packed=self._crowded and attempt % 2 == 0)
+            yield
+            if start is not None and start.jumps:
+                yield from self._descend(start)
+            elif not self._constraints.new_jumps or (not self.best and attempt > _TRIES_TO_START):
+                return
+
+    def failure(self) -> InputError:
+        """Why there is no best board."""
+        if not self._placed_all:
+            return InputError(
+                "found no way to place that many jumps of those lengths. "
+                "Ask for fewer, or allow shared ends or more lengths."
+            )
+        return InputError(
+            "every board tried has a trap, from which a player never finishes. Allow more new "
+            "jumps or more time, or change the rules: with overshoot = 'win' there are fewer traps."
+        )
+
+    def _start(self, packed: bool) -> Candidate | None:
+        constraints = self._constraints
+        if packed:
+            jumps = constraints.packed_jumps(self._rng)
+        else:
+            # Rules such as 2d6 with an exact finish leave squares that need a jump to get off.
+            table = roll_table(constraints.board)
+            stuck = np.flatnonzero(table.walk.trapped[:: table.layers])
+            jumps = constraints.random_jumps(self._rng, stuck)
+        if len(jumps) < constraints.new_jumps:
+            self._crowded = True
+            return None
+        self._placed_all = True
+        return self._judge(jumps)
+
+    def _descend(self, current: Candidate) -> Iterator[None]:
+        checks = 1 if self._target.is_mean_alone and not self._guided_by_cousin else _CHECKS_A_STEP
+        record, stalled = current.distance, 0
+        while stalled < _PATIENCE + 2 * len(current.jumps):
+            self.scans += 1
+            proposals = []
+            with suppress(InputError):  # The board is too slow for a float to hold its length.
+                proposals = self._proposer.propose(current.jumps, self._aim(current))
+            bar = current.distance * (1 + self._rng.exponential(_SLACK))
+            for proposal in proposals[:checks]:
+                candidate = self._judge(proposal.jumps)
+                if candidate and candidate.distance <= bar:
+                    current, bar = candidate, candidate.distance
+                yield
+            stalled = 0 if current.distance < record else stalled + 1
+            record = min(record, current.distance)
+            yield
+
+    def _aim(self, current: Candidate) -> float:
+        """The mean to ask of the guide, allowing for how it differs from the real game."""
+        if not self._guided_by_cousin:
+            return self._target.mean
+        ratio = fresh_mean(roll_table(guide(current.board)).walk) / current.figures.mean
+        return self._target.mean * (ratio if np.isfinite(ratio) else 1)
+
+    def _judge(self, jumps: list[Jump]) -> Candidate | None:
+        """None if the board has a trap, or is too slow to be solved."""
+        self._solves += 1
+        board = self._constraints.with_jumps(jumps)
+        figures = None
+        with suppress(InputError):
+            figures = measure(board, with_p95=self._target.max_p95 is not None)
+        if figures is None:
+            return None
+        candidate = Candidate(self._target.distance(figures), jumps, board, figures)
+        if self.best is None or candidate.distance < self.best.distance:
+            self.best = candidate
+        return candidate

@@ -1,0 +1,1 @@
+"""`race simulate`: the job that plays a race, and its result."""

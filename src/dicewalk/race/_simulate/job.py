@@ -1,0 +1,142 @@
+"""A race as a job for the runner."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property, reduce
+from typing import Any, Self
+
+import numpy as np
+
+from dicewalk.race._simulate.result import ExactCheck, Simulation, exact_check, summarize
+from dicewalk.race.board import Board
+from dicewalk.race.kernel.simulator import Batch, Counts, Simulator
+from dicewalk.race.rules import RollTable, roll_table
+from dicewalk.runner.job import Chunk, Job
+from dicewalk.runner.record import Record, Tally
+
+_PILOT_GAMES = 32
+_PILOT_TURNS = 2**21
+_STRIDES_PER_CHUNK = 2**25
+_STRIDES_PER_UNCACHED_CHUNK = 2**22
+_DEFAULT_CHUNKS = 64
+
+
+class RaceJob(Job[Simulation]):
+    """`runs` is (the number of runs, the games in all), or None for no table of runs."""
+
+    kind = Simulation.kind
+    default_games = 1_000_000
+
+    def __init__(self, board: Board, max_turns: int, runs: tuple[int, int] | None) -> None:
+        self.board, self.max_turns, self.runs = board, max_turns, runs
+
+    def setup(self) -> dict[str, Any]:
+        runs = self.runs and list(self.runs)
+        return {"board": self.board.to_data(), "max_turns": self.max_turns, "runs": runs}
+
+    @classmethod
+    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
+        runs = setup["runs"] and tuple(setup["runs"])
+        return cls(Board.parse(setup["board"]), setup["max_turns"], runs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_setup, (self.setup(),)
+
+    @cached_property
+    def chunk_games(self) -> int:
+        """Sized by a few games on a fixed seed, so that it is the same on every machine."""
+        cap = min(self.max_turns, _PILOT_TURNS)
+        pilot = Simulator(self._table, cap).play(0, 0, _PILOT_GAMES, lambda: False)
+        turns = int(pilot.lengths.prod(axis=1).sum()) + pilot.cut_off * self.max_turns
+        rolls = max(turns, pilot.roll_sums[0])
+        strides = self._player.strides
+        work = pilot.strides if pilot.trapped or pilot.cut_off else 0
+        work = max(work, int(rolls) // strides.rolls_per_stride) + 4 * _PILOT_GAMES
+        budget = _STRIDES_PER_CHUNK if strides.fits_cache else _STRIDES_PER_UNCACHED_CHUNK
+        games = budget * _PILOT_GAMES // work // (8 if len(strides.thresholds) else 1)
+        return 1 << max(games, _PILOT_GAMES).bit_length() - 1
+
+    @property
+    def quick_games(self) -> int:
+        """The default number of games: a million, or fewer where that would take a while."""
+        return min(self.default_games, 10 ** int(math.log10(_DEFAULT_CHUNKS * self.chunk_games)))
+
+    def warm_up(self) -> None:
+        _ = self.chunk_games, self._exact
+
+    def play(self, chunk: Chunk) -> Tally:
+        tallies = (
+            self._tally(self._player.play(chunk.seed, first, games, chunk.cancelled), run)
+            for run, first, games in self._pieces(chunk)
+        )
+        return reduce(self.combine, tallies)
+
+    def combine(self, earlier: Tally, later: Tally) -> Tally:
+        a, b = earlier["lengths"], later["lengths"]
+        # On a tie the earlier game stands.
+        shorter = len(b) and (not len(a) or b[0, 0] < a[0, 0])
+        longer = len(b) and (not len(a) or b[-1, 0] > a[-1, 0])
+        return {
+            "lengths": _add_counts(a, b),
+            "unfinished": earlier["unfinished"] + later["unfinished"],
+            "roll_sums": earlier["roll_sums"] + later["roll_sums"],
+            "shortest_game": (later if shorter else earlier)["shortest_game"],
+            "longest_game": (later if longer else earlier)["longest_game"],
+            "run_sums": earlier["run_sums"] + later["run_sums"],
+            "run_shortest": np.minimum(earlier["run_shortest"], later["run_shortest"]),
+            "run_longest": np.maximum(earlier["run_longest"], later["run_longest"]),
+        }
+
+    def report(self, record: Record, **run: Any) -> Simulation:
+        return summarize(record, self._table, self.max_turns, self._exact, run)
+
+    @cached_property
+    def _table(self) -> RollTable:
+        return roll_table(self.board)
+
+    @cached_property
+    def _player(self) -> Simulator:
+        return Simulator(self._table, self.max_turns)
+
+    @cached_property
+    def _exact(self) -> ExactCheck | None:
+        return exact_check(self._table)
+
+    def _pieces(self, chunk: Chunk) -> Iterator[tuple[int, int, int]]:
+        """The chunk cut where runs end, as (run, first game, games)."""
+        first, end = chunk.first, chunk.first + chunk.games
+        runs, games = self.runs or (1, end)
+        while first < end:
+            run = first * runs // games
+            stop = min(end, -(-(run + 1) * games // runs))
+            yield run, first, stop - first
+            first = stop
+
+    def _tally(self, batch: Batch, run: int) -> Tally:
+        runs = self.runs[0] if self.runs else 0
+        sums, shortest, longest = np.zeros((runs, 4)), np.full(runs, np.inf), np.zeros(runs)
+        if runs:
+            turns, games = batch.lengths.T.astype(np.float64)
+            unfinished = batch.trapped + batch.cut_off
+            sums[run] = unfinished, *(math.fsum(games * turns**power) for power in range(3))
+            shortest[run], longest[run] = turns.min(initial=np.inf), turns.max(initial=0)
+        return {
+            "lengths": batch.lengths,
+            "unfinished": np.array([batch.trapped, batch.cut_off]),
+            "roll_sums": np.array(batch.roll_sums),
+            "shortest_game": batch.shortest,
+            "longest_game": batch.longest,
+            "run_sums": sums,
+            "run_shortest": shortest,
+            "run_longest": longest,
+        }
+
+
+def _add_counts(a: Counts, b: Counts) -> Counts:
+    """The sum of two lists of (length, games), each by rising length."""
+    places = np.searchsorted(a[:, 0], b[:, 0])
+    known = places < len(a)
+    known[known] = a[places[known], 0] == b[known, 0]
+    total = a.copy()
+    total[places[known], 1] += b[known, 1]
+    return np.insert(total, places[~known], b[~known], axis=0)

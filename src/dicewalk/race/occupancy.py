@@ -1,0 +1,65 @@
+"""Where the token may be after each turn."""
+
+import math
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from dicewalk.chain.distribution import closure
+from dicewalk.chain.model import Floats, Mask
+from dicewalk.race.rules import RollTable
+
+MAX_ROWS = 1_000
+MAX_ENTRIES = 400_000
+MAX_TURNS = 20_000
+
+_MAX_WORK = 3e8
+
+
+class Occupancy(NamedTuple):
+    """`chances[k, s]` is the chance of being on square s after `turns[k]` turns.
+
+    A missed turn counts as a turn, and a token that has finished stays on the goal.
+    """
+
+    turns: range
+    chances: Floats
+
+
+def occupancy(table: RollTable, last_turn: int) -> Occupancy:
+    """From the start to `last_turn`. A large or slow game has only some of its turns listed."""
+    squares = table.board.size + 1
+    work_per_turn = table.next_state.size + len(table.squares) * int(table.turns.max())
+    last_turn = max(min(last_turn, MAX_TURNS, int(_MAX_WORK / work_per_turn)), 1)
+    step = math.ceil(last_turn / max(min(MAX_ROWS, MAX_ENTRIES // squares) - 1, 1))
+    turns = range(0, last_turn + step, step)
+    listed = islice(_after_each_turn(table), 0, turns.stop, step)
+    return Occupancy(turns, np.array([np.bincount(table.squares, s, squares) for s in listed]))
+
+
+def _after_each_turn(table: RollTable) -> Iterator[Floats]:
+    """The chance of each state, after 0 turns, 1 turn and so on."""
+    walk, chain = table.walk, table.walk.chain
+
+    def moves(edges: Mask) -> sparse.csr_array:
+        places = (chain.targets[edges], chain.sources[edges])
+        return sparse.csr_array((chain.probabilities[edges], places), shape=(chain.size,) * 2)
+
+    # Where every roll earns another a turn may never end, and such a token drops out.
+    may_end = chain.leading_to(np.unique(chain.sources[walk.durations > 0]))
+    again = (walk.durations == 0) & may_end[chain.targets]
+    within_turn = closure(moves(again) if again.any() else None)
+    endings = {d: moves(walk.durations == d) for d in np.unique(walk.durations).tolist() if d}
+    period = max(endings, default=1)
+    due = np.zeros((period, chain.size))  # Row t % period: the tokens that next roll after t turns.
+    due[0, walk.start] = 1
+    for turn in count():
+        yield due.sum(axis=0)
+        rolling = within_turn(due[turn % period].copy())
+        due[turn % period] = 0
+        due[(turn + 1) % period, walk.goal] += rolling[walk.goal]
+        for duration, ending in endings.items():
+            due[(turn + duration) % period] += ending @ rolling

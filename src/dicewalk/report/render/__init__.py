@@ -1,0 +1,1 @@
+"""Turns a document into text, a page or figures."""

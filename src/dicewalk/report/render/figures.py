@@ -1,0 +1,169 @@
+"""Pictures as Matplotlib figures, and figures as files, without pyplot."""
+
+import io
+import logging
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
+
+from dicewalk import __version__
+from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.core.results import Result
+from dicewalk.report import format as fmt
+from dicewalk.report.document import Chart, Picture, Story
+from dicewalk.report.drawing.painting import paint
+from dicewalk.report.drawing.scene import Scene
+from dicewalk.report.palette import FAINT, INK, MUTED
+from dicewalk.report.provenance import cautions, run_facts
+from dicewalk.report.render.markup import legal
+from dicewalk.report.views import story_of
+
+_WIDTH, _HEIGHT = 6.0, 3.9
+_BOARD_INCHES = 7.8
+_DPI = 150
+_MISSING_GLYPH = r"(Glyph \d+ .*missing from|Matplotlib currently does not support)"
+_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,  # Names hold dollar signs.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "dicewalk",
+    "pdf.fonttype": 42,
+    "font.size": 10.5,
+    "text.color": INK,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "axes.titlesize": 12,
+    "axes.titlepad": 10,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": FAINT,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "figure.constrained_layout.h_pad": 0.1,
+    "figure.constrained_layout.w_pad": 0.1,
+}
+
+_log = logging.getLogger(__name__)
+
+
+def figure(result: Result, name: str | None = None) -> Figure:
+    """The result's main pictures on one sheet under its answer, or the one picture `name`."""
+    if name is None:
+        return _sheet(story_of(result), result)
+    return picture_figure(find_picture(result, name))
+
+
+def find_picture(result: Result, name: str) -> Picture:
+    pictures = {picture.name: picture for picture in story_of(result).pictures}
+    if name not in pictures:
+        hint = suggest(str(name), pictures) if pictures else "It has none."
+        raise InputError(f"this result has no picture {excerpt(name)}. {hint}")
+    return pictures[name]
+
+
+def picture_figure(picture: Picture) -> Figure:
+    if not isinstance(picture, Chart):
+        return scene_figure(picture.scene())
+    with _styled():
+        page = Figure((_WIDTH, _WIDTH if picture.large else _HEIGHT), _DPI, layout="constrained")
+        _draw(picture, page.add_subplot())
+    return page
+
+
+def scene_figure(scene: Scene) -> Figure:
+    inches = _BOARD_INCHES * max(scene.width / 2_000, 1)
+    with _styled():
+        page = Figure((inches, inches * scene.height / scene.width), _DPI)
+        paint(scene, page.add_axes((0, 0, 1, 1)))
+    return page
+
+
+def encode(page: Figure, form: str) -> bytes:
+    """The figure as a "png", "svg" or "pdf" file, which is the same on every run."""
+    file = io.BytesIO()
+    with _styled():
+        _note_missing_letters(page, form)
+        page.savefig(file, format=form, metadata=_UNDATED.get(form))
+    return legal(file.getvalue().decode()).encode() if form == "svg" else file.getvalue()
+
+
+def _sheet(story: Story, result: Result) -> Figure:
+    pictures = [picture for picture in story.pictures if not picture.extra]
+    grid, widths, height = _arrange(pictures)
+    letters = int(sum(widths) * 8.2)
+    headline = textwrap.fill(story.headline, letters)
+    facts = (f"{label.lower()} {text}" for label, text in run_facts(result))
+    about = [fmt.clipped(story.subject, 60), *facts, f"dicewalk {__version__}"]
+    lines = [*cautions(result), *story.notes, "  |  ".join(about)]
+    footer = "\n".join(textwrap.fill(line, int(letters * 1.6)) for line in lines)
+    margins = 0.7 + 0.25 * headline.count("\n") + 0.15 * footer.count("\n")
+    with _styled():
+        page = Figure((sum(widths), height + margins), _DPI, layout="constrained")
+        page.suptitle(headline, fontsize=13.5, fontweight="bold")
+        page.supxlabel(footer, fontsize=8.5, color=MUTED)
+        if pictures:
+            axes = page.subplot_mosaic(grid, width_ratios=widths)
+            for picture in pictures:
+                _draw(picture, axes[picture.name])
+    return page
+
+
+def _arrange(pictures: Sequence[Picture]) -> tuple[Any, list[float], float]:
+    """The names as a grid, the widths of its columns, and its height."""
+    names = [picture.name for picture in pictures]
+    if pictures and pictures[0].large:
+        if len(names) == 1:
+            return [names], [_BOARD_INCHES + 1], _BOARD_INCHES + 0.6
+        beside = names[1:] if len(names) > 2 else [".", *names[1:] * 3, "."]
+        height = max(_BOARD_INCHES + 0.6, 3.2 * (len(names) - 1))
+        return [[names[0], name] for name in beside], [_BOARD_INCHES, _WIDTH], height
+    if len(names) < 2:
+        return [names], [_WIDTH + 2], (_HEIGHT + 0.6) * len(names) + 0.4
+    rows = math.ceil(len(names) / 2)
+    padded = [*names, names[-1]]
+    return [padded[2 * row : 2 * row + 2] for row in range(rows)], [_WIDTH] * 2, _HEIGHT * rows
+
+
+def _draw(picture: Picture, axes: Axes) -> None:
+    if isinstance(picture, Chart):
+        axes.set_title(picture.title)
+        picture.draw(axes)
+    else:
+        scene = picture.scene()
+        paint(scene, axes)
+        axes.figure.set_dpi(_DPI * min(max(scene.width / 1_500, 1), 2.5))  # For small lettering.
+
+
+def _note_missing_letters(page: Figure, form: str) -> None:
+    """An SVG's text is left to its viewer's fonts, but a board's letters are always outlines."""
+    texts = [axes.get_label() for axes in page.axes]
+    if form != "svg":
+        texts += [text.get_text() for text in page.findobj(Text)]
+    known = get_font(findfont(FontProperties())).get_charmap()
+    if any(ord(letter) not in known for letter in {*"".join(map(str, texts))} - {"\n"}):
+        _log.warning("the picture's font lacks some letters of a name. An HTML page shows them.")
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Our style, whatever the user's own, and without a warning for each missing letter."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", _MISSING_GLYPH)
+        yield

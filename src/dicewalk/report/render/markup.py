@@ -1,0 +1,44 @@
+"""The templates. Whatever is put into one is escaped."""
+
+import re
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from dicewalk.report.drawing.scene import Box, Points, Polygon
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def render(template: str, **values: Any) -> str:
+    return legal(_environment().get_template(template).render(values))
+
+
+def legal(text: str) -> str:
+    """`text` without the characters that no XML file may hold."""
+    return _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("dicewalk.report.render"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"n": _rounded, "points": _points}
+    environment.tests["box"] = lambda shape: isinstance(shape, Box)
+    environment.tests["polygon"] = lambda shape: isinstance(shape, Polygon)
+    return environment
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def _points(points: Points) -> str:
+    return " ".join(f"{_rounded(p.real)},{_rounded(p.imag)}" for p in points.tolist())

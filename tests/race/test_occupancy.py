@@ -1,0 +1,60 @@
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from hypothesis import given
+from oracles import naive_race
+
+from dicewalk import race
+from dicewalk.race import occupancy as module
+from dicewalk.race.occupancy import occupancy
+from dicewalk.race.rules import roll_table
+
+
+def naive_whereabouts(board, turns):
+    """Follows every roll, and books the token's square for each turn that the roll completes."""
+    places = np.zeros((turns + 1, board.size + 1))
+    places[0, board.start] = 1
+    tokens = {(naive_race.fresh(board.start), 0): 1.0}
+    while sum(tokens.values()) > 1e-13:
+        moved = defaultdict(float)
+        for (token, clock), chance in tokens.items():
+            for roll, roll_chance in board.dice.chances.items():
+                after, taken, _ = naive_race.step(board, token, roll)
+                until = turns if after.square == board.goal_square else clock + taken
+                places[clock + 1 : until + 1, after.square] += chance * float(roll_chance)
+                if until < turns:
+                    moved[after, until] += chance * float(roll_chance)
+        tokens = moved
+    return places
+
+
+@given(naive_race.boards())
+def test_every_rule_agrees_with_following_each_roll(board):
+    turns, chances = occupancy(roll_table(board), 7)
+    assert list(turns) == list(range(8))
+    assert chances == pytest.approx(naive_whereabouts(board, 7), abs=1e-11)
+
+
+@pytest.mark.parametrize("name", ["milton-bradley", "leela"])
+def test_the_goal_fills_as_games_end(name):
+    result = race.analyze(name)
+    turns, chances = result.whereabouts
+    assert turns[-1] == result.quantiles[0.99]
+    assert chances.sum(axis=1) == pytest.approx(1)
+    assert chances[:, result.board.goal_square] == pytest.approx(result.pmf.cumsum()[: len(turns)])
+    assert "whereabouts" not in result.to_data()
+
+
+def test_a_long_game_lists_only_some_turns(monkeypatch):
+    table = roll_table(race.load())
+    every = occupancy(table, 100)
+    monkeypatch.setattr(module, "MAX_ENTRIES", 1_200)
+    turns, chances = occupancy(table, 100)
+    assert list(turns) == list(range(0, 101, 10))
+    assert chances == pytest.approx(every.chances[::10])
+
+
+def test_a_turn_that_never_ends_does_not_hang():
+    board = race.Board.parse({"size": 10, "dice": [6], "roll_again": 6})
+    assert occupancy(roll_table(board), 3).chances.sum(axis=1).tolist() == [1, 0, 0, 0]
