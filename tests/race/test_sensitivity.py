@@ -11,7 +11,7 @@ from dicewalk import race
 from dicewalk.chain.exact import ExactWalk
 from dicewalk.core.errors import InputError
 from dicewalk.race._sensitivity import scan, update
-from dicewalk.race._sensitivity.landings import Landings, jumps_only_divert
+from dicewalk.race._sensitivity.landings import ALLOWED, Landings, jumps_only_divert
 from dicewalk.race._sensitivity.rank_one import Fundamental
 from dicewalk.race.rules import roll_table
 
@@ -75,6 +75,14 @@ def test_althoens_four_changes_need_no_fresh_solve(monkeypatch):
         changes = race.sensitivity(add=ALTHOEN.keys(), move={28: (30, 84)}, exact=exact).changes
         assert {(c.from_, c.to): round(c.mean, 1) for c in changes[:4]} == ALTHOEN
     assert changes[0].mean_exact == WITH_46_TO_94
+
+
+@pytest.mark.parametrize("key", ALLOWED.modelled.split())
+def test_the_update_follows_each_setting_that_it_claims(key):
+    other = {"size": 9, "jumps": [(5, 1)], "dice": "d4", "start": 1, "goal": 7, "chain": True}
+    other |= {"enter": [2], "enter_square": 3, "roll_again": 3, "miss_turn": [6]}
+    board = race.Board(size=8, jumps=[(2, 4), (4, 3)], dice="d3", enter=[1])
+    check_scan(board.replace(**{key: other[key]}), sources=[3, 4])
 
 
 @settings(max_examples=30)

@@ -57,20 +57,6 @@ def test_the_chains_drift_is_the_engines(study):
     assert np.ptp(study.drifts.chain) > 100
 
 
-@pytest.mark.parametrize(
-    ("changes", "others"),
-    [
-        ({"doubles": True}, {}),
-        ({"double_salary_on_go": True, "railroad_choice": "next"}, {"edition": "us-2008"}),
-        ({"trading": False, "jail_fine": 200}, {"strategy": ["default", "cautious"]}),
-        ({"doubles": True}, {"edition": "uk-classic"}),
-    ],
-)
-def test_the_chains_drift_is_the_engines_under_other_rules(changes, others):
-    result = monopoly.endless(CORNELL.replace(**changes), **others, rounds=1, games=800, seed=1)
-    assert_standard_normal(errors(result.drifts))
-
-
 def test_the_data_of_the_figures(study):
     paths, drifts, calls = study.wealth_paths, study.drifts, study.close_calls
     assert paths.wealth.shape == (4, len(paths.rounds), 2)

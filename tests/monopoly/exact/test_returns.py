@@ -80,7 +80,7 @@ def test_the_outcomes_of_a_roll_give_the_drift_of_friedmans_game():
     board = monopoly.load_edition()
     choice = {"label": "Any railroad", "effect": "railroad_of_choice"}
     board = board.replace(community_chest=[*board.community_chest, choice])
-    movement = Movement(board, jail_turns=3, one_roll=True, railroad_choice="previous")
+    movement = Movement(board, monopoly.load_rules("cornell"), jail_turns=3)
     outcomes = [(state, o) for state in range(movement.size) for o in movement.outcomes(state)]
     chain = Chain.from_edges(movement.size, ((s, o.state, o.probability) for s, o in outcomes))
     shares = long_run(chain, 0)

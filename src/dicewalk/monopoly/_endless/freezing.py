@@ -25,21 +25,13 @@ class Freezer:
         out = [each.bankrupt for each in setup.position.player] if setup.position else []
         self.seats = [seat for seat in range(setup.players) if not (out and out[seat])]
         if reasons := [*against_two_stages(setup, len(self.seats)), *against_a_chain(setup)]:
-            raise InputError("; ".join(reasons))
+            raise InputError("; ".join(dict.fromkeys(reasons)))
         stays = {n for s in setup.strategies for n in (s.jail_turns_early, s.jail_turns_late)}
-        self._movements = {
-            turns: Movement(
-                setup.board,
-                jail_turns=turns,
-                one_roll=not setup.rules.doubles,
-                railroad_choice=setup.rules.railroad_choice,
-            )
-            for turns in stays
-        }
+        self._movements = {turns: Movement(setup.board, setup.rules, turns) for turns in stays}
         self._from_go = {turns: self._explore(turns, 0) for turns in stays}
 
     def _explore(self, jail_turns: int, start: int) -> Moves:
-        return Moves.explore(self._movements[jail_turns], self._setup.rules, start)
+        return Moves.explore(self._movements[jail_turns], start)
 
     def freeze(self, match: Match) -> FrozenBoard:
         deeds = deed_records(match)

@@ -12,9 +12,8 @@ from dicewalk.chain.long_run import long_run
 from dicewalk.chain.model import Chain
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly._endless.kernels.transform import Floats, Integers
+from dicewalk.monopoly.exact.cash_flow import payments
 from dicewalk.monopoly.exact.movement import Movement, Outcome, Stage
-from dicewalk.monopoly.model.edition import Edition
-from dicewalk.monopoly.model.rules import RuleSet
 
 
 class Bill(NamedTuple):
@@ -47,14 +46,14 @@ class Moves:
     """How often each bill comes up in a turn, in the long run."""
 
     @classmethod
-    def explore(cls, movement: Movement, rules: RuleSet, start: int) -> Self:
+    def explore(cls, movement: Movement, start: int) -> Self:
         stages = sorted(_reachable(movement, start), key=lambda s: (s.doubles, s.state))
         places = {stage: place for place, stage in enumerate(stages)}
         bills: dict[Bill, int] = {}
         chances: defaultdict[tuple[int, int, int], Fraction] = defaultdict(Fraction)
         for stage, place in places.items():
             for outcome in movement.outcomes(stage):
-                for bill, chance in _bills(outcome, movement.edition, rules):
+                for bill, chance in _bills(outcome, movement):
                     number = bills.setdefault(bill, len(bills))
                     chances[place, places[_after(outcome)], number] += chance
         chain = Chain.from_edges(len(stages), ((s, t, p) for (s, t, _), p in chances.items()))
@@ -102,19 +101,13 @@ def _check_mixing(chain: Chain) -> None:
         raise InputError("these dice and cards can shut a token out of part of the board for good")
 
 
-def _bills(outcome: Outcome, board: Edition, rules: RuleSet) -> Iterator[tuple[Bill, Fraction]]:
+def _bills(outcome: Outcome, movement: Movement) -> Iterator[tuple[Bill, Fraction]]:
     """The outcome's bill with its chance, or one for each fresh roll that a card calls for."""
-    bank = outcome.salary - outcome.tax - outcome.jail_fine
-    if rules.double_salary_on_go and outcome.salary and outcome.square == 0:
-        bank += board.salary
-    opponent = house = hotel = 0
-    for card in (draw.card for draw in outcome.draws):
-        house, hotel = house + card.house, hotel + card.hotel
-        if card.effect == "each_player":
-            opponent += card.amount
-        else:
-            bank += rules.jail_card_price if card.effect == "jail_free" else card.amount
-    bill = Bill(bank, opponent, house, hotel, deed=0, rent_multiplier=0, card_rent=0)
+    got: defaultdict[str, int] = defaultdict(int)
+    for key, amount in payments(outcome, movement.rules):
+        got[key] += int(amount)  # Whole, since the cards are itemised.
+    opponent, house, hotel = (got.pop(f"per_{each}", 0) for each in ("opponent", "house", "hotel"))
+    bill, board = Bill(sum(got.values()), opponent, -house, -hotel, 0, 0, 0), movement.edition
     if board.squares[outcome.square].is_deed:
         bill = bill._replace(deed=outcome.square, rent_multiplier=outcome.rent_multiplier)
     if not outcome.fresh_roll_multiplier:

@@ -9,6 +9,7 @@ from dicewalk.monopoly.exact.movement import Outcome
 from dicewalk.monopoly.exact.options import Per
 from dicewalk.monopoly.exact.turns import LongRun
 from dicewalk.monopoly.model.entries import Card
+from dicewalk.monopoly.model.rules import RuleSet
 
 Amount = TypeVar("Amount", float, Fraction)
 
@@ -36,26 +37,29 @@ class CashFlow(Generic[Amount]):
 _COLUMNS = {field.name: column for column, field in enumerate(fields(CashFlow))}
 
 
-def cash_flow(long_run: LongRun, per: Per) -> CashFlow[Fraction]:
+def cash_flow(long_run: LongRun, per: Per, rules: RuleSet) -> CashFlow[Fraction]:
     means = long_run.mean(
-        per, len(_COLUMNS), lambda o: [(_COLUMNS[key], amount) for key, amount in _payments(o)]
+        per, len(_COLUMNS), lambda o: [(_COLUMNS[key], sum_) for key, sum_ in payments(o, rules)]
     )
     amounts = dict(zip(_COLUMNS, means, strict=True))
     amounts["net"] = amounts["salary"] + amounts["cards"] + amounts["taxes"] + amounts["jail_fines"]
     return CashFlow(**amounts)
 
 
-def _payments(outcome: Outcome) -> Iterator[tuple[str, int | Fraction]]:
+def payments(outcome: Outcome, rules: RuleSet) -> Iterator[tuple[str, int | Fraction]]:
+    """What a roll brings, by field of `CashFlow`."""
     yield "salary", outcome.salary
     yield "taxes", -outcome.tax
     yield "jail_fines", -outcome.jail_fine
     for draw in outcome.draws:
         for card in draw.cards:
-            for key, amount in _card_payments(card):
+            for key, amount in _card_payments(card, rules):
                 yield key, Fraction(amount, len(draw.cards))
 
 
-def _card_payments(card: Card) -> list[tuple[str, int]]:
+def _card_payments(card: Card, rules: RuleSet) -> list[tuple[str, int]]:
+    if card.effect == "jail_free":
+        return [("cards", rules.jail_card_price)]
     if card.effect == "repairs":
         return [("per_house", -card.house), ("per_hotel", -card.hotel)]
     return [("per_opponent" if card.effect == "each_player" else "cards", card.amount)]

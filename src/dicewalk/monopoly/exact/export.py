@@ -18,6 +18,7 @@ class Export(ChainExport):
     kind = "monopoly export"
 
     states: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 def export(edition: EditionLike = DEFAULT_EDITION, **options: Unpack[MovementOptions]) -> Export:
@@ -28,6 +29,7 @@ def export(edition: EditionLike = DEFAULT_EDITION, **options: Unpack[MovementOpt
         goal=None,
         variables={"state": np.arange(len(turns.states))},
         states=turns.states,
+        notes=turns.notes,
         _chain=turns.chain,
         _durations=np.ones_like(turns.chain.sources),
     )

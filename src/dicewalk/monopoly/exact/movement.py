@@ -13,8 +13,9 @@ from typing import Literal, NamedTuple
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly.exact.card_draws import Arrival, Decks, Draw, Drawn
 from dicewalk.monopoly.model.dice_pair import Throw
-from dicewalk.monopoly.model.edition import Edition, Move, RailroadChoice, number_or_name
+from dicewalk.monopoly.model.edition import Edition, Move, number_or_name
 from dicewalk.monopoly.model.entries import Card
+from dicewalk.monopoly.model.rules import RuleSet
 
 DOUBLES_TO_JAIL = 3
 MAX_JAIL_TURNS = 3
@@ -57,24 +58,22 @@ class Outcome(NamedTuple):
 
 @dataclass(eq=False)
 class Movement:
-    """How a token moves on `edition`.
+    """How a token moves on `edition`, which `rules` have already modified.
 
     jail_turns: 1 pays at once and takes a normal turn. 2 tries once for doubles first. 3 tries
         three times, and after the third failure pays and moves by that roll.
     jail_reroll: the doubles that free a player earn another roll, which officially they do not.
     shuffle: the decks are whole at each "draw", or only at the start of each "turn".
     held: the decks whose jail cards players are holding.
-    one_roll: every turn is one roll, and doubles matter only in jail.
     itemise_cards: cards that leave the token where it is are separate outcomes, not one.
     """
 
     edition: Edition
+    rules: RuleSet = field(default_factory=RuleSet)
     jail_turns: int = 1
     jail_reroll: bool = False
     shuffle: Shuffle = "draw"
     held: Held = "none"
-    one_roll: bool = False
-    railroad_choice: RailroadChoice = "next"
     itemise_cards: bool = True
     _listed: dict[Stage, tuple[Outcome, ...]] = field(default_factory=dict, init=False, repr=False)
     _count: int = field(default=0, init=False, repr=False)
@@ -143,7 +142,7 @@ class Movement:
             yield from outcomes
 
     def _throw(self, stage: Stage, throw: Throw) -> list[Outcome]:
-        again, fine = throw.doubles and not self.one_roll, 0
+        again, fine = throw.doubles and self.rules.doubles, 0
         if stage.state in self.jail_states:
             turn = self.jail_states.index(stage.state) + 1
             if turn == self.jail_turns < MAX_JAIL_TURNS:
@@ -185,6 +184,7 @@ class Movement:
         fresh = card.fresh_roll_multiplier if card else None
         if square.kind == "utility":
             multiplier *= throw.total if fresh is None else 0
+        bonus = self.rules.double_salary_on_go and arrival.square == 0
         over = arrival.jailed or not doubles
         return Outcome(
             probability=throw.probability * arrival.probability,
@@ -196,7 +196,7 @@ class Movement:
             landed=move.square,
             draws=arrival.draws,
             next_roll=None if over else Stage(arrival.square, doubles, arrival.drawn),
-            salary=(move.salaries + arrival.salaries) * self.edition.salary,
+            salary=(move.salaries + arrival.salaries + bonus) * self.edition.salary,
             jail_fine=fine,
             tax=square.amount,
             rent_multiplier=multiplier,
@@ -217,5 +217,5 @@ class Movement:
             cards,
             put_back=self.shuffle == "draw",
             itemise=self.itemise_cards,
-            choice=self.railroad_choice,
+            choice=self.rules.railroad_choice,
         )

@@ -91,7 +91,7 @@ def odds(
     in_jail = _total(states, movement.jail_states)
     sets = {name: _total(squares, deeds) for name, deeds in board.sets.items()}
     return Odds(
-        **inputs(movement, exact),
+        **inputs(movement, exact, options, "long_run"),
         per=per,
         turns=turns,
         start=origin,

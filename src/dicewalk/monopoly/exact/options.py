@@ -1,13 +1,16 @@
 """The options that every exact answer takes, and the part of its result that records them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict, get_args
 
 from dicewalk.core.dice import DiceLike
 from dicewalk.core.errors import InputError, excerpt, suggest, whole_number
 from dicewalk.core.results import Result, in_json
+from dicewalk.monopoly.exact.assumptions import omissions, unmodelled
 from dicewalk.monopoly.exact.movement import MAX_JAIL_TURNS, Held, Movement, Shuffle
 from dicewalk.monopoly.model.edition import Edition, EditionLike, load_edition
+from dicewalk.monopoly.model.rules import RuleSet, RulesLike, load_rules
+from dicewalk.monopoly.model.strategy import load_strategy
 
 Per = Literal["roll", "turn"]
 
@@ -17,7 +20,8 @@ IF_EXACT = in_json(lambda result: result.exact)
 class MovementOptions(TypedDict, total=False):
     """`dice` replace the edition's own. `Movement` describes the rest."""
 
-    jail_turns: int
+    rules: RulesLike | None
+    jail_turns: int | None
     dice: DiceLike | None
     jail_reroll: bool
     shuffle: Shuffle
@@ -33,6 +37,9 @@ class MovementResult(Result):
     shuffle: Shuffle
     held: Held
     exact: bool
+    rules: RuleSet | None = field(metadata=in_json(lambda result: result.rules))
+    notes: tuple[str, ...]
+    """What the `rules` do that the figures leave out."""
 
 
 def movement_for(edition: EditionLike, options: MovementOptions) -> Movement:
@@ -40,24 +47,43 @@ def movement_for(edition: EditionLike, options: MovementOptions) -> Movement:
         raise InputError(f"unknown option '{key}'. {suggest(key, MovementOptions.__annotations__)}")
     if (reroll := options.get("jail_reroll", False)) not in (True, False, None):
         raise InputError(f"jail_reroll must be True or False, not {excerpt(reroll)}.")
-    board = load_edition(edition)
+    rules = RuleSet() if (given := options.get("rules")) is None else load_rules(given)
+    board, strategy = rules.modify(load_edition(edition)), load_strategy(rules.strategy)
+    if reasons := "; ".join(unmodelled(rules, board, [strategy])):
+        raise InputError(f"this game has no exact answer: {reasons}. Simulate it.")
     if (dice := options.get("dice")) is not None:
         board = board.replace(dice=dice)
-    return Movement(
+    if (stay := options.get("jail_turns")) is None:
+        stay = strategy.jail_turns_early
+    movement = Movement(
         board,
-        jail_turns=whole_number(options.get("jail_turns", 1), "jail turns", 1, MAX_JAIL_TURNS),
+        rules,
+        jail_turns=whole_number(stay, "jail turns", 1, MAX_JAIL_TURNS),
         jail_reroll=bool(reroll),
         shuffle=one_of(options.get("shuffle", "draw"), "shuffle", Shuffle),
         held=one_of(options.get("held", "none"), "held", Held),
         itemise_cards=False,
     )
+    replaced, held = rules.cards == "replaced", movement.held != "none"
+    clashes = {
+        "jail_reroll cannot go with doubles = false": reroll and not rules.doubles,
+        "shuffle and held cannot go with cards = replaced": replaced
+        and (held or movement.shuffle == "turn"),
+        "held cannot go with a jail_card_price": held and rules.jail_card_price,
+    }
+    for clash in filter(clashes.get, clashes):
+        raise InputError(f"{clash}. Change the option or the rule.")
+    return movement
 
 
-def inputs(movement: Movement, exact: bool) -> dict[str, Any]:
-    """The fields of `MovementResult`."""
+def inputs(movement: Movement, exact: bool, options: MovementOptions, *about: str) -> Any:
+    """The fields of `MovementResult`, for an answer that is also `about` "money" or "long_run"."""
     kept = ("edition", "jail_turns", "jail_reroll", "shuffle", "held")
     given = {name: getattr(movement, name) for name in kept}
-    return {**given, "dice": movement.edition.dice, "exact": exact}
+    rules, board = None if options.get("rules") is None else movement.rules, movement.edition
+    left_out = omissions(rules, board, [load_strategy(rules.strategy)], *about) if rules else []
+    notes = tuple(f"These figures ignore that {reason}." for reason in left_out)
+    return {**given, "dice": board.dice, "exact": exact, "rules": rules, "notes": notes}
 
 
 def one_of(value: object, what: str, literal: Any) -> Any:

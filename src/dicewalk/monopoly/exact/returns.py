@@ -102,9 +102,9 @@ def returns(
         {board.squares[number].name: deeds[number] for number in board.of_kind(kind)}
         for kind in ("street", "railroad", "utility")
     )
-    bank = cash_flow(long_run, per)
+    bank = cash_flow(long_run, per, movement.rules)
     return Returns(
-        **inputs(movement, exact),
+        **inputs(movement, exact, options, "money", "long_run"),
         per=per,
         rolls_per_turn=float(long_run.rolls_per_turn),
         streets=streets,

@@ -92,7 +92,7 @@ def routes(
     found = sorted(_search(movement, source, target), key=lambda route: -route.probability_exact)
     total = sum((route.probability_exact for route in found), Fraction(0))
     return Routes(
-        **inputs(movement, exact),
+        **inputs(movement, exact, options),
         from_=source,
         to=target,
         from_name=names[source],

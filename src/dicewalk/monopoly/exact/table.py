@@ -59,7 +59,7 @@ def table(
     movement = movement_for(edition, options)
     rows = tuple(map(tuple, fractions(turn_matrix(movement))))
     return TurnTable(
-        **inputs(movement, exact),
+        **inputs(movement, exact, options),
         states=movement.state_names,
         jail_states=movement.jail_states,
         matrix=np.array(rows, dtype=np.float64),

@@ -4,16 +4,25 @@ import numpy as np
 from scipy import sparse
 
 from dicewalk.chain.model import Floats, Indices, Mask
+from dicewalk.core.allowlist import AllowList, Refused
 from dicewalk.race.board import Board
 from dicewalk.race.rules import NOWHERE, RollTable, jump_ends, roll_table
 
+ALLOWED = AllowList(
+    modelled="size jumps dice start goal chain enter enter_square roll_again miss_turn",
+    irrelevant="name description",
+    refused={
+        "overshoot": Refused(("stay", "win", "bounce")),
+        # A state then holds the turn's history, which a jump changes too.
+        "third_six": Refused(("move", "leela"), "a third six undoes the turn"),
+    },
+)
+"""The settings that the rank-one update follows. Any other board is solved afresh."""
+
 
 def jumps_only_divert(board: Board) -> bool:
-    """Whether a jump changes no roll but those that land on it.
-
-    It does more where a third six undoes the turn, since a state then holds the turn's history.
-    """
-    return board.third_six in ("move", "leela")
+    """Whether a jump changes no roll but those that land on it."""
+    return not ALLOWED.faults(board)
 
 
 def may_start_jump(board: Board) -> Mask:

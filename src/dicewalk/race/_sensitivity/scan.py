@@ -8,7 +8,13 @@ from dicewalk.chain.model import Floats, Mask
 from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.core.errors import InputError
 from dicewalk.race._sensitivity.fresh import fresh_means, per_state, sure_to_end
-from dicewalk.race._sensitivity.landings import Landings, jumps_only_divert, may_start_jump, passes
+from dicewalk.race._sensitivity.landings import (
+    ALLOWED,
+    Landings,
+    jumps_only_divert,
+    may_start_jump,
+    passes,
+)
 from dicewalk.race._sensitivity.rank_one import Fundamental
 from dicewalk.race.rules import RollTable, jump_ends
 
@@ -22,9 +28,10 @@ MAX_FRESH_EDGES = 75_000_000
 def scan_limit(table: RollTable) -> str | None:
     """Why the board is too large to scan, if it is."""
     squares = table.board.size
-    if not jumps_only_divert(table.board) and table.landed.size * squares**2 > MAX_FRESH_EDGES:
+    reasons = " and ".join(ALLOWED.faults(table.board).values())
+    if reasons and table.landed.size * squares**2 > MAX_FRESH_EDGES:
         return (
-            f"where a third six undoes the turn, each of the {squares**2:,} possible jumps needs a "
+            f"where {reasons}, each of the {squares**2:,} possible jumps needs a "
             "fresh solve, which is limited to 160 squares with a d6"
         )
     if squares > MAX_SQUARES or len(table.squares) * squares > MAX_ENTRIES:
