@@ -5,7 +5,7 @@ import os
 import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 from dicewalk.core.errors import InputError, blame, excerpt
@@ -13,9 +13,10 @@ from dicewalk.core.files import PathLike
 from dicewalk.core.results import FORMAT_VERSION
 from dicewalk.runner.checkpoint import FORMAT, check_version, parse_checkpoint, read_json
 from dicewalk.runner.job import Job, Simulated
-from dicewalk.runner.record import Record, expecting_intact, first_difference
+from dicewalk.runner.record import Record, expecting_intact
 from dicewalk.runner.run import MAX_GAMES
 from dicewalk.runner.run_state import RunState
+from dicewalk.runner.settings import first_difference
 
 # A file chooses among these, and never names code itself.
 JOBS = {
@@ -26,14 +27,21 @@ JOBS = {
     "monopoly endless": "dicewalk.monopoly._endless.endless:EndlessJob",
     "monopoly ruin": "dicewalk.monopoly._endless.ruin:RuinJob",
 }
+_UNUSABLE = "this dicewalk cannot use its record of games."
 
 
 @dataclass(frozen=True)
 class _Part:
     name: str
-    record: Record
+    record: Record[Any]
     elapsed: float
     interrupted: bool = False
+
+    @cached_property
+    def job(self) -> Job[Simulated, Any]:
+        kind: type[Job[Simulated, Any]] = pkgutil.resolve_name(JOBS[self.record.kind])
+        with blame(self.name), expecting_intact(_UNUSABLE):
+            return kind.restore(self.record.setup)
 
 
 def merge(*sources: Simulated | PathLike) -> Simulated:
@@ -48,12 +56,11 @@ def merge(*sources: Simulated | PathLike) -> Simulated:
     _check_one_setup(parts)
     _check_distinct_games(parts)
     parts.sort(key=lambda part: part.record.seeds)
-    first = parts[0].record
+    first, job = parts[0].record, parts[0].job
     played = {seed: games for part in parts for seed, games in part.record.played.items()}
     if sum(played.values()) > MAX_GAMES:
         raise InputError(f"together they hold more than {MAX_GAMES:,} games, which is the limit.")
-    with blame(parts[0].name), expecting_intact("this dicewalk cannot use its record of games."):
-        job: Job[Simulated] = pkgutil.resolve_name(JOBS[first.kind]).from_setup(first.setup)
+    with blame(parts[0].name), expecting_intact(_UNUSABLE):
         tally = reduce(job.combine, (part.record.tally for part in parts))
     return job.result(
         replace(first, played=played, tally=tally),
@@ -93,7 +100,7 @@ def _from_result(data: Mapping[str, Any], name: str) -> _Part:
         )
     check_version(data, FORMAT_VERSION)
     _check_kind(data["kind"])
-    record = Record.from_data(data["record"])
+    record = Record[Any].from_data(data["record"])
     if record.kind != data["kind"] or not 0 <= data["elapsed"] < math.inf:
         raise ValueError
     return _Part(name, record, float(data["elapsed"]), data["interrupted"] is True)
@@ -110,9 +117,11 @@ def _check_kind(kind: str) -> None:
 def _check_one_setup(parts: list[_Part]) -> None:
     first = parts[0]
     for part in parts[1:]:
-        if difference := first_difference(
-            {"command": first.record.kind}, {"command": part.record.kind}
-        ) or first_difference(first.record.setup, part.record.setup):
+        if difference := (
+            first_difference(first.record.kind, part.record.kind, "command")
+            or first_difference(first.job, part.job)
+            or first_difference(first.record.revision, part.record.revision, "the games' revision")
+        ):
             setting, one, other = difference
             raise InputError(
                 f"{setting} is {one} in {first.name} but {other} in {part.name}. "

@@ -16,7 +16,7 @@ def _launcher():
         def launch(*words, **options):
             process = subprocess.Popen(
                 [sys.executable, *map(str, words)],
-                env={**os.environ, "PYTHONPATH": str(TESTS)},
+                env={**os.environ, "PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path])},
                 text=True,
                 **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
             )

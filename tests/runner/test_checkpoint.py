@@ -105,7 +105,7 @@ def test_a_run_that_cannot_start_leaves_no_file(path):
 
 
 def test_other_settings_are_named(half_done):
-    assert "die.sides is 6 there and 8 here" in refusal(half_done, Toy(sides=8))
+    assert "sides is 6 there and 8 here" in refusal(half_done, Toy(sides=8))
     assert "seed is 1 there and 0 here" in refusal(half_done, seed=0)
     assert "500 games, more than the 400" in refusal(half_done, games=400)
     assert "deals its games differently" in refusal(half_done, Rechunked())
@@ -166,10 +166,10 @@ def test_no_output_replaces_a_checkpoint(half_done):
 
 
 def test_the_file_keeps_any_state(path):
-    with open_checkpoint(path, "search", {"budget": 9}, None) as first:
+    with open_checkpoint(path, Toy(), None) as first:
         assert (first.state, first.due) == (None, True)
         first.save({"scores": [0.1, 1 / 3]})
-    with open_checkpoint(path, "search", {"budget": 9}, None) as second:
+    with open_checkpoint(path, Toy(), None) as second:
         assert (second.state, second.seed) == ({"scores": [0.1, 1 / 3]}, first.seed)
 
 

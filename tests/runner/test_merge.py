@@ -53,7 +53,7 @@ def test_the_same_games_are_never_counted_twice():
 
 
 def test_another_set_up_is_named():
-    with pytest.raises(InputError, match=r"die\.sides is 6 in a but 8 in b"):
+    with pytest.raises(InputError, match=r"sides is 6 in a but 8 in b"):
         dicewalk.merge(saved("a", run(Toy())), saved("b", run(Toy(sides=8))))
 
 
@@ -80,7 +80,7 @@ def test_a_bad_file_is_explained(cli, edit, cause):
 def test_nothing_to_merge(cli):
     assert "at least one" in cli("merge").error
     assert "missing.json: cannot read it" in cli("merge missing.json").error
-    with open_checkpoint("new", Toy.kind, Toy().setup(), 1) as checkpoint:
+    with open_checkpoint("new", Toy(), 1) as checkpoint:
         checkpoint.save(RunState(100).to_data())
     assert "no games yet" in cli("merge new").error
     with pytest.raises(InputError, match="cannot merge 3"):

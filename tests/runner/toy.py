@@ -2,7 +2,7 @@
 
 import sys
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -25,17 +25,17 @@ class Toy(Job):
     """Throws a die. Its float total depends on the order of adding, and on where chunks end."""
 
     sides: int = 6
-    pause: float = 0.0
+    pause: float = field(default=0.0, compare=False)
 
     kind = "toy throws"
     default_games = 1000
     chunk_games = 100
 
-    def setup(self):
+    def to_data(self):
         return {"die": {"sides": self.sides}}
 
     @classmethod
-    def from_setup(cls, setup):
+    def from_data(cls, setup):
         return cls(**setup["die"])
 
     def play(self, chunk):
@@ -45,7 +45,7 @@ class Toy(Job):
         faces = (raw % np.uint64(self.sides)).astype(np.int64)
         return {"counts": np.bincount(faces), "total": np.array([int(raw[0]) / 3])}
 
-    def report(self, record, **run):
+    def report(self, record, run):
         total = float(record.tally["total"][0])
         return Throws(record=record, counts=record.tally["counts"], total=total, **run)
 
@@ -54,7 +54,7 @@ class Toy(Job):
 class Stuck(Toy):
     """From its third chunk on, plays until it is cancelled. Then it leaves a file."""
 
-    sign: str | None = None
+    sign: str | None = field(default=None, compare=False)
 
     def play(self, chunk):
         if chunk.first >= 2 * self.chunk_games:

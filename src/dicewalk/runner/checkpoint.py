@@ -21,7 +21,8 @@ from dicewalk.core.files import (
     write_atomically,
 )
 from dicewalk.runner.locks import locked
-from dicewalk.runner.record import checksum, expecting_intact, first_difference, verify
+from dicewalk.runner.record import checksum, expecting_intact, verify
+from dicewalk.runner.settings import RunSettings, first_difference
 
 FORMAT = "dicewalk checkpoint"
 VERSION = 1
@@ -41,7 +42,9 @@ class Checkpoint:
     path: PathLike | None
     kind: str
     settings: Mapping[str, Any]
+    """As the run's first sitting wrote them."""
     seed: int
+    revision: int
     state: Any = None
     """What the file holds, or None before the first save."""
     _next_save: float = 0.0
@@ -62,6 +65,7 @@ class Checkpoint:
             "format_version": VERSION,
             "written_by": __version__,
             "kind": self.kind,
+            "revision": self.revision,
             "seed": self.seed,
             "settings": self.settings,
             "state": state,
@@ -81,10 +85,12 @@ class Checkpoint:
 
 @contextmanager
 def open_checkpoint(
-    path: PathLike | None, kind: str, settings: Mapping[str, Any], seed: int | None
+    path: PathLike | None, settings: RunSettings, seed: int | None
 ) -> Iterator[Checkpoint]:
     """Hold the file for one run. With no `seed`, the run takes the file's, or a fresh one."""
-    fresh = Checkpoint(path, kind, settings, checked_seed(seed))
+    fresh = Checkpoint(
+        path, settings.kind, settings.to_data(), checked_seed(seed), settings.revision
+    )
     if path is None:
         yield fresh
         return
@@ -97,7 +103,7 @@ def open_checkpoint(
         if exists(path):
             with blame(str(path)):
                 stored = parse_checkpoint(read_json(path), path)
-                _check_same_run(stored, kind, settings, seed)
+                _check_same_run(stored, settings, seed)
             yield stored
         else:
             check_writable(path)
@@ -126,7 +132,8 @@ def parse_checkpoint(data: Mapping[str, Any], path: PathLike) -> Checkpoint:
     with expecting_intact(DAMAGED):
         check_version(data, VERSION)
         verify(data)
-        return Checkpoint(path, data["kind"], data["settings"], data["seed"], data["state"])
+        seed, revision = data["seed"], data.get("revision", 1)
+        return Checkpoint(path, data["kind"], data["settings"], seed, revision, data["state"])
 
 
 def check_version(data: Mapping[str, Any], known: int) -> None:
@@ -137,17 +144,21 @@ def check_version(data: Mapping[str, Any], known: int) -> None:
         )
 
 
-def _check_same_run(
-    stored: Checkpoint, kind: str, settings: Mapping[str, Any], seed: int | None
-) -> None:
-    difference = (
-        first_difference({"command": stored.kind}, {"command": kind})
-        or first_difference(stored.settings, settings)
-        or (seed is not None and first_difference({"seed": stored.seed}, {"seed": int(seed)}))
-    )
+def _check_same_run(stored: Checkpoint, settings: RunSettings, seed: int | None) -> None:
+    with expecting_intact(DAMAGED):
+        difference = (
+            first_difference(stored.kind, settings.kind, "command")
+            or first_difference(settings.restore(stored.settings), settings)
+            or (seed is not None and first_difference(stored.seed, int(seed), "seed"))
+        )
     if difference:
         name, there, here = difference
         raise InputError(
             f"this checkpoint is from other settings: {name} is {there} there and {here} here. "
             "Repeat its settings, or name a new file."
+        )
+    if stored.revision != settings.revision:
+        raise InputError(
+            "this checkpoint is from a version of dicewalk that plays these games differently. "
+            "Finish it with that version, or name a new file."
         )

@@ -94,7 +94,7 @@ def _holding_ctrl_c() -> Iterator[None]:
 class Cluster:
     """A job on the workers of a Dask client."""
 
-    def __init__(self, job: Job[Any], client: Any) -> None:
+    def __init__(self, job: Job[Any, Any], client: Any) -> None:
         if not isinstance(client, distributed.Client) or client.asynchronous:
             raise InputError(f"the client must be a blocking Dask Client, not {excerpt(client)}.")
         self._client = client

@@ -1,15 +1,16 @@
 """What the runner asks of a game, and what it hands back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, TypedDict, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.core.results import Result
-from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.record import Record, T
+from dicewalk.runner.settings import RunSettings
 
 
 def _never() -> bool:
@@ -37,18 +38,24 @@ class Simulated(Result):
     """Seconds of play, without start-up."""
     interrupted: bool
     """Whether Ctrl-C ended the run early. The figures cover the games finished by then."""
-    record: Record = field(repr=False)
+    record: Record[Any] = field(repr=False)
     """The raw counts, from which a saved result is merged or reported again."""
+
+
+class RunFacts(TypedDict):
+    """The fields of `Simulated`, less the record."""
+
+    num_games: int
+    seed: int
+    elapsed: float
+    interrupted: bool
 
 
 R = TypeVar("R", bound=Simulated, covariant=True)
 
 
-class Job(ABC, Generic[R]):
-    """One set-up of a game. A chunk's tally depends on the set-up and the chunk alone."""
-
-    kind: ClassVar[str]
-    """The `kind` of the result, such as "race simulate"."""
+class Job(RunSettings, ABC, Generic[R, T]):
+    """A frozen dataclass of a game's settings. They and a chunk alone decide the chunk's tally."""
 
     default_games: ClassVar[int]
 
@@ -58,38 +65,26 @@ class Job(ABC, Generic[R]):
         """Games in a full chunk: 10 to 100 ms of play, fixed by the set-up and not by a clock."""
 
     @abstractmethod
-    def setup(self) -> dict[str, Any]:
-        """Everything but the seed that decides the games, as JSON data."""
-
-    @classmethod
-    @abstractmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        """The job whose `setup()` this is."""
-
-    @abstractmethod
-    def play(self, chunk: Chunk) -> Tally:
+    def play(self, chunk: Chunk) -> T:
         """Play the chunk's games. Several threads call this at once."""
 
     @abstractmethod
-    def report(self, record: Record, **run: Any) -> R:
-        """The result of a record. `run` holds the fields of `Simulated`, less the record."""
+    def report(self, record: Record[T], run: RunFacts) -> R:
+        """The result of a record."""
 
     def warm_up(self) -> None:
         """Compile or load all that `play` and `report` need, before the clock starts."""
         self.play(Chunk(seed=0, first=0, games=1))
 
-    def combine(self, earlier: Tally, later: Tally) -> Tally:
+    def combine(self, earlier: T, later: T) -> T:
         """The tally of both, which leaves each as it was. By default, counts are added."""
-        return {name: add_padded(counts, later[name]) for name, counts in earlier.items()}
+        return cast(T, {name: add_padded(counts, later[name]) for name, counts in earlier.items()})
 
-    def result(self, record: Record, elapsed: float, interrupted: bool = False) -> R:
-        return self.report(
-            record,
-            num_games=record.games,
-            seed=record.seeds[0],
-            elapsed=elapsed,
-            interrupted=interrupted,
+    def result(self, record: Record[T], elapsed: float, interrupted: bool = False) -> R:
+        run = RunFacts(
+            num_games=record.games, seed=record.seeds[0], elapsed=elapsed, interrupted=interrupted
         )
+        return self.report(replace(record, setup=self.to_data()), run)
 
 
 def add_padded(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:

@@ -5,26 +5,29 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.core.errors import InputError, excerpt
+from dicewalk.core.errors import InputError
 
 Tally = Mapping[str, NDArray[Any]]
 """Named arrays of int64 or float64, whose size does not grow with the number of games."""
+T = TypeVar("T", bound=Mapping[str, Any])
+"""A job's own tally: a TypedDict of such arrays."""
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class Record(Generic[T]):
     """A set-up, the games played of it, and their tally."""
 
     kind: str
     setup: Mapping[str, Any]
     played: Mapping[int, int]
     """For each seed, how many games were played, counting from its first."""
-    tally: Tally
+    tally: T
+    revision: int = 1
 
     @property
     def games(self) -> int:
@@ -37,6 +40,7 @@ class Record:
     def to_data(self) -> dict[str, Any]:
         data = {
             "kind": self.kind,
+            "revision": self.revision,
             "setup": self.setup,
             "played": [[seed, games] for seed, games in self.played.items()],
             "tally": encode_tally(self.tally),
@@ -47,8 +51,8 @@ class Record:
     def from_data(cls, data: Any) -> Self:
         with expecting_intact("its record of games is damaged or has been edited."):
             verify(data)
-            tally = decode_tally(data["tally"])
-            return cls(data["kind"], data["setup"], dict(data["played"]), tally)
+            played, tally = dict(data["played"]), cast(T, decode_tally(data["tally"]))
+            return cls(data["kind"], data["setup"], played, tally, data.get("revision", 1))
 
 
 @contextmanager
@@ -70,31 +74,6 @@ def verify(data: Mapping[str, Any]) -> None:
     """Raise ValueError unless the entry "checksum" fits the other entries."""
     if data["checksum"] != checksum({k: v for k, v in data.items() if k != "checksum"}):
         raise ValueError("wrong checksum")
-
-
-def first_difference(one: object, other: object) -> tuple[str, str, str] | None:
-    """The first setting in which two set-ups differ: its name, and its value in each."""
-    return _difference(_canonical(one), _canonical(other), "")
-
-
-def _difference(one: Any, other: Any, name: str) -> tuple[str, str, str] | None:
-    if one == other:
-        return None
-    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        parts = ((item, other[i], f"{name}[{i + 1}]") for i, item in enumerate(one))
-    elif isinstance(one, dict) and isinstance(other, dict):
-        parts = ((one.get(key), other.get(key), f"{name}.{key}") for key in {**one, **other})
-    else:
-        return name.removeprefix("."), _shown(one), _shown(other)
-    return next(filter(None, (_difference(*part) for part in parts)), None)
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, list) and len(value) > 4:
-        return f"a list of {len(value):,}"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "not set" if value is None else excerpt(value)
 
 
 def _canonical(data: object) -> Any:

@@ -50,7 +50,7 @@ def play_batch(release: str, parcel: bytes, chunks: list[Chunk]) -> tuple[bytes,
 
 
 @lru_cache(maxsize=4)
-def _warm_job(parcel: bytes) -> Job[Any]:
-    job: Job[Any] = pickle.loads(parcel)
+def _warm_job(parcel: bytes) -> Job[Any, Any]:
+    job: Job[Any, Any] = pickle.loads(parcel)
     job.warm_up()
     return job

@@ -47,7 +47,7 @@ class RunOptions(TypedDict, total=False):
     """A Dask client, instead of `scheduler`. It is left open."""
 
 
-def run(job: Job[R], **options: Unpack[RunOptions]) -> R:
+def run(job: Job[R, Any], **options: Unpack[RunOptions]) -> R:
     """Play the job. Ctrl-C ends the run early and still gives a result, if any game is done."""
     for unknown in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{unknown}'")
@@ -57,7 +57,7 @@ def run(job: Job[R], **options: Unpack[RunOptions]) -> R:
     )
     threads = checked_jobs(options.get("jobs"))
     path = options.get("checkpoint")
-    with open_checkpoint(path, job.kind, job.setup(), options.get("seed")) as checkpoint:
+    with open_checkpoint(path, job, options.get("seed")) as checkpoint:
         play = _Play(job, checkpoint, games, seconds or math.inf, options.get("progress"))
         interrupted = False
         if not play.finished():
@@ -85,7 +85,7 @@ def sharing_client(options: RunOptions) -> Iterator[RunOptions]:
 class _Play:
     """A run in progress."""
 
-    job: Job[Any]
+    job: Job[Any, Any]
     checkpoint: Checkpoint
     games: int
     seconds: float

@@ -42,9 +42,9 @@ class RunState:
             )
         return replace(self.whole_chunks or self, elapsed=self.elapsed)
 
-    def record(self, checkpoint: Checkpoint) -> Record:
+    def record(self, checkpoint: Checkpoint) -> Record[Tally]:
         played = {checkpoint.seed: self.games}
-        return Record(checkpoint.kind, checkpoint.settings, played, self.tally)
+        return Record(checkpoint.kind, checkpoint.settings, played, self.tally, checkpoint.revision)
 
     def to_data(self) -> dict[str, Any]:
         return {

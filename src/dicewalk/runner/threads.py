@@ -25,7 +25,10 @@ def usable_cores() -> int:
 
 
 def play_on_threads(
-    job: Job[Any], chunks: Iterator[Chunk], threads: int, go_on: Callable[[], bool] = lambda: True
+    job: Job[Any, Any],
+    chunks: Iterator[Chunk],
+    threads: int,
+    go_on: Callable[[], bool] = lambda: True,
 ) -> Tallies:
     """Each chunk with its tally, in order, while `go_on()` holds. Closing it stops the threads."""
     stop = threading.Event()

@@ -53,7 +53,7 @@ def test_any_number_of_threads_gives_the_same_result(cli):
 
 def test_a_job_is_rebuilt_from_its_record():
     result = monopoly.simulate("family", strategy=["hoarder", "cautious"], games=50, seed=1)
-    again = SimulationJob.from_setup(result.record.setup).result(result.record, result.elapsed)
+    again = SimulationJob.restore(result.record.setup).result(result.record, result.elapsed)
     assert again.to_json() == result.to_json()
 
 

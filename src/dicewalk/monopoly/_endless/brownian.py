@@ -9,6 +9,7 @@ import numpy as np
 from dicewalk.core.errors import InputError, whole_number
 from dicewalk.monopoly._endless.kernels.transform import Floats
 from dicewalk.monopoly.model.rules import MAX_ROUNDS
+from dicewalk.runner.settings import Settings
 
 
 class Fit(NamedTuple):
@@ -20,7 +21,7 @@ class Fit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lengths:
+class Lengths(Settings):
     """The rounds that `direct` waits, and the batches of the path that `brownian` fits."""
 
     rounds: int

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self, Unpack
+from typing import Any, ClassVar, Unpack
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from dicewalk.monopoly.match.setup import Seating, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.model.rules import RulesLike
 from dicewalk.monopoly.players.seating import refuse_players
-from dicewalk.runner.job import Chunk
+from dicewalk.runner.job import Chunk, RunFacts
 from dicewalk.runner.record import Record, Tally
 from dicewalk.runner.run import RunOptions, run
 from dicewalk.stats.intervals import share_estimate
@@ -56,16 +56,6 @@ class EndlessJob(TimedJob[Endless]):
     def __post_init__(self) -> None:
         threshold = whole_number(self.threshold, "the threshold", 0, MAX_THRESHOLD)
         object.__setattr__(self, "threshold", threshold)
-
-    def setup(self) -> dict[str, Any]:
-        return {**self.game.to_data(), **asdict(self.lengths), "threshold": self.threshold}
-
-    @classmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        return cls(Setup.from_data(setup), Lengths.from_data(setup), setup["threshold"])
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.game, self.lengths, self.threshold)
 
     @cached_property
     def _plan(self) -> Plan:
@@ -95,7 +85,7 @@ class EndlessJob(TimedJob[Endless]):
     def play(self, chunk: Chunk) -> Tally:
         return ScoredGames(self._plan, self._match.copy(), chunk).play()
 
-    def summarize(self, record: Record, timings: Timings, run: Mapping[str, Any]) -> Endless:
+    def summarize(self, record: Record[Tally], timings: Timings, run: RunFacts) -> Endless:
         tally, games, left_out = record.tally, record.games, self._plan.left_out
         counts = dict(zip(COUNTS, tally["counts"].tolist(), strict=True))
         never_ends = {"direct": share_estimate(games - tally["lengths"].sum(), games)}

@@ -1,10 +1,10 @@
 """`ruin`: every estimate of the players' ruin on one frozen board."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self, Unpack
+from typing import ClassVar, Unpack
 
 import numpy as np
 
@@ -37,7 +37,7 @@ from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.model.position import PositionLike
 from dicewalk.monopoly.model.rules import RulesLike
 from dicewalk.monopoly.players.seating import refuse_players
-from dicewalk.runner.job import Chunk
+from dicewalk.runner.job import Chunk, RunFacts
 from dicewalk.runner.record import Record, Tally
 from dicewalk.runner.run import RunOptions, run
 from dicewalk.stats.intervals import share_estimate
@@ -56,16 +56,6 @@ class RuinJob(TimedJob[Ruin]):
 
     kind: ClassVar[str] = Ruin.kind
     default_games: ClassVar[int] = 100_000
-
-    def setup(self) -> dict[str, Any]:
-        return {**self.game.to_data(), **asdict(self.lengths)}
-
-    @classmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        return cls(Setup.from_data(setup), Lengths.from_data(setup))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.game, self.lengths)
 
     @cached_property
     def _freezer(self) -> Freezer:
@@ -138,7 +128,7 @@ class RuinJob(TimedJob[Ruin]):
             "lengths": np.bincount(ends[ends <= rounds], minlength=1),
         }
 
-    def summarize(self, record: Record, timings: Timings, run: Mapping[str, Any]) -> Ruin:
+    def summarize(self, record: Record[Tally], timings: Timings, run: RunFacts) -> Ruin:
         tally, board = record.tally, self._board
         paths, capped = int(tally["brownian"][0, 0]), int(tally["capped"].sum())
         *players, either = (self._estimates(tally, who, paths) for who in range(3))

@@ -6,14 +6,14 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly._endless.frozen import Scores
 from dicewalk.monopoly._endless.kernels.transform import Floats
-from dicewalk.runner.job import Job, R, add_padded
+from dicewalk.runner.job import Job, R, RunFacts, add_padded
 from dicewalk.runner.record import Record, Tally
 from dicewalk.stats.intervals import mean_estimate, share_estimate
 
@@ -73,14 +73,14 @@ class Stopwatch:
         return {SECONDS: np.array(list(self._seconds.values()))}
 
 
-class TimedJob(Job[R]):
+class TimedJob(Job[R, Tally]):
     """A job whose chunks are timed. The times stay out of the record, which a seed must fix."""
 
     samples: ClassVar[Mapping[str, int]] = {}
     """The entries of a tally that list games, and how many of the first are kept."""
 
     @abstractmethod
-    def summarize(self, record: Record, timings: Timings, run: Mapping[str, Any]) -> R:
+    def summarize(self, record: Record[Tally], timings: Timings, run: RunFacts) -> R:
         """`report`, with the times apart. A saved record has none."""
 
     def combine(self, earlier: Tally, later: Tally) -> Tally:
@@ -92,7 +92,7 @@ class TimedJob(Job[R]):
             if name in later
         }
 
-    def report(self, record: Record, **run: Any) -> R:
+    def report(self, record: Record[Tally], run: RunFacts) -> R:
         tally = dict(record.tally)
         seconds = tally.pop(SECONDS, None)
         timings = None if seconds is None else dict(zip(ESTIMATORS, seconds.tolist(), strict=True))

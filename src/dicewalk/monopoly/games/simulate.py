@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Self, Unpack
+from typing import ClassVar, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from dicewalk.core.results import Estimate, Interval, Table
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.games import figures
-from dicewalk.monopoly.games.figures import SetWins
+from dicewalk.monopoly.games.figures import Counts, SetWins
 from dicewalk.monopoly.match.match import Match, Outcomes
-from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.match.setup import Rounds, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike
 from dicewalk.monopoly.model.position import Position, PositionLike
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, RulesLike
@@ -24,10 +24,9 @@ from dicewalk.monopoly.players.seating import (
     Contenders,
     Guests,
     load_table,
-    refuse_guests,
 )
-from dicewalk.runner.job import Chunk, Job, Simulated
-from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.job import Chunk, Job, RunFacts, Simulated
+from dicewalk.runner.record import Record
 from dicewalk.runner.run import RunOptions, run
 
 _TURNS_PER_CHUNK = 4_000_000
@@ -82,14 +81,24 @@ class Simulation(Simulated):
         return Table(("outcome", "strategy", "share", "ci95_low", "ci95_high"), rows)
 
 
+class GamesTally(TypedDict):
+    turns: Counts
+    wins: Counts
+    lengths: Counts
+    sets_held: Counts
+    sets_won: Counts
+    landings: Counts
+    landing_moments: NDArray[np.float64]
+
+
 def games_per_chunk(players: int, rounds: int) -> int:
     return min(math.ceil(_TURNS_PER_CHUNK / (players * rounds)), _MAX_CHUNK_GAMES)
 
 
 @dataclass(frozen=True)
-class SimulationJob(Job[Simulation]):
+class SimulationJob(Job[Simulation, GamesTally]):
     game: Setup
-    rounds: int
+    rounds: Rounds
     guests: Guests = NO_GUESTS
 
     kind: ClassVar[str] = Simulation.kind
@@ -99,15 +108,6 @@ class SimulationJob(Job[Simulation]):
     def chunk_games(self) -> int:
         return 1 if self.guests else games_per_chunk(self.game.players, self.rounds)
 
-    def setup(self) -> dict[str, Any]:
-        return {**self.game.to_data(), "rounds": self.rounds, **self.guests.to_data()}
-
-    @classmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        refuse_guests(setup)
-        game = Setup.from_data(setup)
-        return cls(game, game.cap(setup["rounds"]))
-
     @cached_property
     def _match(self) -> Match:
         return Match(self.game)
@@ -115,11 +115,11 @@ class SimulationJob(Job[Simulation]):
     def warm_up(self) -> None:
         self._match.copy().play_games(0, 0, 1, 1)  # Without the guests, who would notice.
 
-    def play(self, chunk: Chunk) -> Tally:
+    def play(self, chunk: Chunk) -> GamesTally:
         outcomes = self.guests.play(self._match.copy(), chunk, self.rounds)
         return _tally(outcomes, self.game)
 
-    def report(self, record: Record, **run: Any) -> Simulation:
+    def report(self, record: Record[GamesTally], run: RunFacts) -> Simulation:
         tally, games = record.tally, record.games
         return Simulation(
             players=self.game.players,
@@ -138,7 +138,7 @@ class SimulationJob(Job[Simulation]):
         )
 
 
-def _tally(outcomes: Outcomes, setup: Setup) -> Tally:
+def _tally(outcomes: Outcomes, setup: Setup) -> GamesTally:
     finished = outcomes.winner != NONE
     held = outcomes.first_holders != NONE
     landings = outcomes.landings

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from pydantic import Field
 
 from dicewalk.core.errors import InputError, blame, excerpt, suggest, whole_number
 from dicewalk.monopoly.engine.codes import MAX_PLAYERS
@@ -12,16 +14,18 @@ from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLik
 from dicewalk.monopoly.model.position import Position, PositionLike, load_position
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, MAX_ROUNDS, RuleSet, RulesLike, load_rules
 from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strategy
+from dicewalk.runner.settings import Settings
 
 DEFAULT_PLAYERS = 4
 DEFAULT_ROUNDS = 1_000
 
 Seating = StrategyLike | Sequence[StrategyLike] | None
 """One strategy for every seat, or one for each. By default, the rule set's own."""
+Rounds = Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
 
 
 @dataclass(frozen=True)
-class Setup:
+class Setup(Settings):
     rules: RuleSet
     edition: Edition
     """As it was given. The game is played on `board`."""
@@ -68,22 +72,21 @@ class Setup:
             return self.rules.round_limit or DEFAULT_ROUNDS
         return whole_number(rounds, "the number of rounds", 1, MAX_ROUNDS)
 
-    def to_data(self) -> dict[str, Any]:
-        return {
-            "rules": self.rules.to_data(),
-            "edition": self.edition.to_data(),
-            "strategies": [strategy.to_data() for strategy in self.strategies],
-            "position": self.position and self.position.to_data(),
-        }
-
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
-        return cls.load(
-            RuleSet.parse(data["rules"]),
-            Edition.parse(data["edition"]),
-            strategy=[Strategy.parse(strategy) for strategy in data["strategies"]],
-            position=data["position"] and Position.parse(data["position"]),
-        )
+        read = super().from_data(data)
+        return cls.load(read.rules, read.edition, None, read.strategies, read.position)
+
+    def normalised(self) -> Self:
+        board = self.board
+        money = {key: getattr(board, key) for key in ("starting_cash", "salary", "jail_fine")}
+        # A square's name is no setting, so a card must give its number.
+        decks = {
+            deck: tuple(card.model_copy(update={"to": board.find(card.to)}) for card in cards)
+            for deck, cards in board.decks.items()
+        }
+        rules = self.rules.model_copy(update={**money, "strategy": None})
+        return replace(self, rules=rules, edition=board.model_copy(update=decks))
 
 
 def _seats(players: int | None, strategies: int, position: Position | None) -> int:

@@ -17,6 +17,7 @@ from dicewalk.monopoly.players.host import Host
 from dicewalk.monopoly.players.player import Player
 from dicewalk.runner.job import Chunk
 from dicewalk.runner.run import RunOptions, checked_jobs
+from dicewalk.runner.settings import Settings
 
 DEFAULT_GAMES = 1_000
 
@@ -50,7 +51,7 @@ def strategy_of(contender: Contender) -> Strategy:
 
 
 @dataclass(frozen=True)
-class Guests:
+class Guests(Settings):
     """The Python players of a job, by seat or by place in a list. Most jobs have none."""
 
     players: Mapping[int, Player] = field(default_factory=dict)
@@ -73,8 +74,16 @@ class Guests:
         return Host(match, self.players).play_games(chunk.seed, numbers, rounds, chunk.cancelled)
 
     def to_data(self) -> dict[str, Any]:
-        """What a job's set-up gains, so that `refuse_guests` can tell."""
         return {_MARK: sorted(self.players)} if self else {}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Guests":
+        if _MARK in data:
+            raise InputError(
+                "a Python player took part, and a result does not hold its code, "
+                "so these games cannot be merged. Play them all in one run."
+            )
+        return cls()
 
     def restrict(self, options: RunOptions) -> RunOptions:
         """The options of a run on one thread, on which a player meets the games in order."""
@@ -93,14 +102,6 @@ class Guests:
 
 
 NO_GUESTS = Guests()
-
-
-def refuse_guests(setup: Mapping[str, Any]) -> None:
-    if _MARK in setup:
-        raise InputError(
-            "a Python player took part, and a result does not hold its code, "
-            "so these games cannot be merged. Play them all in one run."
-        )
 
 
 def refuse_players(contenders: Contenders, run: str) -> None:

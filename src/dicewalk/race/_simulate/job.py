@@ -1,18 +1,19 @@
 """A race as a job for the runner."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from dicewalk.race._simulate.result import ExactCheck, Simulation, exact_check, summarize
+from dicewalk.race._simulate.result import ExactCheck, RaceTally, Simulation, exact_check, summarize
 from dicewalk.race.board import Board
 from dicewalk.race.kernel.simulator import Batch, Counts, Simulator
 from dicewalk.race.rules import RollTable, roll_table
-from dicewalk.runner.job import Chunk, Job
-from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.job import Chunk, Job, RunFacts
+from dicewalk.runner.record import Record
 
 _PILOT_GAMES = 32
 _PILOT_TURNS = 2**21
@@ -21,26 +22,18 @@ _STRIDES_PER_UNCACHED_CHUNK = 2**22
 _DEFAULT_CHUNKS = 64
 
 
-class RaceJob(Job[Simulation]):
-    """`runs` is (the number of runs, the games in all), or None for no table of runs."""
+@dataclass(frozen=True)
+class RaceJob(Job[Simulation, RaceTally]):
+    board: Board
+    max_turns: int
+    runs: tuple[int, int] | None
+    """The number of runs and the games in all, or None for no table of runs."""
 
     kind = Simulation.kind
     default_games = 1_000_000
 
-    def __init__(self, board: Board, max_turns: int, runs: tuple[int, int] | None) -> None:
-        self.board, self.max_turns, self.runs = board, max_turns, runs
-
-    def setup(self) -> dict[str, Any]:
-        runs = self.runs and list(self.runs)
-        return {"board": self.board.to_data(), "max_turns": self.max_turns, "runs": runs}
-
-    @classmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        runs = setup["runs"] and tuple(setup["runs"])
-        return cls(Board.parse(setup["board"]), setup["max_turns"], runs)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_setup, (self.setup(),)
+    def normalised(self) -> Self:
+        return replace(self, board=self.board.model_copy(update={"goal": self.board.goal_square}))
 
     @cached_property
     def chunk_games(self) -> int:
@@ -64,14 +57,14 @@ class RaceJob(Job[Simulation]):
     def warm_up(self) -> None:
         _ = self.chunk_games, self._exact
 
-    def play(self, chunk: Chunk) -> Tally:
+    def play(self, chunk: Chunk) -> RaceTally:
         tallies = (
             self._tally(self._player.play(chunk.seed, first, games, chunk.cancelled), run)
             for run, first, games in self._pieces(chunk)
         )
         return reduce(self.combine, tallies)
 
-    def combine(self, earlier: Tally, later: Tally) -> Tally:
+    def combine(self, earlier: RaceTally, later: RaceTally) -> RaceTally:
         a, b = earlier["lengths"], later["lengths"]
         # On a tie the earlier game stands.
         shorter = len(b) and (not len(a) or b[0, 0] < a[0, 0])
@@ -87,7 +80,7 @@ class RaceJob(Job[Simulation]):
             "run_longest": np.maximum(earlier["run_longest"], later["run_longest"]),
         }
 
-    def report(self, record: Record, **run: Any) -> Simulation:
+    def report(self, record: Record[RaceTally], run: RunFacts) -> Simulation:
         return summarize(record, self._table, self.max_turns, self._exact, run)
 
     @cached_property
@@ -112,7 +105,7 @@ class RaceJob(Job[Simulation]):
             yield run, first, stop - first
             first = stop
 
-    def _tally(self, batch: Batch, run: int) -> Tally:
+    def _tally(self, batch: Batch, run: int) -> RaceTally:
         runs = self.runs[0] if self.runs else 0
         sums, shortest, longest = np.zeros((runs, 4)), np.full(runs, np.inf), np.zeros(runs)
         if runs:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -13,13 +13,25 @@ from dicewalk.chain.model import Floats
 from dicewalk.core.errors import InputError
 from dicewalk.core.results import Interval, Table
 from dicewalk.race.board import Board
+from dicewalk.race.kernel.simulator import Counts
 from dicewalk.race.rules import Move, RollTable
-from dicewalk.runner.job import Simulated
-from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.job import RunFacts, Simulated
+from dicewalk.runner.record import Record
 from dicewalk.stats.chi_squared import ChiSquared, chi_squared
 from dicewalk.stats.intervals import mean_estimate, power_sums, sample_variance, share_estimate
 
 _MAX_CHECKED_ENTRIES = 1_500_000
+
+
+class RaceTally(TypedDict):
+    lengths: Counts
+    unfinished: Counts
+    roll_sums: Floats
+    shortest_game: Counts
+    longest_game: Counts
+    run_sums: Floats
+    run_shortest: Floats
+    run_longest: Floats
 
 
 class ExactCheck(NamedTuple):
@@ -100,7 +112,11 @@ def exact_check(table: RollTable) -> ExactCheck | None:
 
 
 def summarize(
-    record: Record, table: RollTable, max_turns: int, exact: ExactCheck | None, run: dict[str, Any]
+    record: Record[RaceTally],
+    table: RollTable,
+    max_turns: int,
+    exact: ExactCheck | None,
+    run: RunFacts,
 ) -> Simulation:
     tally = record.tally
     counts: dict[int, int] = dict(tally["lengths"].tolist())
@@ -147,9 +163,9 @@ def summarize(
     )
 
 
-def _runs(tally: Tally) -> tuple[Run, ...]:
+def _runs(tally: RaceTally) -> tuple[Run, ...]:
     runs = []
-    columns = (tally[name].tolist() for name in ("run_sums", "run_shortest", "run_longest"))
+    columns = (a.tolist() for a in (tally["run_sums"], tally["run_shortest"], tally["run_longest"]))
     for (unfinished, finished, total, squares), low, high in zip(*columns, strict=True):
         mean = mean_estimate(int(finished), total, squares)
         ends = (int(low), int(high)) if finished else (None, None)

@@ -1,5 +1,6 @@
 """How long a race lasts, found by playing it."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from dicewalk.core.errors import InputError, whole_number
@@ -33,5 +34,6 @@ def simulate(
         if options.get("games") is None:
             raise InputError("runs share out a number of games, so give that rather than seconds.")
         games = whole_number(options["games"], "the number of games", 1, MAX_GAMES)
-        job.runs = whole_number(runs, "the number of runs", 1, min(games, MAX_RUNS)), games
+        runs = whole_number(runs, "the number of runs", 1, min(games, MAX_RUNS))
+        job = replace(job, runs=(runs, games))
     return run(job, **options)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, ClassVar, Self, Unpack
+from typing import Annotated, Any, ClassVar, Unpack
 
 import numpy as np
+from pydantic import PlainValidator
 
 from dicewalk.core.errors import InputError, blame, excerpt
 from dicewalk.core.results import plain
@@ -18,7 +19,7 @@ from dicewalk.monopoly.games.simulate import games_per_chunk
 from dicewalk.monopoly.lab.compare.result import Comparison, Pairing, Variant, facts, products
 from dicewalk.monopoly.lab.tournament.schedule import distinct_names
 from dicewalk.monopoly.match.match import Match
-from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.match.setup import Rounds, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike, load_edition
 from dicewalk.monopoly.model.entries import keyword
 from dicewalk.monopoly.model.position import PositionLike
@@ -29,8 +30,8 @@ from dicewalk.monopoly.model.rules import (
     load_rules,
     note_idle_rules,
 )
-from dicewalk.monopoly.players.seating import Contenders, Guests, load_table, refuse_guests
-from dicewalk.runner.job import Chunk, Job
+from dicewalk.monopoly.players.seating import Contenders, Guests, load_table
+from dicewalk.runner.job import Chunk, Job, RunFacts
 from dicewalk.runner.record import Record, Tally
 from dicewalk.runner.run import RunOptions, run
 
@@ -40,46 +41,33 @@ _PLAYERS = "players"
 
 
 @dataclass(frozen=True)
-class ComparisonJob(Job[Comparison]):
-    games: tuple[Setup, ...]
+class ComparisonJob(Job[Comparison, Tally]):
+    variants: tuple[Annotated[Setup, PlainValidator(Setup.from_data)], ...]
     """The first is the baseline."""
-    guests: tuple[Guests, ...]
     sweep: str | None
-    rounds: int
+    rounds: Rounds
+    guests: Guests
+    """Those of the largest table."""
 
     kind: ClassVar[str] = Comparison.kind
     default_games: ClassVar[int] = 50_000
 
     @property
     def chunk_games(self) -> int:
-        alone = games_per_chunk(max(game.players for game in self.games), self.rounds)
-        return 1 if self.guests[0] else math.ceil(alone / len(self.games))
-
-    def setup(self) -> dict[str, Any]:
-        return {
-            "variants": [game.to_data() for game in self.games],
-            "sweep": self.sweep,
-            "rounds": self.rounds,
-            **self.guests[0].to_data(),
-        }
-
-    @classmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        refuse_guests(setup)
-        games = tuple(map(Setup.from_data, setup["variants"]))
-        return cls(games, (Guests(),) * len(games), setup["sweep"], games[0].cap(setup["rounds"]))
+        alone = games_per_chunk(max(game.players for game in self.variants), self.rounds)
+        return 1 if self.guests else math.ceil(alone / len(self.variants))
 
     @cached_property
     def _matches(self) -> list[Match]:
-        return [Match(game) for game in self.games]
+        return [Match(game) for game in self.variants]
 
     def warm_up(self) -> None:
         self._matches[0].copy().play_games(0, 0, 1, 1)
 
     def play(self, chunk: Chunk) -> Tally:
         played = [
-            guests.play(match.copy(), chunk, self.rounds)
-            for match, guests in zip(self._matches, self.guests, strict=True)
+            self.guests.seated(range(match.setup.players)).play(match.copy(), chunk, self.rounds)
+            for match in self._matches
         ]
         baseline = facts(played[0])
         lengths = {
@@ -91,22 +79,22 @@ class ComparisonJob(Job[Comparison]):
             **lengths,
         }
 
-    def report(self, record: Record, **run: Any) -> Comparison:
-        names = distinct_names([self._name(game) for game in self.games])
+    def report(self, record: Record[Tally], run: RunFacts) -> Comparison:
+        names = distinct_names([self._name(game) for game in self.variants])
         return Comparison(
             rounds=self.rounds,
             sweep=self.sweep,
             variants=tuple(self._variant(n, name, record) for n, name in enumerate(names)),
-            position=self.games[0].position,
-            edition=self.games[0].edition,
+            position=self.variants[0].position,
+            edition=self.variants[0].edition,
             record=record,
             **run,
         )
 
-    def _variant(self, place: int, name: str, record: Record) -> Variant:
-        game, tally = self.games[place], record.tally
+    def _variant(self, place: int, name: str, record: Record[Tally]) -> Variant:
+        game, tally = self.variants[place], record.tally
         pairing = Pairing(
-            tally["products"][place], self.rounds, game.players, self.games[0].players
+            tally["products"][place], self.rounds, game.players, self.variants[0].players
         )
         lengths = figures.lengths(tally[f"lengths_{place}"], record.games, self.rounds)
         return Variant(
@@ -178,5 +166,6 @@ def compare(
     edition = load_edition(edition)
     tables = (load_table(each, edition, seats, strategy, position) for each, seats in variants)
     games, guests = zip(*tables, strict=True)
-    job = ComparisonJob(games, guests, setting, max(game.cap(rounds) for game in games))
-    return run(job, **guests[0].restrict(options))
+    everyone = max(guests, key=lambda each: len(each.players))
+    job = ComparisonJob(games, setting, max(game.cap(rounds) for game in games), everyone)
+    return run(job, **everyone.restrict(options))

@@ -6,7 +6,7 @@ import statistics
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Unpack
+from typing import Any, TypedDict, Unpack
 
 from dicewalk.core.errors import InputError, blame, whole_number
 from dicewalk.monopoly.lab.optimize.cma_es import POPULATION, Evolution
@@ -30,6 +30,7 @@ from dicewalk.runner.run import (
     checked_seconds,
     sharing_client,
 )
+from dicewalk.runner.settings import RunSettings
 
 DEFAULT_GAMES = 1_000_000
 TRIAL_GAMES = 1_000
@@ -45,18 +46,36 @@ def trial_seed(seed: int, generation: int) -> int:
     return (seed + (generation + 1) * _SEED_STEP) % (MAX_SEED + 1)
 
 
+@dataclass(frozen=True)
+class _Plan(RunSettings):
+    base: TournamentJob
+    """The starting strategy against the field."""
+    vary: tuple[str, ...]
+    trial_games: int
+
+    kind = Optimization.kind
+
+    @property
+    def revision(self) -> int:
+        return self.base.revision
+
+
+class _Trial(TypedDict):
+    candidates: str
+    wins: list[float]
+    elapsed: float
+
+
 @dataclass
 class _Search:
     """A search in progress. Its scores are all that a checkpoint needs to keep."""
 
-    base: TournamentJob
-    """The starting strategy against the field."""
+    plan: _Plan
     evolution: Evolution
     checkpoint: Checkpoint
-    trial_games: int
     generations: int
     seconds: float
-    trials: list[dict[str, Any]] = field(default_factory=list)
+    trials: list[_Trial] = field(default_factory=list)
     best: Strategy = field(init=False)
 
     def __post_init__(self) -> None:
@@ -70,27 +89,27 @@ class _Search:
 
     @property
     def games(self) -> int:
-        return len(self.trials) * POPULATION * self.trial_games
+        return len(self.trials) * POPULATION * self.plan.trial_games
 
     @property
     def elapsed(self) -> float:
-        return float(self.trials[-1]["elapsed"]) if self.trials else 0.0
+        return self.trials[-1]["elapsed"] if self.trials else 0.0
 
     @property
     def history(self) -> tuple[Generation, ...]:
         return tuple(
             Generation(
-                n * POPULATION * self.trial_games, statistics.fmean(t["wins"]), max(t["wins"])
+                n * POPULATION * self.plan.trial_games, statistics.fmean(t["wins"]), max(t["wins"])
             )
             for n, t in enumerate(self.trials, 1)
         )
 
     def job(self, *entrants: Strategy) -> TournamentJob:
-        return replace(self.base, strategies=(*entrants, *self.base.strategies[1:]))
+        return replace(self.plan.base, strategies=(*entrants, *self.plan.base.strategies[1:]))
 
     def to_the_end(self, options: RunOptions) -> bool:
         """Play the generations that are left, and say whether that was cut short."""
-        self.base.warm_up()  # Before the clock starts.
+        self.plan.base.warm_up()  # Before the clock starts.
         try:
             while self._share_done() < 1:
                 if not self._next_generation(options):
@@ -116,32 +135,33 @@ class _Search:
         began = time.perf_counter()
         candidates = self.evolution.propose()
         seed = trial_seed(self.checkpoint.seed, len(self.trials))
-        result = _play(self.job(*candidates), self.trial_games, seed, options)
+        result = _play(self.job(*candidates), self.plan.trial_games, seed, options)
         if not result.interrupted:
             wins = [entrant.wins.value for entrant in result.entrants[:POPULATION]]
             elapsed = self.elapsed + time.perf_counter() - began
-            self._learn({"candidates": _digest(candidates), "wins": wins, "elapsed": elapsed})
+            self._learn(_Trial(candidates=self._digest(candidates), wins=wins, elapsed=elapsed))
         return not result.interrupted
 
-    def _learn(self, trial: dict[str, Any]) -> None:
+    def _learn(self, trial: _Trial) -> None:
         self.evolution.learn(trial["wins"])
         self.best, self.trials = self.evolution.best, [*self.trials, trial]
 
-    def _replay(self, trials: list[dict[str, Any]]) -> None:
+    def _replay(self, trials: list[_Trial]) -> None:
         if len(trials) > self.generations:
-            games = len(trials) * POPULATION * self.trial_games
+            games = len(trials) * POPULATION * self.plan.trial_games
             raise InputError(f"it holds {games:,} games already. Ask for at least as many.")
         for trial in trials:
-            if trial["candidates"] != _digest(self.evolution.propose()):
+            if trial["candidates"] != self._digest(self.evolution.propose()):
                 raise InputError(
                     "the optimiser now proposes other strategies than it did then. Resume with "
                     "the same versions of dicewalk, cma and NumPy, or name a new file."
                 )
             self._learn(trial)
 
-
-def _digest(candidates: Sequence[Strategy]) -> str:
-    return checksum([candidate.to_data() for candidate in candidates])
+    def _digest(self, candidates: Sequence[Strategy]) -> str:
+        """Built on the start as it was stored, so that no new name or setting changes it."""
+        start, vary = self.checkpoint.settings["strategies"][0], set(self.plan.vary)
+        return checksum([start | each.model_dump(mode="json", include=vary) for each in candidates])
 
 
 def _play(job: TournamentJob, games_each: int, seed: int, options: RunOptions) -> Tournament:
@@ -174,8 +194,8 @@ def _describe(base: TournamentJob) -> str:
 
 def _judge(search: _Search, final_games: int, options: RunOptions) -> dict[str, Any]:
     """Play the learned and the starting strategy on the run's own seed, which no trial had."""
-    learned = search.best.replace(name="optimized", description=_describe(search.base))
-    job = search.job(learned, search.base.strategies[0])
+    learned = search.best.replace(name="optimized", description=_describe(search.plan.base))
+    job = search.job(learned, search.plan.base.strategies[0])
     final = _play(job, final_games, search.checkpoint.seed, options)
     new, old = final.entrants[:2]
     return {
@@ -219,13 +239,13 @@ def optimize(
     final = base.whole_cycles(whole_number(final_games, "the number of final games", 1, 10**12))
     checked_jobs(options.get("jobs"))
     budget = _generations(options, trial), checked_seconds(options.get("seconds")) or math.inf
-    settings = {**base.setup(), "vary": space.settings, "trial_games": trial}
+    plan = _Plan(base, space.settings, trial)
     path, seed = options.get("checkpoint"), options.get("seed")
     with (
-        open_checkpoint(path, Optimization.kind, settings, seed) as checkpoint,
+        open_checkpoint(path, plan, seed) as checkpoint,
         sharing_client(options) as shared,
     ):
-        search = _Search(base, Evolution(space, checkpoint.seed), checkpoint, trial, *budget)
+        search = _Search(plan, Evolution(space, checkpoint.seed), checkpoint, *budget)
         stopped = search.to_the_end(shared)
         if stopped and not search.trials:
             raise KeyboardInterrupt

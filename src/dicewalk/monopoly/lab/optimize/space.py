@@ -61,7 +61,12 @@ _AXES: Mapping[str, _Range | _Options] = {
     "trade_margin": _Range(-300, 600, None),
     "trade_cash": _Range(0, 1),
 }
-SETTINGS = tuple(name for name in Strategy.model_fields if name not in ("name", "description"))
+_CHOICES = (
+    *("mortgage_to_buy", "build_order", "whole_rows", "mortgage_to_build", "mortgage_order"),
+    *("sell_first", "lift_first", "take_chance", "trades"),
+)
+SETTINGS = tuple(name for name in Strategy.model_fields if name in _AXES or name in _CHOICES)
+"""A strategy's new setting is not among them: it would change every seeded search."""
 
 
 def _axis(setting: str, start: Any, board: Edition) -> _Range | _Options:
@@ -85,7 +90,7 @@ class Space:
         for name in wanted:
             if name not in SETTINGS:
                 hint = suggest(str(name), SETTINGS)
-                raise InputError(f"vary: a strategy has no setting {excerpt(name)}. {hint}")
+                raise InputError(f"vary: a search can vary no setting {excerpt(name)}. {hint}")
         settings = tuple(name for name in SETTINGS if name in wanted)
         keys = [
             (s, part) for s in settings for part in (board.sets if s == "preferences" else [""])

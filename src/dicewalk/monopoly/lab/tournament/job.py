@@ -12,10 +12,10 @@ from dicewalk.core.errors import InputError, whole_number
 from dicewalk.monopoly.bot.tactics import write_tactics
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.games.simulate import games_per_chunk
-from dicewalk.monopoly.lab.tournament.result import Scorer, Tournament, tally_cycles
+from dicewalk.monopoly.lab.tournament.result import CyclesTally, Scorer, Tournament, tally_cycles
 from dicewalk.monopoly.lab.tournament.schedule import MAX_STRATEGIES, Schedule
 from dicewalk.monopoly.match.match import Match
-from dicewalk.monopoly.match.setup import DEFAULT_PLAYERS, Setup
+from dicewalk.monopoly.match.setup import DEFAULT_PLAYERS, Rounds, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.model.position import PositionLike
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike
@@ -27,16 +27,15 @@ from dicewalk.monopoly.players.seating import (
     Contenders,
     Guests,
     listed,
-    refuse_guests,
     strategy_of,
 )
-from dicewalk.runner.job import Chunk, Job
-from dicewalk.runner.record import Record, Tally
+from dicewalk.runner.job import Chunk, Job, RunFacts
+from dicewalk.runner.record import Record
 from dicewalk.runner.run import MAX_GAMES, RunOptions, run
 
 
 @dataclass(frozen=True)
-class TournamentJob(Job[Tournament]):
+class TournamentJob(Job[Tournament, CyclesTally]):
     """Game n is game n % cycle of the schedule, on the dice of number n // cycle."""
 
     game: Setup
@@ -44,7 +43,8 @@ class TournamentJob(Job[Tournament]):
     strategies: tuple[Strategy, ...]
     field: int
     """How many of the last strategies are the field. With none, everyone meets everyone."""
-    rounds: int
+    players: int
+    rounds: Rounds
     guests: Guests = NO_GUESTS
 
     kind: ClassVar[str] = Tournament.kind
@@ -54,36 +54,22 @@ class TournamentJob(Job[Tournament]):
     def schedule(self) -> Schedule:
         entrants = len(self.strategies) - self.field
         if self.field:
-            return Schedule.gauntlet(entrants, self.field, self.game.players)
-        return Schedule.round_robin(entrants, self.game.players)
+            return Schedule.gauntlet(entrants, self.field, self.players)
+        return Schedule.round_robin(entrants, self.players)
 
     @property
     def chunk_games(self) -> int:
-        return self.whole_cycles(
-            1 if self.guests else games_per_chunk(self.game.players, self.rounds)
-        )
+        return self.whole_cycles(1 if self.guests else games_per_chunk(self.players, self.rounds))
 
     def whole_cycles(self, games: int) -> int:
         """The games rounded up, so that every entrant has every seat equally often."""
         cycle = self.schedule.cycle
         return min(games + -games % cycle, MAX_GAMES - MAX_GAMES % cycle)
 
-    def setup(self) -> dict[str, Any]:
-        return {
-            **self.game.to_data(),
-            "strategies": [strategy.to_data() for strategy in self.strategies],
-            "field": self.field,
-            "players": self.game.players,
-            "rounds": self.rounds,
-            **self.guests.to_data(),
-        }
-
     @classmethod
-    def from_setup(cls, setup: Mapping[str, Any]) -> Self:
-        refuse_guests(setup)
-        game = Setup.from_data({**setup, "strategies": setup["strategies"][:1] * setup["players"]})
-        strategies = tuple(map(Strategy.parse, setup["strategies"]))
-        return cls(game, strategies, setup["field"], game.cap(setup["rounds"]))
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        job = super().from_data({**data, "strategies": data["strategies"][:1] * data["players"]})
+        return replace(job, strategies=tuple(map(Strategy.parse, data["strategies"])))
 
     @cached_property
     def _match(self) -> Match:
@@ -101,7 +87,7 @@ class TournamentJob(Job[Tournament]):
     def warm_up(self) -> None:
         self._match.copy().play_games(0, 0, 1, 1)
 
-    def play(self, chunk: Chunk) -> Tally:
+    def play(self, chunk: Chunk) -> CyclesTally:
         cycle, match = self.schedule.cycle, self._match.copy()
         dice = replace(chunk, first=chunk.first // cycle, games=math.ceil(chunk.games / cycle))
         winners = np.full((dice.games, cycle), NONE)
@@ -113,12 +99,12 @@ class TournamentJob(Job[Tournament]):
             winners[:, game] = self.guests.seated(seating).play(match, dice, self.rounds).winner
         return tally_cycles(self.schedule, winners)
 
-    def scorer(self, record: Record) -> Scorer:
+    def scorer(self, record: Record[CyclesTally]) -> Scorer:
         return Scorer(self.schedule, record.tally, record.games // self.schedule.cycle)
 
-    def report(self, record: Record, **run: Any) -> Tournament:
+    def report(self, record: Record[CyclesTally], run: RunFacts) -> Tournament:
         return Tournament(
-            players=self.game.players,
+            players=self.players,
             rounds=self.rounds,
             **self.scorer(record).figures(self.strategies, self.field),
             rules=self.game.rules,
@@ -160,7 +146,8 @@ def load_tournament(
     game = Setup.load(rules, edition, players, strategies[0], position)
     for strategy in strategies[1:]:  # Each must suit the edition.
         Setup.load(game.rules, game.edition, game.players, strategy)
-    return TournamentJob(game, strategies, len(field), game.cap(rounds), Guests.among(everyone))
+    guests = Guests.among(everyone)
+    return TournamentJob(game, strategies, len(field), game.players, game.cap(rounds), guests)
 
 
 def tournament(

@@ -1,7 +1,7 @@
 """A tournament's result, and the counts from which it is worked out."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,7 @@ from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.rules import RuleSet
 from dicewalk.monopoly.model.strategy import Strategy
 from dicewalk.runner.job import Simulated
-from dicewalk.runner.record import Tally
-from dicewalk.stats.paired import clustered_share, moments, share_difference
+from dicewalk.stats.paired import Floats, clustered_share, moments, share_difference
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,17 @@ def cells(estimate: Estimate | None) -> tuple[object, ...]:
     return (None,) * 3 if estimate is None else (estimate.value, *(estimate.ci95 or (None, None)))
 
 
-def tally_cycles(schedule: Schedule, winning_seats: NDArray[np.int64]) -> Tally:
+class CyclesTally(TypedDict):
+    """The `moments` over the cycles. All but `all_unfinished` are by pair of entrants."""
+
+    wins: Floats
+    unfinished: Floats
+    all_unfinished: Floats
+    leads: Floats
+    gaps: Floats
+
+
+def tally_cycles(schedule: Schedule, winning_seats: NDArray[np.int64]) -> CyclesTally:
     """From the seat that won each game, with a row for each cycle. A cycle is one observation."""
     present = schedule.present
     unfinished = winning_seats == NONE
@@ -117,7 +126,7 @@ class Scorer:
     """Reads the tally of a number of cycles."""
 
     schedule: Schedule
-    tally: Tally
+    tally: CyclesTally
     cycles: int
 
     def figures(self, strategies: tuple[Strategy, ...], field: int) -> dict[str, Any]:
