@@ -4,18 +4,13 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 import dicewalk
 from dicewalk.cli import commands
-from dicewalk.report.views import KINDS
-
-COMMANDS = [
-    *(f"race {name}" for name in commands._RACE),
-    *(f"monopoly {name}" for name in commands._MONOPOLY),
-    *commands._GENERAL,
-]
+from dicewalk.cli.commands import COMMANDS
 
 
 @pytest.mark.parametrize("command", ["", "race", "monopoly", *COMMANDS])
@@ -38,7 +33,9 @@ def test_the_example_in_help_is_a_valid_command(command):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_offers_pictures_only_where_there_are_some(cli, command):
-    assert ("--plot" in cli(f"{command} --help").out) == (command in (*KINDS, "merge"))
+    has_view = find_spec(f"dicewalk.report.views.{command.replace(' ', '_')}") is not None
+    draws = command == "merge" or (has_view and command not in ("monopoly routes", "reproduce"))
+    assert ("--plot" in cli(f"{command} --help").out) == draws
 
 
 def test_a_refusal_is_one_plain_line(cli):
@@ -97,6 +94,16 @@ def test_csv_follows_squares(cli):
     assert lines[1:4] == ["0,1.0,2.0,,", "1,0.0,,2,1.0", "2,1.0,1.0,,"]
 
 
+@pytest.mark.parametrize("command", ["odds", "returns", "table", "routes 0 9"])
+def test_exact_commands_take_rules(cli, command):
+    changed = cli(f"monopoly {command} --rules family --set doubles=false --json").json
+    usual = cli(f"monopoly {command} --json").json
+    assert (changed["rules"]["doubles"], changed["rules"]["free_parking_jackpot"]) == (False, True)
+    key = {"odds": "squares", "returns": "streets", "table": "matrix"}.get(command, "probability")
+    assert changed[key] != usual[key]
+    assert "rules cornell" in cli(f"monopoly {command} --rules cornell").out
+
+
 def test_version(cli):
     assert cli("--version").out.strip() == dicewalk.__version__
 
@@ -116,7 +123,10 @@ def test_bash_completes_commands_and_flags(cli, tmp_path):
     assert complete("dicewalk", "race", "analyze", "--exa").split() == [b"--exact"]
 
 
-@pytest.mark.parametrize("command", ["race analyze --exact", "monopoly odds", "--help"])
+@pytest.mark.parametrize(
+    "command",
+    ["race analyze --exact", "race sensitivity", "monopoly odds", "monopoly table", "--help"],
+)
 def test_exact_commands_wait_for_no_compiler_or_plotter(command):
     heavy = {"numba", "matplotlib", "jinja2"} | (set() if "race" in command else {"scipy"})
     script = (

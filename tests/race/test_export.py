@@ -130,7 +130,7 @@ def test_the_command_writes_prints_and_gives_json(cli, tmp_path):
 def test_the_command_refuses_what_it_cannot_write(cli, tmp_path):
     board = tmp_path / "board.csv"
     board.write_text("2,38\n")
-    assert "is the board itself" in cli("race export", board, "-o", board).error
+    assert "would replace the input" in cli("race export", board, "-o", board).error
     assert "cannot tell the format" in cli("race export -o", tmp_path / "chain.txt").error
     assert "four files" in cli("race export --format prism").error
     assert "folder does not exist" in cli("race export -o", tmp_path / "no" / "a.drn").error

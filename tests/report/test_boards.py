@@ -8,7 +8,7 @@ from dicewalk import InputError, monopoly, race, report
 from dicewalk.report.drawing.heat import ENDLESS, Heat
 from dicewalk.report.drawing.race_board import MAX_SQUARES, columns_for, race_scene
 from dicewalk.report.drawing.ring import ring_scene
-from dicewalk.report.drawing.scene import Label, Polygon
+from dicewalk.report.drawing.scene import Polygon, TextLine
 from dicewalk.report.palette import FAINT, HEAT, LILAC, shades
 
 
@@ -51,7 +51,7 @@ def test_a_jump_joins_its_squares_under_the_numbers(jump):
     points = np.concatenate([scene.shapes[n].points for n in layers])
     for square in jump:
         assert np.abs(points - scene.spots[square].box.centre).min() < 30
-    assert not any(isinstance(shape, Label) for shape in scene.shapes[: layers[-1]])
+    assert not any(isinstance(shape, TextLine) for shape in scene.shapes[: layers[-1]])
 
 
 def test_every_square_is_numbered_up_to_the_limit():

@@ -6,7 +6,7 @@ import pytest
 
 from dicewalk import InputError, monopoly, race, report, solitaire
 from dicewalk.report.render.figures import encode
-from dicewalk.report.views import KINDS, story_of
+from dicewalk.report.views import document
 
 TRAP = race.Board.parse({"size": 12, "dice": "d2", "jumps": [(2, 8), (6, 3), (7, 4)]})
 HOPELESS = race.Board.parse({"size": 5, "dice": [2]})
@@ -46,12 +46,13 @@ def axes_of(result, name):
     return report.figure(result, name).axes[0]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EXAMPLES)
 def test_every_kind_is_drawn_and_names_stay_text(kind, marked_board, marked_edition):
     result = EXAMPLES[kind](marked_board, marked_edition)
-    story, page, sheet = story_of(result), report.html(result), report.figure(result)
-    assert story.headline in html.unescape(page)
-    assert page.count("<figure") >= len(story.pictures) > 0
+    shown, page, sheet = document(result), report.html(result), report.figure(result)
+    assert shown.headline in html.unescape(page)
+    assert " ".join(shown.headline.split()) in " ".join(str(result).split())
+    assert page.count("<figure") >= len(shown.pictures()) > 0
     assert not any(tag in page for tag in ("<img src=x", "<b>", "<i>"))
     # A user's own style, outside ours, would fail on the names if they were read as mathtext.
     sheet.draw_without_rendering()
@@ -161,13 +162,14 @@ def test_results_draw_themselves_in_a_notebook(marked_board):
     assert "39.23 turns" in cell
     assert (cell.count("<svg"), cell.count("<img")) == (1, 2)
     assert not any(tag in cell for tag in ("<script", "<style"))
-    assert monopoly.routes(0, 2)._repr_html_() is None
+    assert "7/1492992" in monopoly.routes(0, 2)._repr_html_()
+    assert race.export()._repr_html_() is None
 
 
 def test_bad_requests():
     with pytest.raises(InputError, match="Did you mean 'payback'"):
         report.figure(monopoly.returns(), "paybak")
     with pytest.raises(InputError, match="nothing to draw"):
-        report.html(monopoly.routes(0, 2))
+        report.figure(monopoly.routes(0, 2))
     with pytest.raises(InputError, match="is not a result"):
         report.figure(race.load())

@@ -18,9 +18,9 @@ def _in_an_empty_folder(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("kind", JOBS)
-def test_every_kind_has_its_job_and_its_show(kind):
+def test_every_kind_has_its_job_and_its_view(kind):
     assert pkgutil.resolve_name(JOBS[kind]).kind == kind
-    assert callable(pkgutil.resolve_name(f"dicewalk.cli.{kind.replace(' ', '.')}:show"))
+    assert callable(pkgutil.resolve_name(f"dicewalk.report.views.{kind.replace(' ', '_')}:view"))
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,18 @@ from collections.abc import Sequence
 from cyclopts import CycloptsError
 
 from dicewalk.cli.commands import build_app
-from dicewalk.cli.terminal import NoteHandler, complain
 from dicewalk.core.errors import InputError
+from dicewalk.report.render.terminal import complain
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+
+class NoteHandler(logging.Handler):
+    """Shows the library's warnings, such as what it assumed about a file."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(f"note: {record.getMessage()}")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

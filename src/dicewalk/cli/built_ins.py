@@ -8,10 +8,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from dicewalk.cli import terminal
-from dicewalk.cli.output import OutFile, print_json
+from dicewalk.cli.output import OutFile, print_json, write_file
 from dicewalk.core.errors import InputError, excerpt, suggest
-from dicewalk.core.files import read_toml, write_atomically
+from dicewalk.core.files import read_toml
+from dicewalk.report.document import TextTable
+from dicewalk.report.render.terminal import Screen
 
 _USUAL = ("milton-bradley", "us-classic", "official", "default")
 
@@ -48,10 +49,9 @@ def _list(known: Mapping[str, Path], command: str, as_json: bool) -> None:
     if as_json:
         print_json(command, {command.split()[-1]: descriptions})
         return
-    terminal.table(["Name", "Description"], descriptions.items(), "ll")
-    terminal.say()
+    Screen().put(TextTable(["Name", "Description"], list(descriptions.items()), align="ll"))
     usual = next((name for name in known if name in _USUAL), next(iter(known)))
-    terminal.say(f"To start your own: dicewalk {command} {usual} -o mine.toml")
+    Screen().say(f"\nTo start your own: dicewalk {command} {usual} -o mine.toml")
 
 
 def _write(path: Path, out: Path) -> None:
@@ -59,8 +59,7 @@ def _write(path: Path, out: Path) -> None:
     # The file there is most likely this one with the user's edits in it.
     if os.path.isfile(out) and out.stat().st_size and not _holds(out, content):  # noqa: PTH113
         raise InputError(f"{out} already exists. Remove it, or name another file.")
-    write_atomically(out, content)
-    terminal.complain(f"Wrote {out}.")
+    write_file(out, content)
 
 
 def _holds(path: Path, content: bytes) -> bool:

@@ -2,43 +2,45 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from cyclopts import App, Parameter
 
 from dicewalk import __version__
+from dicewalk.cli.guard import check_files
 
-_RACE = {
-    "analyze": "How long is the game, and who wins? Solved exactly.",
-    "simulate": "Play millions of games, and check them against the exact answer.",
-    "sensitivity": "What does adding, removing or moving a jump do?",
-    "design": "Search for a board with a wanted length.",
-    "draw": "Draw a board for printing, or as a heat map.",
-    "export": "Write the Markov chain for other tools.",
-    "boards": "List the built-in boards.",
-}
-_MONOPOLY = {
-    "odds": "How often is each square landed on?",
-    "returns": "What does each property earn, and when does it pay back?",
-    "table": "The chance of going from square to square in one turn.",
-    "routes": "Every way to get between two squares in one turn.",
-    "simulate": "Play whole games: who wins, and how long does it take?",
-    "trace": "Replay one game, move by move.",
-    "endless": "How likely is a game that never ends?",
-    "ruin": "Will either player ever go broke on this board?",
-    "compare": "What does a change of rules do?",
-    "tournament": "Which strategy wins?",
-    "optimize": "Search for a stronger strategy.",
-    "editions": "List the built-in editions, or write one out.",
-    "rules": "List the built-in rule sets, or write one out.",
-    "strategies": "List the built-in strategies, or write one out.",
-}
-_GENERAL = {
+COMMANDS = {
+    "race analyze": "How long is the game, and who wins? Solved exactly.",
+    "race simulate": "Play millions of games, and check them against the exact answer.",
+    "race sensitivity": "What does adding, removing or moving a jump do?",
+    "race design": "Search for a board with a wanted length.",
+    "race draw": "Draw a board for printing, or as a heat map.",
+    "race export": "Write the Markov chain for other tools.",
+    "race boards": "List the built-in boards.",
+    "monopoly odds": "How often is each square landed on?",
+    "monopoly returns": "What does each property earn, and when does it pay back?",
+    "monopoly table": "The chance of going from square to square in one turn.",
+    "monopoly routes": "Every way to get between two squares in one turn.",
+    "monopoly simulate": "Play whole games: who wins, and how long does it take?",
+    "monopoly trace": "Replay one game, move by move.",
+    "monopoly endless": "How likely is a game that never ends?",
+    "monopoly ruin": "Will either player ever go broke on this board?",
+    "monopoly compare": "What does a change of rules do?",
+    "monopoly tournament": "Which strategy wins?",
+    "monopoly optimize": "Search for a stronger strategy.",
+    "monopoly editions": "List the built-in editions, or write one out.",
+    "monopoly rules": "List the built-in rule sets, or write one out.",
+    "monopoly strategies": "List the built-in strategies, or write one out.",
     "bench": "Get a quick feel for this machine's speed.",
     "merge": "Combine saved results of one set-up, or report one again.",
     "reproduce": "Recompute the published results that dicewalk rests on.",
     "completion": "Print a script that completes commands in your shell.",
 }
+"""Each command's summary. "race analyze" is the function `analyze` in `cli.race.analyze`."""
+
+_GAMES = (
+    ("race", "Snakes and Ladders and its relatives.", "analyze leela"),
+    ("monopoly", "Monopoly's odds, whole games and strategies.", "odds"),
+)
 
 
 def build_app(arguments: Sequence[str]) -> App:
@@ -53,36 +55,18 @@ def build_app(arguments: Sequence[str]) -> App:
         suppress_keyboard_interrupt=False,
         result_action="return_value",
     )
-    games = (
-        ("race", "Snakes and Ladders and its relatives.", "analyze leela", _RACE),
-        ("monopoly", "Monopoly's odds, whole games and strategies.", "odds", _MONOPOLY),
-    )
-    for order, (name, summary, example, commands) in enumerate(games):
+    for order, (name, summary, example) in enumerate(_GAMES, -len(_GAMES)):
         epilogue = f"Example: dicewalk {name} {example}"
-        game = App(name=name, help=summary, help_epilogue=epilogue, sort_key=order - len(games))
-        app.command(game)
-        _add(game, f"dicewalk.cli.{name}", commands, arguments)
-    _add(app, "dicewalk.cli", _GENERAL, arguments)
-    return app
-
-
-def _add(app: App, package: str, commands: dict[str, str], arguments: Sequence[str]) -> None:
-    for order, (name, summary) in enumerate(commands.items()):
-        # A summary spares the import when commands are listed, but would hide the full help.
-        text = None if name in arguments else summary
-        command = " ".join([*package.split(".")[2:], name])
-        app.command(
-            f"{package}.{name}:{name}",
+        app.command(App(name=name, help=summary, help_epilogue=epilogue, sort_key=order))
+    for order, (command, summary) in enumerate(COMMANDS.items()):
+        game, _, name = command.rpartition(" ")
+        (app[game] if game else app).command(
+            f"dicewalk.cli.{command.replace(' ', '.')}:{name}",
             name=name,
-            help=text,
+            # A summary spares the import when commands are listed, but would hide the full help.
+            help=None if name in arguments else summary,
             sort_key=order,
             help_epilogue="",
-            validator=partial(_check_output, command),
+            validator=partial(check_files, command),
         )
-
-
-def _check_output(command: str, /, **arguments: Any) -> None:
-    """Runs before the command, with all its arguments."""
-    if output := arguments.get("output"):
-        checkpoint = getattr(arguments.get("run"), "checkpoint", None)
-        output.check(command, {"--output": arguments.get("out"), "--checkpoint": checkpoint})
+    return app

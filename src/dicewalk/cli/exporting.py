@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from dicewalk.cli import terminal
 from dicewalk.cli.output import OutFile, Output
 from dicewalk.core.errors import InputError
+from dicewalk.report.render.terminal import Screen, complain
 
 if TYPE_CHECKING:
     from dicewalk.chain.export import ChainExport
@@ -30,10 +30,12 @@ def hand_over(
     chain: "ChainExport", format: str | None, out: Path | None, output: Output
 ) -> Callable[[object], None]:
     """Write the chain to `out`. Gives the command's `show`, which prints it if there is no file."""
+    for note in getattr(chain, "notes", ()):
+        complain(f"note: {note}")
     if out is None:
         if format and (output.json or output.csv):
             raise InputError("--format cannot be printed as well as --json or --csv. Add -o FILE.")
         return lambda _: print(chain.to_text(format or "drn"), end="")
     files = ", ".join(map(str, chain.write(out, format)))
     states, steps = chain.matrix.shape[0], chain.matrix.nnz
-    return lambda _: terminal.say(f"Wrote {states:,} states and {steps:,} transitions to {files}.")
+    return lambda _: Screen().say(f"Wrote {states:,} states and {steps:,} transitions to {files}.")

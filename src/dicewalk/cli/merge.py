@@ -1,7 +1,5 @@
 """`dicewalk merge`."""
 
-import pkgutil
-
 import dicewalk
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import announcing_compilation
@@ -21,6 +19,5 @@ def merge(*files: str, output: Output = DEFAULT_OUTPUT) -> int:
     """
     with announcing_compilation():
         result = dicewalk.merge(*files)
-    show = pkgutil.resolve_name(f"dicewalk.cli.{result.kind.replace(' ', '.')}:show")
-    output.emit(result, show)
+    output.emit(result)
     return 0  # Even if Ctrl-C once ended one of the runs.

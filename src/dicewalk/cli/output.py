@@ -1,23 +1,22 @@
 """The flags that choose the form of an answer."""
 
 import json
-import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 from cyclopts import Group, Parameter
 
-from dicewalk import report
 from dicewalk.cli import INTERRUPTED
-from dicewalk.cli.terminal import complain
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import check_writable, write_atomically
 from dicewalk.core.results import FORMAT_VERSION, Result
 from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
-from dicewalk.report.views import check_drawable
+from dicewalk.report.render.terminal import Screen, complain
+from dicewalk.report.views import document
 
 R = TypeVar("R", bound=Result)
 
@@ -52,41 +51,50 @@ class Output:
         if self.html:
             checked_form(self.html, PAGE_FORMS)
 
-    def check(self, command: str, other_files: Mapping[str, Path | None]) -> None:
-        """Refuse now what could not be written once the command's work is done."""
-        if (self.plot or self.html) and command != "merge":  # Its kind is that of its files.
-            check_drawable(command)
-        files = {**other_files, "--save": self.save, "--plot": self.plot, "--html": self.html}
-        flags: dict[str, str] = {}
-        for flag, path in files.items():
-            if path and (first := flags.setdefault(os.path.realpath(path), flag)) != flag:
-                raise InputError(f"{first} and {flag} would both write {path}. Name two files.")
-
-    def emit(self, result: R, show: Callable[[R], None], table: Result | None = None) -> int:
+    def emit(
+        self, result: R, show: Callable[[R], None] | None = None, /, **view_options: object
+    ) -> int:
         """Give the answer in the chosen forms, and return the exit code.
 
-        `table` gives the CSV, if that is not the result's own.
+        `show` prints it, if its view does not.
         """
-        # Printing comes first, so that a file that cannot be written loses nothing.
-        if self.json:
-            print(result.to_json())
-        elif self.csv:
+        shown = cache(partial(document, result, **view_options))
+
+        def say() -> None:
+            if self.json:
+                print(result.to_json())
+            elif self.csv:
+                table = view_options and shown().table
+                sys.stdout.buffer.write((table() if table else result).to_csv().encode())
+            elif show:
+                show(result)
+            else:
+                Screen().show(shown())
             sys.stdout.flush()
-            sys.stdout.buffer.write((table or result).to_csv().encode())
-        else:
-            show(result)
-        if self.save:
-            write_atomically(self.save, result.to_json() + "\n")
-        for path in filter(None, (self.plot, self.html)):
-            report.save(result, path)
-            complain(f"Wrote {path}.")
-        return INTERRUPTED if getattr(result, "interrupted", False) else 0
+
+        def draw(path: Path) -> None:
+            from dicewalk.report.saving import whole
+
+            write_file(path, whole(shown(), path.suffix.lower().removeprefix(".")))
+
+        # The JSON is saved first, since a reader such as `less` may hold up the printing.
+        saves = [partial(write_atomically, self.save, result.to_json() + "\n")] if self.save else []
+        _try_all(*saves, say, *(partial(draw, path) for path in (self.plot, self.html) if path))
+        return _exit_code(result)
+
+    def emit_found(self, result: Result, out: Path | None, text: str) -> int:
+        """Write `text`, which is what a search found, to `out`, and give the search's answer."""
+        _try_all(*([partial(write_file, out, text)] if out else []), partial(self.emit, result))
+        if not (out or self.json or self.csv):
+            complain("To write it to a file, add -o FILE.")
+        return _exit_code(result)
 
 
 @dataclass(frozen=True, kw_only=True)
 class UndrawnOutput(Output):
     """For a command with nothing to draw, which knows these flags only to refuse them."""
 
+    draws = False
     plot: Annotated[Path | None, Parameter(show=False)] = None
     html: Annotated[Path | None, Parameter(show=False)] = None
 
@@ -100,18 +108,26 @@ def print_json(kind: str, data: Mapping[str, object]) -> None:
     print(json.dumps({"format_version": FORMAT_VERSION, "kind": kind, **data}))
 
 
-def write_found(
-    result: R, out: Path | None, text: str, output: Output, show: Callable[[R], None]
-) -> int:
-    """Give a search's answer, and write `text`, which is what it found, to `out`."""
-    try:
-        if out:
-            write_atomically(out, text)
-    except InputError:
-        show(result)  # So that the search is not lost.
-        raise
-    code = output.emit(result, show)
-    if out or not (output.json or output.csv):
-        sys.stdout.flush()
-        complain(f"Wrote {out}." if out else "To write it to a file, add -o FILE.")
-    return code
+def write_file(path: Path, content: str | bytes) -> None:
+    write_atomically(path, content)
+    complain(f"Wrote {path}.")
+
+
+def _try_all(*steps: Callable[[], object]) -> None:
+    """Neither a closed pipe nor a full disk may cost the other forms of an answer."""
+    refusals, failure = [], None
+    for step in steps:
+        try:
+            step()
+        except InputError as error:
+            refusals.append(str(error))
+        except OSError as error:
+            failure = error
+    if refusals:
+        raise InputError("\n".join(refusals))
+    if failure:
+        raise failure
+
+
+def _exit_code(result: Result) -> int:
+    return INTERRUPTED if getattr(result, "interrupted", False) else 0

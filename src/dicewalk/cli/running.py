@@ -1,6 +1,7 @@
 """The flags and the progress bar that simulating commands share."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter, Token
 from rich import progress
 
-from dicewalk.cli.terminal import complain, console
+from dicewalk.report.render.terminal import Screen, complain
 from dicewalk.runner.run import Progress, RunOptions
 
 
@@ -82,7 +83,7 @@ DEFAULT_RUNNING = Running()
 @contextmanager
 def progress_bar(unit: str) -> Iterator[Progress]:
     """A bar on stderr, if that is a terminal, from the first call until the block ends."""
-    screen = console(stderr=True)
+    screen = Screen(sys.stderr)
     bar = progress.Progress(
         progress.BarColumn(),
         progress.TaskProgressColumn(),

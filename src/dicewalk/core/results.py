@@ -33,6 +33,13 @@ class Table(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
 
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(map(_cell, self.columns))
+        writer.writerows(map(_cell, row) for row in self.rows)
+        return text.getvalue()
+
 
 def in_json(when: Callable[[Any], object]) -> dict[str, object]:
     """Field metadata: the JSON has this key only if `when(result)` holds."""
@@ -71,18 +78,21 @@ class Result:
 
     def to_csv(self) -> str:
         """The table that `--csv` prints."""
-        columns, rows = self._table()
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(map(_cell, columns))
-        writer.writerows(map(_cell, row) for row in rows)
-        return text.getvalue()
+        return self._table().to_csv()
+
+    def __str__(self) -> str:
+        """The summary that the command prints."""
+        from dicewalk.report import views
+        from dicewalk.report.render.terminal import plain_text
+
+        return plain_text(views.document(self)) if views.has_view(self) else repr(self)
 
     def _repr_html_(self) -> str | None:
         """The answer and its pictures, in a notebook."""
+        from dicewalk.report import views
         from dicewalk.report.render.html import notebook_cell
 
-        return notebook_cell(self)
+        return notebook_cell(views.document(self)) if views.has_view(self) else None
 
     def _table(self) -> Table:
         raise NotImplementedError

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dicewalk.chain.model import Floats
 from dicewalk.core.results import Estimate
 from dicewalk.report import format as fmt
 from dicewalk.report.palette import BLUE, INK, MUTED, SKY, WHITE
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
+if TYPE_CHECKING:  # The views name these too, and only a picture waits for Matplotlib.
+    from matplotlib.axes import Axes as Axes
+    from matplotlib.axis import Axis as Axis
+
+    from dicewalk.chain.model import Floats
 
 _BAND_WIDTHS = [step * 10**power for power in range(13) for step in (1, 2, 5)]
 _FEW_BARS = 14
@@ -33,14 +34,14 @@ class Bands(NamedTuple):
         return cls(first, width, math.ceil((last - first + 1) / width))
 
     @property
-    def edges(self) -> Floats:
+    def edges(self) -> "Floats":
         return self.first - 0.5 + self.width * np.arange(self.bars + 1, dtype=np.float64)
 
     @property
-    def middles(self) -> Floats:
+    def middles(self) -> "Floats":
         return self.edges[:-1] + self.width / 2
 
-    def totals(self, turns: Sequence[int], amounts: Sequence[float] | Floats) -> Floats:
+    def totals(self, turns: Sequence[int], amounts: "Sequence[float] | Floats") -> "Floats":
         return np.histogram(turns, self.edges, weights=np.array(amounts, dtype=np.float64))[0]
 
     def label(self, axes: "Axes", quantity: str) -> None:

@@ -1,20 +1,76 @@
-"""What a report says and shows, apart from how it is laid out."""
+"""What is said and shown of a result, apart from how it is laid out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal
 
+from dicewalk.core.results import Table, fraction_text
 from dicewalk.report.drawing.scene import Scene
-from dicewalk.report.format import Listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Facts = Sequence[tuple[str, str]]
+Fact = tuple[str, str]
+"""A label and its value."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    """One part of a document. One with nothing in it is left out."""
+
+    full: bool = False
+    """Whether only the full report has it, and not the terminal, the sheet or a notebook."""
 
 
 @dataclass(frozen=True)
-class Chart:
+class Facts(Block):
+    """Labelled values. Those with no title lead a page."""
+
+    rows: Sequence[Fact]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class TextTable(Block):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    title: str = ""
+    _: KW_ONLY
+    align: str = "l"
+    """An "l" or "r" for each of the first columns. The rest are set to the right."""
+    bars: Sequence[float] = ()
+    """An amount for each row, to be shown as a bar."""
+    folded: bool = False
+    """Whether a terminal sets its two halves side by side."""
+
+    @property
+    def sides(self) -> list[Literal["left", "right"]]:
+        return ["left" if s == "l" else "right" for s in self.align.ljust(len(self.columns))]
+
+    @property
+    def lengths(self) -> list[float]:
+        """Each bar as a share of the longest."""
+        longest = max(self.bars, default=0) or 1
+        return [amount / longest for amount in self.bars]
+
+
+@dataclass(frozen=True)
+class Paragraph(Block):
+    text: str
+    title: str = ""
+    style: Literal["plain", "hint", "verbatim", "log"] = "plain"
+    """A hint names flags, so only a terminal has it. Verbatim text is never wrapped, so that it
+    can be copied whole. A log keeps the indent of each of its lines."""
+
+
+def fractions(titled: Mapping[str, Fraction | None]) -> list[Paragraph]:
+    """A block for each fraction that there is."""
+    return [Paragraph(fraction_text(f), t, "verbatim") for t, f in titled.items() if f is not None]
+
+
+@dataclass(frozen=True)
+class Chart(Block):
     name: str
     title: str
     caption: str
@@ -22,44 +78,57 @@ class Chart:
     _: KW_ONLY
     large: bool = False
     """Whether it needs a square space, as a board does."""
-    extra: bool = False
-    """Whether it is left off the sheet that holds the main pictures."""
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Drawing(Block):
     """A board, whose scene is built only if it is shown."""
 
     name: str
     caption: str
     scene: Callable[[], Scene]
-    _: KW_ONLY
-    large: bool = True
-    extra: bool = False
+    large = True
+
+
+@dataclass(frozen=True)
+class Slider(Block):
+    """A board that a page recolours turn by turn."""
+
+    build: Callable[[], tuple[Scene, Mapping[str, object]]]
+    """Gives the board, and the data that the page's script reads."""
 
 
 Picture = Chart | Drawing
 
 
-class Slider(NamedTuple):
-    """A board that a page recolours turn by turn, and the data that the page's script reads."""
+@dataclass(frozen=True)
+class Document:
+    """A view fills in the first fields, and `views.document` adds what all results share."""
 
-    scene: Scene
-    data: Mapping[str, object]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Story:
     subject: str
-    """The board or edition."""
-    headline: str = ""
-    """The answer in plain words, which `story_of` fills in."""
-    pictures: Sequence[Picture]
-    inputs: Facts
-    facts: Facts = ()
-    tables: Sequence[Listing] = ()
+    """The name of the board or edition."""
+    opening: str
+    """What was played."""
+    headline: str
+    """The answer in plain words."""
+    blocks: Sequence[Block]
+    inputs: Sequence[Fact] = ()
+    _: KW_ONLY
     notes: Sequence[str] = ()
-    """What was left out, and why."""
-    slider: Callable[[], Slider] | None = None
-    offers_csv: bool = True
-    """False where the result's table is far too long for a page to carry."""
+    """Warnings, and what was left out."""
+    undrawn: str = ""
+    """A note on pictures that were left out, for wherever pictures are shown."""
+    table: Callable[[], Table] | None = None
+    """What is offered as CSV. By default, the result's main table."""
+    kind: str = ""
+    run: Sequence[Fact] = ()
+    """The number of games and the seed."""
+    closing: str = ""
+    """The same as a sentence, with the speed."""
+
+    @property
+    def brief(self) -> list[Block]:
+        return [block for block in self.blocks if not block.full]
+
+    def pictures(self, *, full: bool = True) -> list[Picture]:
+        return [b for b in (self.blocks if full else self.brief) if isinstance(b, Picture)]

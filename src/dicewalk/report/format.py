@@ -1,24 +1,19 @@
 """Numbers and settings as a reader would have them, in the terminal and in a report."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 from dicewalk.core.results import Estimate, Interval
 
 _MOST_LISTED = 60
 
 
-class Listing(NamedTuple):
-    """A table of text."""
-
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[object]]
-
-
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def pace(done: int, noun: str, seconds: float) -> str:
+    return f"{count(done, noun)} in {seconds:.2f} s ({done / max(seconds, 1e-9):,.0f} a second)"
 
 
 def number(value: float | None, spec: str = ",.2f") -> str:

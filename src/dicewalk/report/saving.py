@@ -6,18 +6,19 @@ from dicewalk.core.errors import InputError
 from dicewalk.core.files import PathLike, write_atomically
 from dicewalk.core.results import Result
 from dicewalk.report.boards import board_scene
-from dicewalk.report.document import Drawing
+from dicewalk.report.document import Document, Drawing
 from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
 from dicewalk.report.render.figures import (
     encode,
-    figure,
     find_picture,
     picture_figure,
     scene_figure,
+    sheet,
 )
-from dicewalk.report.render.html import html
+from dicewalk.report.render.html import page
 from dicewalk.report.render.markup import render
+from dicewalk.report.views import document
 
 if TYPE_CHECKING:
     from dicewalk.monopoly import Edition
@@ -34,13 +35,18 @@ def save(subject: "Result | Board | Edition", path: PathLike, name: str | None =
     write_atomically(path, _content(subject, form, name))
 
 
+def whole(shown: Document, form: str) -> str | bytes:
+    """The report or the sheet, as the content of a file."""
+    return page(shown) if form in PAGE_FORMS else encode(sheet(shown), form)
+
+
 def _content(subject: object, form: str, name: str | None) -> str | bytes:
     if not isinstance(subject, Result):
         if name is not None:
             raise InputError("only a result has named pictures. Pass race.analyze(board).")
         return _board(board_scene(subject, None), form)
     if name is None:
-        return html(subject) if form in PAGE_FORMS else encode(figure(subject), form)
+        return whole(document(subject), form)
     picture = find_picture(subject, name)
     if isinstance(picture, Drawing):
         return _board(picture.scene(), form)

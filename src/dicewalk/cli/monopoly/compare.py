@@ -4,26 +4,17 @@ import re
 from collections.abc import Sequence
 
 from dicewalk import monopoly
-from dicewalk.cli import terminal
-from dicewalk.cli.answer import answering, show_listing
-from dicewalk.cli.monopoly import play_flags as flags
-from dicewalk.cli.monopoly.flags import EditionFlag
+from dicewalk.cli.monopoly import flags
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Running
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.monopoly.model.edition import DEFAULT_EDITION
-from dicewalk.report.answers import lab
 
 
 def compare(
     *rules: str,
     sweep: str | None = None,
-    settings: flags.SetFlag = (),
-    edition: EditionFlag = DEFAULT_EDITION,
-    players: flags.PlayersFlag = None,
-    strategy: flags.StrategyFlag = (),
-    position: flags.PositionFlag = None,
-    rounds: flags.RoundsFlag = None,
+    game: flags.EditionFlags = flags.DEFAULT_EDITION_FLAGS,
+    table: flags.TableFlags = flags.DEFAULT_TABLE,
     run: Running = DEFAULT_RUNNING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -38,19 +29,13 @@ def compare(
     sweep
         Vary one rule, or players: `salary=200,400`, or `salary=0:400:100` for 0 to 400 by 100.
     """
-    rule_sets = [flags.changed_rules(each, settings) for each in rules or ["official"]]
+    rule_sets = [game.changed(each) for each in rules or ["official"]]
+    swept = None if sweep is None else _read_sweep(sweep)
     with run.options() as options:
         result = monopoly.compare(
-            rule_sets,
-            sweep=None if sweep is None else _read_sweep(sweep),
-            edition=edition,
-            players=players,
-            strategy=strategy,
-            position=position,
-            rounds=rounds,
-            **options,
+            rule_sets, sweep=swept, edition=game.edition, **vars(table), **options
         )
-    return output.emit(result, show)
+    return output.emit(result)
 
 
 def _read_sweep(text: str) -> dict[str, Sequence[int | str]]:
@@ -64,11 +49,3 @@ def _read_sweep(text: str) -> dict[str, Sequence[int | str]]:
             raise InputError(f"--sweep counts up: write {span[2]}:{span[1]}, or list the values.")
         return {key: range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))}
     return {key: [int(word) if re.fullmatch(r"\d{1,18}", word) else word for word in words]}
-
-
-def show(result: "monopoly.Comparison") -> None:
-    with answering(result):
-        for listing in lab.comparison_tables(result):
-            show_listing(listing)
-        terminal.say()
-        terminal.say("Each game was played under every rule set. Shares are of all games.")

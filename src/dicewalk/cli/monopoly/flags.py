@@ -1,9 +1,138 @@
-"""Flags that mean the same in several Monopoly commands."""
+"""The flags that mean the same in several Monopoly commands."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, TypedDict, cast
 
-from cyclopts import Parameter
+from cyclopts import Group, Parameter
 
-EditionFlag = Annotated[
-    str, Parameter(help="us-classic, us-2008, uk-classic, or an edition file of your own.")
+from dicewalk.cli.output import Switch
+from dicewalk.cli.running import Count
+from dicewalk.core.errors import InputError, blame, excerpt
+from dicewalk.monopoly._endless import defaults
+from dicewalk.monopoly.exact.movement import Held, Shuffle
+from dicewalk.monopoly.exact.options import MovementOptions
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, note_idle_rules
+
+_GAME = Parameter(name="*", group=Group("Rules and edition", sort_key=4))
+_TABLE = Parameter(name="*", group=Group("Table", sort_key=5))
+_RulesFlag = Annotated[
+    str, Parameter(help="official, cornell, family, or a rule file of your own.")
 ]
+
+StrategyFlag = Annotated[
+    tuple[str, ...],
+    Parameter(
+        show_default=False,
+        help="A built-in strategy or a file. Give one for all seats, or repeat it for each seat.",
+    ),
+]
+
+AgainstFlag = Annotated[
+    StrategyFlag,
+    Parameter(help="The field of opponents: one strategy for all of them, or repeat it for each."),
+]
+
+PositionFlag = Annotated[str | None, Parameter(help="Start from the position in this file.")]
+
+
+class GameOptions(TypedDict):
+    rules: RuleSet
+    edition: str
+
+
+@_GAME
+@dataclass(frozen=True, kw_only=True)
+class EditionFlags:
+    edition: str = DEFAULT_EDITION
+    """us-classic, us-2008, uk-classic, or an edition file of your own."""
+    settings: Annotated[tuple[str, ...], Parameter(name="--set", show_default=False)] = ()
+    """Change one rule, as in `--set auctions=false`. May be repeated."""
+
+    def changed(self, rules: str) -> RuleSet:
+        """The rule set of this name, with each `--set KEY=VALUE` applied."""
+        rule_set = RuleSet.load(rules)
+        for setting in self.settings:
+            key, equals, value = (part.strip() for part in setting.partition("="))
+            if not (key and equals and value):
+                raise InputError(
+                    f"--set takes KEY=VALUE, such as salary=400, not {excerpt(setting)}."
+                )
+            with blame("--set"):
+                rule_set = rule_set.replace(**{key: value})
+        return rule_set.replace(name=", ".join([rule_set.name, *self.settings])[:200])
+
+
+@_GAME
+@dataclass(frozen=True, kw_only=True)
+class GameFlags(EditionFlags):
+    rules: _RulesFlag = DEFAULT_RULES
+
+    def options(self) -> GameOptions:
+        rules = self.changed(self.rules)
+        note_idle_rules(rules)
+        return {"rules": rules, "edition": self.edition}
+
+
+@_GAME
+@dataclass(frozen=True, kw_only=True)
+class StudyGameFlags(GameFlags):
+    rules: _RulesFlag = defaults.RULES
+
+
+@_TABLE
+@dataclass(frozen=True, kw_only=True)
+class SeatFlags:
+    players: int | None = None
+    """2 to 8. Default: 4, or as many as the position or the strategies imply."""
+    rounds: Count | None = None
+    """Leave a game unfinished after this many rounds. Default: 1000."""
+
+
+@_TABLE
+@dataclass(frozen=True, kw_only=True)
+class TableFlags(SeatFlags):
+    strategy: StrategyFlag = ()
+    position: PositionFlag = None
+
+
+@Parameter(name="*", group=Group("Estimators", sort_key=6))
+@dataclass(frozen=True, kw_only=True)
+class EstimatorFlags:
+    rounds: Count = defaults.ROUNDS
+    """The rounds that the direct estimator waits."""
+    batch_size: Count = defaults.BATCH_SIZE
+    """Rounds in each batch of the path that the Brownian estimator fits."""
+    batches: Count = defaults.BATCHES
+    """The number of those batches."""
+
+
+@Parameter(name="*", group=Group("Movement", sort_key=5))
+@dataclass(frozen=True, kw_only=True)
+class MovementFlags:
+    jail_turns: int | None = None
+    """1 pays at once; 2 tries once for doubles, then pays; 3 tries three times. Default: 1, or
+    as the strategy of the rules plays."""
+    dice: str | None = None
+    """Other dice: 2d4, d4+d8, or the faces of both, such as 1,1,2,3 or 1:3,6:1."""
+    jail_reroll: Switch = False
+    """The doubles that free a player earn another roll (Collins's variant)."""
+    shuffle: Shuffle = "draw"
+    """Shuffle the decks before each draw, or only before each turn."""
+    held: Held = "none"
+    """The decks whose Get Out of Jail Free card is in a player's hand."""
+
+    def options(self, game: GameFlags) -> MovementOptions:
+        usual = game.rules == DEFAULT_RULES and not game.settings
+        return cast(
+            MovementOptions, vars(self) | {"rules": None if usual else game.options()["rules"]}
+        )
+
+
+DEFAULT_EDITION_FLAGS = EditionFlags()
+DEFAULT_GAME = GameFlags()
+DEFAULT_STUDY_GAME = StudyGameFlags()
+DEFAULT_SEATS = SeatFlags()
+DEFAULT_TABLE = TableFlags()
+DEFAULT_ESTIMATORS = EstimatorFlags()
+DEFAULT_MOVEMENT = MovementFlags()

@@ -1,16 +1,11 @@
 """`dicewalk monopoly optimize`."""
 
 from dicewalk import monopoly
-from dicewalk.cli import terminal
-from dicewalk.cli.answer import answering, show_listing
-from dicewalk.cli.monopoly import play_flags as flags
-from dicewalk.cli.monopoly.flags import EditionFlag
-from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, write_found
+from dicewalk.cli.monopoly import flags
+from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
 from dicewalk.core.files import check_writable
 from dicewalk.monopoly.lab.optimize.search import FINAL_GAMES, TRIAL_GAMES
-from dicewalk.monopoly.model.edition import DEFAULT_EDITION
-from dicewalk.report.answers import lab
 
 
 def optimize(
@@ -22,11 +17,8 @@ def optimize(
     vary: str | None = None,
     trial_games: Count = TRIAL_GAMES,
     final_games: Count = FINAL_GAMES,
-    rules: flags.RulesFlag = "official",
-    settings: flags.SetFlag = (),
-    edition: EditionFlag = DEFAULT_EDITION,
-    players: flags.PlayersFlag = None,
-    rounds: flags.RoundsFlag = None,
+    game: flags.GameFlags = flags.DEFAULT_GAME,
+    seats: flags.SeatFlags = flags.DEFAULT_SEATS,
     run: Running = DEFAULT_RUNNING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -56,23 +48,10 @@ def optimize(
             start,
             against=against,
             vary=None if vary is None else vary.split(","),
-            rules=flags.house_rules(rules, settings),
-            edition=edition,
-            players=players,
-            rounds=rounds,
             trial_games=trial_games,
             final_games=final_games,
+            **game.options(),
+            **vars(seats),
             **options,
         )
-    return write_found(result, out, result.to_toml(), output, show)
-
-
-def show(result: "monopoly.Optimization") -> None:
-    with answering(result):
-        terminal.say()
-        terminal.facts(lab.optimization_facts(result))
-        if (changes := lab.learned_settings(result)).rows:
-            show_listing(changes)
-        else:
-            terminal.say()
-            terminal.say("The search changed no setting.")
+    return output.emit_found(result, out, result.to_toml())

@@ -1,24 +1,19 @@
 """`dicewalk race design`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
 from cyclopts import Group, Parameter
 
 from dicewalk import race
-from dicewalk.cli.answer import answering
-from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, Switch, write_found
+from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, Switch
 from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, read_entries
 from dicewalk.cli.running import SECONDS, SeedFlag, progress_bar
-from dicewalk.cli.terminal import facts, say
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import check_writable
 from dicewalk.race._design.design import DEFAULT_SECONDS, DEFAULT_STD_TOLERANCE, DEFAULT_TOLERANCE
 from dicewalk.race._sensitivity.changes import existing_jump
 from dicewalk.race.boardfile.writing import board_toml
-
-_JUMPS_SHOWN = 40
 
 
 @Parameter(name="*", group=Group("Target", sort_key=1))
@@ -90,7 +85,7 @@ def design(
         result = race.design(
             board, **vars(target), **vars(limits), seed=seed, seconds=seconds, progress=progress
         )
-    return write_found(result, out, board_toml(result.board), output, show)
+    return output.emit_found(result, out, board_toml(result.board))
 
 
 def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
@@ -104,27 +99,3 @@ def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
         listed = read_entries(only, r"\d{1,9}", "--keep-only takes squares such as 28,80")
         jumps = tuple({existing_jump(board, square) for (square,) in listed})
     return board.replace(jumps=jumps, **flags.changes())
-
-
-def show(result: "race.Design") -> None:
-    with answering(result):
-        say()
-        facts(_facts(result))
-
-
-def _facts(result: "race.Design") -> Iterator[tuple[str, str]]:
-    target = result.target
-
-    def wanted(name: str, text: str) -> str:
-        return f" ({'missed' if name in result.missed else 'wanted'}: {text})"
-
-    within = wanted("mean", f"{target.mean:.12g} within {target.tolerance:g}")
-    yield "Mean", f"{result.mean:.12g} turns{within}"
-    within = wanted("std", f"{target.std or 0:.12g} within {target.std_tolerance:g}")
-    yield "Standard deviation", f"{result.std:.6g} turns{within * (target.std is not None)}"
-    if result.p95 is not None:
-        cap = wanted("p95", f"at most {target.max_p95}") if target.max_p95 else ""
-        yield "95% over by", f"turn {result.p95:,}{cap}"
-    for title, jumps in (("Ladders", result.board.ladders), ("Snakes", result.board.snakes)):
-        more = " ..." * (len(jumps) > _JUMPS_SHOWN)
-        yield title, (" ".join(f"{a}:{b}" for a, b in jumps[:_JUMPS_SHOWN]) or "none") + more

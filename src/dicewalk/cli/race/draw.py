@@ -6,11 +6,11 @@ from typing import Annotated
 from dicewalk import race, report
 from dicewalk.cli.output import OUT, JsonFlag, print_json
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.cli.terminal import complain, say
 from dicewalk.race.boardfile.loading import DEFAULT_BOARD
-from dicewalk.report.answers.race import board_line
 from dicewalk.report.boards import HeatName, check_size
 from dicewalk.report.file_types import PICTURE_FORMS, checked_form
+from dicewalk.report.render.terminal import Screen, complain
+from dicewalk.report.views.race_parts import board_line
 
 
 def draw(
@@ -41,6 +41,6 @@ def draw(
         drawn = {"file": str(out), "heat": heat, "board": loaded.to_data()}
         print_json("race draw", drawn)
     else:
-        say(board_line(loaded), style="dim")
+        Screen().say(board_line(loaded), "dim")
     complain(f"Wrote {out}.")
     return 0

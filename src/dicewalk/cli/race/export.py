@@ -1,12 +1,9 @@
 """`dicewalk race export`."""
 
-import os
-
 from dicewalk import race
 from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.core.errors import InputError
 from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 
 
@@ -23,7 +20,5 @@ def export(
 
     Example: `dicewalk race export milton-bradley --format drn -o classic.drn`
     """
-    if out and os.path.exists(board) and os.path.exists(out) and out.samefile(board):  # noqa: PTH110
-        raise InputError(f"{out} is the board itself. Name another file.")
     chain = race.export(flags.load(board))
     return output.emit(chain, hand_over(chain, format, out, output))

@@ -73,6 +73,8 @@ class Sensitivity(Result):
     notes: tuple[str, ...]
     """What was left out, and why."""
     exact: bool = field(metadata=NOT_IN_JSON)
+    overview: bool = field(default=False, metadata=NOT_IN_JSON)
+    """Whether no change was asked for."""
     board: Board
 
     def _table(self) -> Table:
@@ -156,6 +158,7 @@ def sensitivity(
         best_spinner=min(finishing, key=lambda s: s.mean or 0).sides if finishing else None,
         notes=(f"New jumps are left out: {limit}.",) if overview and limit else notes * (not usual),
         exact=exact,
+        overview=overview,
         board=board,
     )
 

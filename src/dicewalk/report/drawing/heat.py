@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dicewalk.chain.model import Floats
 from dicewalk.report import format as fmt
-from dicewalk.report.drawing.scene import Box, Label, Scene, ems
+from dicewalk.report.drawing.scene import Box, Scene, TextLine, ems
 from dicewalk.report.palette import FAINT, HEAT, MUTED, shades
+
+if TYPE_CHECKING:
+    from dicewalk.chain.model import Floats
 
 ENDLESS = "#5a3552"
 
@@ -19,7 +22,7 @@ _TICKS = 5
 @dataclass(frozen=True)
 class Heat:
     title: str
-    values: Floats
+    values: "Floats"
     """For each square. NaN is shown as `absent`, and infinity as `endless`."""
     absent: str = ""
     endless: str = ""
@@ -65,8 +68,8 @@ def frame(scene: Scene, subtitle: str, heat: Heat | None) -> Scene:
     title = fmt.clipped(scene.title, 80)
     sizes = [min(most, 88 / max(ems(text), 1)) for most, text in ((3.8, title), (2.3, subtitle))]
     scene.shapes += [
-        Label(middle, scene.top - 5.6 * unit, title, sizes[0] * unit, bold=True),
-        Label(middle, scene.top - 1.9 * unit, subtitle, sizes[1] * unit, MUTED),
+        TextLine(middle, scene.top - 5.6 * unit, title, sizes[0] * unit, bold=True),
+        TextLine(middle, scene.top - 1.9 * unit, subtitle, sizes[1] * unit, MUTED),
     ]
     if heat:
         _legend(scene, heat, unit)
@@ -80,7 +83,7 @@ def frame(scene: Scene, subtitle: str, heat: Heat | None) -> Scene:
 def _legend(scene: Scene, heat: Heat, unit: float) -> None:
     keys, length, size = heat.keys(), 54 * unit, 2.2 * unit
     left, top = scene.left + (5 if keys else 23) * unit, scene.bottom + 5 * unit
-    scene.shapes.append(Label(left + length / 2, top - 1.1 * unit, heat.title, size))
+    scene.shapes.append(TextLine(left + length / 2, top - 1.1 * unit, heat.title, size))
     for place, colour in enumerate(heat.ramp):
         # Each runs under the next, so that no seam shows.
         start = length * place / len(heat.ramp)
@@ -88,11 +91,11 @@ def _legend(scene: Scene, heat: Heat, unit: float) -> None:
         scene.shapes.append(Box(left + start, top, width, 2 * unit, colour))
     for place, mark in enumerate(heat.marks()):
         x = left + length * place / (_TICKS - 1)
-        scene.shapes.append(Label(x, top + 4.6 * unit, mark, size, MUTED, role="mark"))
+        scene.shapes.append(TextLine(x, top + 4.6 * unit, mark, size, MUTED, role="mark"))
     for place, (colour, meaning) in enumerate(keys):
         x, y = left + length + 8 * unit, top + (3.2 * place - 1.6 * (len(keys) - 1)) * unit
         scene.shapes += [
             Box(x, y, 2 * unit, 2 * unit, colour, unit / 3),
-            Label(x + 3 * unit, y + 1.75 * unit, meaning, size, MUTED, "start"),
+            TextLine(x + 3 * unit, y + 1.75 * unit, meaning, size, MUTED, "start"),
         ]
     scene.bottom = top + 5 * unit

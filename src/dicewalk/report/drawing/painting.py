@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from dicewalk.report.drawing.scene import Box, Label, Polygon, Scene, Shape
+from dicewalk.report.drawing.scene import Box, Polygon, Scene, Shape, TextLine
 
 _ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 
@@ -23,7 +23,7 @@ def paint(scene: Scene, axes: Axes) -> None:
     axes.add_collection(collection, autolim=False)
     axes.set(xlim=(scene.left, scene.right), ylim=(scene.bottom, scene.top), aspect="equal")
     axes.set_axis_off()
-    axes.set_label(" ".join(shape.text for shape in scene.shapes if isinstance(shape, Label)))
+    axes.set_label(" ".join(shape.text for shape in scene.shapes if isinstance(shape, TextLine)))
 
 
 def _path(shape: Shape) -> Path:

@@ -9,7 +9,7 @@ from dicewalk.race.board import Board
 from dicewalk.report import format as fmt
 from dicewalk.report.drawing.heat import Heat, frame
 from dicewalk.report.drawing.jumps import ladder, snake
-from dicewalk.report.drawing.scene import Box, Label, Polygon, Scene, Shape, Spot, ems
+from dicewalk.report.drawing.scene import Box, Polygon, Scene, Shape, Spot, TextLine, ems
 from dicewalk.report.palette import GOLD, INK, WHITE
 
 MAX_SQUARES = 2_500
@@ -89,7 +89,7 @@ def _tag(x: float, y: float, text: str, size: float) -> list[Shape]:
     width = (1.1 * ems(text) + 0.5) * size
     return [
         Box(x, y, width, 1.2 * size, WHITE, 0.4 * size),
-        Label(x + width / 2, y + 0.96 * size, text, size, bold=True),
+        TextLine(x + width / 2, y + 0.96 * size, text, size, bold=True),
     ]
 
 

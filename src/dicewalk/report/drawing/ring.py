@@ -9,7 +9,7 @@ import numpy as np
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.report import format as fmt
 from dicewalk.report.drawing.heat import Heat, frame
-from dicewalk.report.drawing.scene import Box, Label, Scene, Shape, Spot, ems
+from dicewalk.report.drawing.scene import Box, Scene, Shape, Spot, TextLine, ems
 from dicewalk.report.palette import INK, MUTED, WHITE, ink_on, set_colours
 
 _STEP, _DEPTH, _BAND, _BORDER = 100, 150, 24, 6
@@ -92,7 +92,7 @@ def _split(cell: Box, side: int) -> tuple[Box, Box]:
     return band._replace(x=cell.x + face.width), face
 
 
-def _lettering(face: Box, name: str, value: str, ink: str) -> Iterator[Label]:
+def _lettering(face: Box, name: str, value: str, ink: str) -> Iterator[TextLine]:
     room, middle = face.width - 8, face.centre.real
     longest = max(len(word) for word in name.split())
     letters = min(max(int(room / 10), longest), 15)
@@ -101,9 +101,9 @@ def _lettering(face: Box, name: str, value: str, ink: str) -> Iterator[Label]:
     y = face.centre.imag - (1.12 * sum(sizes) + 28 * bool(value)) / 2 - 3
     for line, size in zip(lines, sizes, strict=True):
         y += 1.12 * size
-        yield Label(middle, y, line, size, ink)
+        yield TextLine(middle, y, line, size, ink)
     if value:
-        yield Label(
+        yield TextLine(
             middle, y + 27, value, min(_VALUE_SIZE, 0.88 * room / ems(value)), ink, bold=True
         )
 
@@ -115,11 +115,11 @@ def _ranking(space: Box, edition: Edition, heat: Heat, bands: dict[int, str]) ->
     if rows < 3 or space.width < 700:
         return
     x, y = space.centre.real - 50, space.centre.imag - (rows + 1) * _RANK_HEIGHT / 2 + 20
-    yield Label(space.centre.real, y, "The likeliest squares", 32, bold=True)
+    yield TextLine(space.centre.real, y, "The likeliest squares", 32, bold=True)
     for number in np.argsort(-values, kind="stable")[:rows].tolist():
         y += _RANK_HEIGHT
         length = 330 * values[number] / values.max()
         name = fmt.clipped(edition.squares[number].name, 26)
-        yield Label(x - 16, y + 9, name, min(25, 310 / ems(name)), anchor="end")
+        yield TextLine(x - 16, y + 9, name, min(25, 310 / ems(name)), anchor="end")
         yield Box(x, y - 17, length, 34, bands.get(number, MUTED), min(5, length / 2))
-        yield Label(x + length + 12, y + 9, heat.text(values[number]), 24, MUTED, "start")
+        yield TextLine(x + length + 12, y + 9, heat.text(values[number]), 24, MUTED, "start")

@@ -36,7 +36,7 @@ class Polygon(NamedTuple):
     fill: str
 
 
-class Label(NamedTuple):
+class TextLine(NamedTuple):
     """One line of text, whose baseline is at `y`."""
 
     x: float
@@ -58,7 +58,7 @@ class Spot(NamedTuple):
     lines: tuple[str, ...]
 
 
-Shape = Box | Polygon | Label
+Shape = Box | Polygon | TextLine
 
 
 @dataclass

@@ -19,13 +19,12 @@ from dicewalk import __version__
 from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.results import Result
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Picture, Story
+from dicewalk.report.document import Chart, Document, Picture
 from dicewalk.report.drawing.painting import paint
 from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.palette import FAINT, INK, MUTED
-from dicewalk.report.provenance import cautions, run_facts
 from dicewalk.report.render.markup import legal
-from dicewalk.report.views import story_of
+from dicewalk.report.views import document
 
 _WIDTH, _HEIGHT = 6.0, 3.9
 _BOARD_INCHES = 7.8
@@ -66,12 +65,12 @@ _log = logging.getLogger(__name__)
 def figure(result: Result, name: str | None = None) -> Figure:
     """The result's main pictures on one sheet under its answer, or the one picture `name`."""
     if name is None:
-        return _sheet(story_of(result), result)
+        return sheet(document(result))
     return picture_figure(find_picture(result, name))
 
 
 def find_picture(result: Result, name: str) -> Picture:
-    pictures = {picture.name: picture for picture in story_of(result).pictures}
+    pictures = {picture.name: picture for picture in document(result).pictures()}
     if name not in pictures:
         hint = suggest(str(name), pictures) if pictures else "It has none."
         raise InputError(f"this result has no picture {excerpt(name)}. {hint}")
@@ -104,14 +103,16 @@ def encode(page: Figure, form: str) -> bytes:
     return legal(file.getvalue().decode()).encode() if form == "svg" else file.getvalue()
 
 
-def _sheet(story: Story, result: Result) -> Figure:
-    pictures = [picture for picture in story.pictures if not picture.extra]
+def sheet(shown: Document) -> Figure:
+    pictures = shown.pictures(full=False)
+    if not (pictures or shown.undrawn):
+        raise InputError(f"`{shown.kind}` has nothing to draw. Its table is offered as CSV.")
     grid, widths, height = _arrange(pictures)
     letters = int(sum(widths) * 8.2)
-    headline = textwrap.fill(story.headline, letters)
-    facts = (f"{label.lower()} {text}" for label, text in run_facts(result))
-    about = [fmt.clipped(story.subject, 60), *facts, f"dicewalk {__version__}"]
-    lines = [*cautions(result), *story.notes, "  |  ".join(about)]
+    headline = textwrap.fill(shown.headline, letters)
+    facts = (f"{label.lower()} {text}" for label, text in shown.run)
+    about = [fmt.clipped(shown.subject, 60), *facts, f"dicewalk {__version__}"]
+    lines = [*shown.notes, *filter(None, [shown.undrawn]), "  |  ".join(about)]
     footer = "\n".join(textwrap.fill(line, int(letters * 1.6)) for line in lines)
     margins = 0.7 + 0.25 * headline.count("\n") + 0.15 * footer.count("\n")
     with _styled():

@@ -1,63 +1,59 @@
-"""A result as one HTML file that needs nothing else, or as a cell of a notebook."""
+"""A document as one HTML file that needs nothing else, as part of a page, or as a notebook cell."""
 
 import base64
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
 
 from dicewalk import __version__
 from dicewalk.core.results import Result
-from dicewalk.report.document import Chart, Picture
-from dicewalk.report.drawing.scene import Scene
-from dicewalk.report.provenance import cautions, run_facts
+from dicewalk.report import views
+from dicewalk.report.document import Block, Chart, Document
 from dicewalk.report.render.figures import encode, picture_figure
 from dicewalk.report.render.markup import render
-from dicewalk.report.views import KINDS, story_of
 
 _MAX_CSV_BYTES = 1_000_000
-
-
-class _Panel(NamedTuple):
-    """A picture that is ready for a template: a board's `scene`, or a chart's `image`."""
-
-    picture: Picture
-    scene: Scene | None = None
-    image: str = ""
+_MAX_CSV_CELLS = _MAX_CSV_BYTES // 4
 
 
 def html(result: Result) -> str:
     """The report: the answer in plain words, then the figures, the inputs, seed and version."""
-    story = story_of(result)
-    table = result.to_csv().encode() if story.offers_csv else b""
-    return render(
-        "page.html",
-        story=story,
-        kind=result.kind,
-        panels=[_panel(picture) for picture in story.pictures],
-        slider=story.slider and story.slider(),
-        notes=[*cautions(result), *story.notes],
-        inputs=[*story.inputs, *run_facts(result), ("Version", f"dicewalk {__version__}")],
-        csv=_address("text/csv", table) if 0 < len(table) <= _MAX_CSV_BYTES else None,
-    )
+    return page(views.document(result))
 
 
-def notebook_cell(result: Result) -> str | None:
-    """The answer and main pictures, with no script and no style that could leak. None if none."""
-    if result.kind not in KINDS:
+def page(document: Document) -> str:
+    return render("page.html", document=document, body=fragment(document))
+
+
+def fragment(document: Document) -> str:
+    """The whole report, for a page that has `page.css` and `page.js`."""
+    inputs = [*document.inputs, *document.run, ("Version", f"dicewalk {__version__}")]
+    return _render("report.html", document, document.blocks, inputs=inputs, csv=_csv(document))
+
+
+def notebook_cell(document: Document) -> str:
+    """The brief blocks, with no script and no style that could leak."""
+    return _render("cell.html", document, document.brief)
+
+
+def _render(template: str, document: Document, blocks: Sequence[Block], **more: Any) -> str:
+    shown = [block for block in blocks if getattr(block, "style", "") != "hint"]
+    return render(template, document=document, blocks=shown, image=_image, **more)
+
+
+def _csv(document: Document) -> str | None:
+    """None where the table is too long for a page to carry."""
+    assert document.table
+    table = document.table()
+    most = _MAX_CSV_CELLS // len(table.columns)
+    if len(rows := list(islice(table.rows, most + 1))) > most:
         return None
-    story = story_of(result)
-    return render(
-        "cell.html",
-        story=story,
-        panels=[_panel(picture) for picture in story.pictures if not picture.extra],
-        notes=[*cautions(result), *story.notes],
-        run=run_facts(result),
-    )
+    text = table._replace(rows=rows).to_csv().encode()
+    return _address("text/csv", text) if len(text) <= _MAX_CSV_BYTES else None
 
 
-def _panel(picture: Picture) -> _Panel:
-    if isinstance(picture, Chart):
-        image = encode(picture_figure(picture), "svg")
-        return _Panel(picture, image=_address("image/svg+xml", image))
-    return _Panel(picture, scene=picture.scene())
+def _image(chart: Chart) -> str:
+    return _address("image/svg+xml", encode(picture_figure(chart), "svg"))
 
 
 def _address(media_type: str, content: bytes) -> str:

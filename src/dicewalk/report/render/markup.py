@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dicewalk.report.drawing.scene import Box, Points, Polygon
+from dicewalk.report.drawing.scene import Points
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -31,8 +31,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {"n": _rounded, "points": _points}
-    environment.tests["box"] = lambda shape: isinstance(shape, Box)
-    environment.tests["polygon"] = lambda shape: isinstance(shape, Polygon)
+    environment.tests["a"] = lambda value, *kinds: type(value).__name__ in kinds
     return environment
 
 

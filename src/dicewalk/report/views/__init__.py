@@ -1,48 +1,60 @@
-"""What to show of each kind of result.
+"""What to say and show of each kind of result.
 
-A new kind is one module here, a line in `KINDS`, and its sentences in `report.answers`.
+The view of the kind "race analyze" is the function `view` in the module `race_analyze`. The
+terminal uses it too, so a view imports Matplotlib only inside a function that draws.
 """
 
 from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING
+from importlib.util import find_spec
 
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.results import Result
-from dicewalk.report import answers
+from dicewalk.report import format as fmt
+from dicewalk.report.document import Document, Fact
 
-if TYPE_CHECKING:
-    from dicewalk.report.document import Story
-
-KINDS = {
-    "race analyze": "race_analyze",
-    "race simulate": "race_simulate",
-    "race sensitivity": "race_sensitivity",
-    "race design": "race_design",
-    "solitaire analyze": "lengths",
-    "bench": "bench",
-    "monopoly odds": "monopoly_odds",
-    "monopoly returns": "monopoly_returns",
-    "monopoly table": "monopoly_table",
-    "monopoly simulate": "monopoly_simulate",
-    "monopoly trace": "monopoly_trace",
-    "monopoly endless": "monopoly_endless",
-    "monopoly ruin": "monopoly_ruin",
-    "monopoly compare": "monopoly_compare",
-    "monopoly tournament": "monopoly_tournament",
-    "monopoly optimize": "monopoly_optimize",
-}
-"""For each result's `kind`, the module whose `story(result)` says what to show."""
+_MOST_SEEDS = 8
+_STOPPED = "Stopped early. The figures cover what was done by then."
 
 
-def check_drawable(kind: str) -> None:
-    if kind not in KINDS:
-        raise InputError(f"`{kind}` has nothing to draw. Its table is offered as CSV and JSON.")
+def has_view(result: Result) -> bool:
+    return find_spec(_module(result)) is not None
 
 
-def story_of(result: Result) -> "Story":
+def document(result: Result, **options: object) -> Document:
+    """The view of `result`, with its notes and seed. `options` are that view's own."""
     if not isinstance(result, Result):
         raise InputError(f"{excerpt(result)} is not a result, such as race.analyze() returns.")
-    check_drawable(result.kind)
-    story: Story = import_module(f"{__name__}.{KINDS[result.kind]}").story(result)
-    return replace(story, headline=answers.headline(result))
+    if not has_view(result):
+        raise InputError(f"`{result.kind}` has nothing to draw. Its table is offered as CSV.")
+    view: Document = import_module(_module(result)).view(result, **options)
+    stopped = [_STOPPED] * getattr(result, "interrupted", False)
+    run, closing = _provenance(result)
+    return replace(
+        view,
+        kind=result.kind,
+        blocks=[b for b in view.blocks if getattr(b, "rows", getattr(b, "text", True))],
+        notes=[*getattr(result, "notes", ()), *view.notes, *stopped],
+        table=view.table or result._table,
+        run=run,
+        closing=closing,
+    )
+
+
+def _module(result: Result) -> str:
+    return f"{__name__}.{result.kind.replace(' ', '_')}"
+
+
+def _provenance(result: Result) -> tuple[list[Fact], str]:
+    """What it takes to repeat a run, as facts and as a sentence. An exact answer has neither."""
+    keys = vars(result)
+    if "seed" not in keys:
+        return [], ""
+    seeds = keys["record"].seeds if "record" in keys else [keys["seed"]]
+    facts = [("Seed", fmt.listed(seeds))]
+    seed = f"seed{'s' * (len(seeds) > 1)} {fmt.listed(seeds, _MOST_SEEDS)}."
+    if "num_games" not in keys:
+        return facts, seed.capitalize()
+    games, unit = keys["num_games"], "path" if result.kind == "monopoly ruin" else "game"
+    facts = [(f"{unit}s".capitalize(), f"{games:,}"), *facts, ("Intervals", "95%")]
+    return facts, f"{fmt.pace(games, unit, keys['elapsed'])}, {seed} Intervals are 95%."

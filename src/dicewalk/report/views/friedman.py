@@ -3,19 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, cycle
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dicewalk.monopoly._endless.results import BoardDrifts, CloseCalls, Endless
+from dicewalk.monopoly import Endless
+from dicewalk.monopoly._endless.results import BoardDrifts, CloseCalls
 from dicewalk.report import charts
 from dicewalk.report.document import Chart
 from dicewalk.report.palette import BLUE, INK, MUTED, ORANGE, SERIES
 from dicewalk.report.views.monopoly_parts import wealth_plane
 from dicewalk.stats.intervals import Z95
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _COMPARED = ("brownian", "asymptotic", "importance")
 
@@ -43,7 +40,7 @@ def stage_two_charts(result: Endless) -> Iterator[Chart]:
             yield Chart(f"{across}-{up}", title, caption, draw)
 
 
-def _paths(result: Endless, axes: "Axes") -> None:
+def _paths(result: Endless, axes: "charts.Axes") -> None:
     paths = result.wealth_paths
     for wealth, colour in zip(paths.wealth, cycle(SERIES)):
         axes.plot(*wealth.T, color=colour, linewidth=1.1)
@@ -53,7 +50,7 @@ def _paths(result: Endless, axes: "Axes") -> None:
     wealth_plane(axes, result.edition)
 
 
-def _simulated(drifts: BoardDrifts, money: str, axes: "Axes") -> None:
+def _simulated(drifts: BoardDrifts, money: str, axes: "charts.Axes") -> None:
     for boards, label, colour, marker in (
         (~drifts.changed, "The board stayed frozen", BLUE, "o"),
         (drifts.changed, "The players changed it", ORANGE, "^"),
@@ -75,7 +72,7 @@ def _simulated(drifts: BoardDrifts, money: str, axes: "Axes") -> None:
     axes.legend(loc="upper left")
 
 
-def _tilted(drifts: BoardDrifts, money: str, axes: "Axes") -> None:
+def _tilted(drifts: BoardDrifts, money: str, axes: "charts.Axes") -> None:
     own, other = drifts.hotels, drifts.hotels[:, ::-1]
     groups = {
         "No hotels": own + other == 0,
@@ -92,7 +89,7 @@ def _tilted(drifts: BoardDrifts, money: str, axes: "Axes") -> None:
     axes.legend(loc="lower left")
 
 
-def _estimators(calls: CloseCalls, across: str, up: str, axes: "Axes") -> None:
+def _estimators(calls: CloseCalls, across: str, up: str, axes: "charts.Axes") -> None:
     points = getattr(calls, across), getattr(calls, up)
     axes.plot(*points, "o", color=BLUE, markersize=5.5, alpha=0.7, markeredgewidth=0)
     axes.set(xlabel=f"Chance of ending ({across})", ylabel=f"Chance of ending ({up})")
@@ -103,6 +100,6 @@ def _estimators(calls: CloseCalls, across: str, up: str, axes: "Axes") -> None:
     charts.percentages(axes.yaxis)
 
 
-def _diagonal(axes: "Axes", slope: int, label: str) -> None:
+def _diagonal(axes: "charts.Axes", slope: int, label: str) -> None:
     axes.axline((0, 0), slope=slope, color=MUTED, linewidth=0.9, linestyle="--", label=label)
     axes.grid()

@@ -1,59 +1,119 @@
 """What can be said of any game's length, once it is solved."""
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dicewalk.chain.length import LengthAnalysis
+from dicewalk.chain.model import Floats
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Story
-from dicewalk.report.palette import BLUE, INK, ORANGE, SKY
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from dicewalk.report.document import (
+    Block,
+    Chart,
+    Fact,
+    Facts,
+    Paragraph,
+    TextTable,
+    fractions,
+)
+from dicewalk.report.palette import (
+    BLUE,
+    INK,
+    ORANGE,
+    SKY,
+)
 
 _MOST_SEATS = 20
+_MOST_BANDS = 12
 
 
-def story(result: LengthAnalysis) -> Story:
-    return Story(
-        subject="A solitaire game",
-        facts=list(_facts(result)),
-        pictures=list(_pictures(result)),
-        notes=result.notes,
-        inputs=[("Players", str(result.players))],
-    )
+def headline(result: LengthAnalysis) -> str:
+    if result.mean is not None:
+        return f"One player needs {fmt.number(result.mean)} turns on average."
+    if result.shortest is None:
+        return "This game never ends: the goal cannot be reached."
+    # So small a difference from 1 may be all rounding error.
+    rare = result.finish_probability > 0.99995
+    trapped = "under 0.01%" if rare else fmt.chance(min(1 - result.finish_probability, 1 - 1e-15))
+    return f"This game may never end: {trapped} of players are trapped."
 
 
-def _facts(result: LengthAnalysis) -> Iterator[tuple[str, str]]:
-    length = result.if_finished or result
+def length_facts(result: LengthAnalysis) -> Iterator[Fact]:
     if result.if_finished:
-        yield "Mean of games that end", f"{fmt.number(length.mean)} turns"
-    if length.quantiles and length.median and length.mode:
-        yield "Median", fmt.count(length.median, "turn")
-        yield "Likeliest length", fmt.count(length.mode, "turn")
-        yield "99% are over by", f"turn {fmt.number(length.quantiles[0.99], ',')}"
-    if length.std is not None:
-        yield "Standard deviation", f"{fmt.number(length.std)} turns"
-    if result.shortest is not None:
-        yield "Shortest game", fmt.count(result.shortest, "turn")
-    if result.game and result.game.rounds.mean:
-        yield f"With {result.players} players", f"{fmt.number(result.game.rounds.mean)} rounds"
+        share = fmt.chance(result.finish_probability)
+        yield "Finish", f"{share} of players, who are described below"
+    length = result.if_finished or result
+    if length.mean is not None and length.std is not None:
+        yield "Mean", f"{length.mean:.12g} turns, standard deviation {fmt.number(length.std)}"
+    if length.quantiles:
+        yield "Median", f"{length.median:,}, and the likeliest length is {length.mode:,}"
+        levels = (0.1, 0.25, 0.75, 0.9, 0.99)
+        yield "Over by turn", ", ".join(f"{length.quantiles[q]:,} ({q:.0%})" for q in levels)
 
 
-def _pictures(result: LengthAnalysis) -> Iterator[Chart]:
+def length_blocks(result: LengthAnalysis) -> Iterator[Block]:
     if result.pmf is not None and result.pmf.any():
         caption = "The exact chance of each length for one player. The rarest lengths are left off."
         yield Chart("lengths", "How long the game lasts", caption, partial(_lengths, result))
         caption = "The exact chance that the game has ended by each turn."
         yield Chart("finished", "The chance that it is over", caption, partial(_finished, result))
+        yield from _distribution(result, result.pmf)
     if result.seat_wins:
         title = "Who wins" if result.players <= _MOST_SEATS else f"The first {_MOST_SEATS} seats"
         caption = "The exact chance for each seat, in the order of play."
         yield Chart("seats", title, caption, partial(_seats, result))
+        yield Facts(list(_contest(result)), f"With {result.players} players")
+
+
+def length_fractions(result: LengthAnalysis, in_rolls: Fraction | None = None) -> list[Paragraph]:
+    exact = {"Exact mean": result.mean_exact}
+    if result.if_finished:
+        exact["Exact chance of finishing"] = result.finish_probability_exact
+        exact["Exact mean of finished games"] = result.if_finished.mean_exact
+    exact["Exact mean in rolls"] = in_rolls
+    if result.seat_wins_exact:
+        exact["Exact chance that player 1 wins"] = result.seat_wins_exact[0]
+    return fractions(exact)
+
+
+def bands(low: int, high: int) -> list[tuple[str, int, float]]:
+    """Round bands of turns, as (label, first, last), that cover `low` to `high` and all above."""
+    first, width, bars = charts.Bands.covering(low, high, _MOST_BANDS)
+    firsts = range(first, first + width * bars, width)
+    closed = [(f"{a}-{a + width - 1}" if width > 1 else str(a), a, a + width - 1) for a in firsts]
+    return [*closed, (f"{firsts[-1] + width}+", firsts[-1] + width, math.inf)]
+
+
+def band_chance(pmf: Floats, first: int, last: float) -> float:
+    return min(float(pmf[first : int(min(last, len(pmf))) + 1].sum()), 1)
+
+
+def _distribution(result: LengthAnalysis, pmf: Floats) -> Iterator[TextTable]:
+    if not (quantiles := (result.if_finished or result).quantiles):
+        return
+    rows = bands(quantiles[0.01] or 1, quantiles[0.99] or 1)
+    if result.shortest and result.shortest < rows[0][1]:
+        rows.insert(0, (f"under {rows[0][1]}", 0, rows[0][1] - 1))
+    shares = {label: band_chance(pmf, first, last) for label, first, last in rows}
+    if not shares[rows[-1][0]]:
+        shares.popitem()
+    cells = [(label, fmt.chance(share)) for label, share in shares.items()]
+    yield TextTable(("Turns", "Chance"), cells, "By length", align="r", bars=[*shares.values()])
+
+
+def _contest(result: LengthAnalysis) -> Iterator[Fact]:
+    for seat, share in enumerate(result.seat_wins or (), 1):
+        yield f"Player {seat} wins", fmt.chance(share)
+    game = result.game
+    if game and game.rounds.mean and game.mean_turns:
+        rounds = f"{fmt.number(game.rounds.mean)} rounds on average, median {game.rounds.median}"
+        yield "Length", f"{rounds}; {fmt.number(game.mean_turns)} turns in all"
+    elif game:
+        yield "Nobody wins", fmt.chance(max(1 - game.finish_probability, 0))
 
 
 def _span(result: LengthAnalysis) -> tuple[int, int]:
@@ -64,7 +124,7 @@ def _span(result: LengthAnalysis) -> tuple[int, int]:
     return first, last
 
 
-def _lengths(result: LengthAnalysis, axes: "Axes") -> None:
+def _lengths(result: LengthAnalysis, axes: "charts.Axes") -> None:
     assert result.pmf is not None
     bands = charts.Bands.covering(*_span(result), most=250)
     shares = bands.totals(range(len(result.pmf)), result.pmf)
@@ -81,7 +141,7 @@ def _lengths(result: LengthAnalysis, axes: "Axes") -> None:
     axes.legend(loc="upper right")
 
 
-def _finished(result: LengthAnalysis, axes: "Axes") -> None:
+def _finished(result: LengthAnalysis, axes: "charts.Axes") -> None:
     games = [("One player", result.pmf, BLUE, "-")]
     if result.game:
         games.append((f"{result.players} players, in rounds", result.game.pmf, ORANGE, "--"))
@@ -97,7 +157,7 @@ def _finished(result: LengthAnalysis, axes: "Axes") -> None:
         axes.legend(loc="lower right")
 
 
-def _seats(result: LengthAnalysis, axes: "Axes") -> None:
+def _seats(result: LengthAnalysis, axes: "charts.Axes") -> None:
     wins = (result.seat_wins or ())[:_MOST_SEATS]
     names = [f"Player {seat}" for seat in range(1, len(wins) + 1)]
     charts.bars(axes, names, charts.exact(wins), [fmt.chance(share) for share in wins])

@@ -1,38 +1,83 @@
 """Rule sets on the same dice."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from dicewalk.core.results import Estimate
-from dicewalk.monopoly.lab.compare.result import Comparison
+from dicewalk.monopoly import Comparison
+from dicewalk.monopoly.lab.compare.result import Variant
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.answers import lab
-from dicewalk.report.document import Chart, Story
-from dicewalk.report.palette import BLUE, SERIES, SKY
-from dicewalk.report.views.monopoly_parts import game_inputs, survival_chart
+from dicewalk.report.document import (
+    Block,
+    Chart,
+    Document,
+    Paragraph,
+    TextTable,
+)
+from dicewalk.report.palette import (
+    BLUE,
+    SERIES,
+    SKY,
+)
+from dicewalk.report.views.monopoly_parts import (
+    game_document,
+    survival_chart,
+)
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
+
+def view(result: Comparison) -> Document:
+    variants, sweep = result.variants, result.sweep
+    rules = [each.rules for each in variants[: 1 if sweep else None]]
+    inputs: dict[str, Any] = {"most_rounds": result.rounds}
+    if sweep:
+        inputs = {"sweep": {sweep: [each.value for each in variants]}} | inputs
+    if sweep == "players":
+        inputs["players"] = None
+    blocks = [*_pictures(result), *_tables(result)]
+    return game_document(result, _headline(result), blocks, rules, variants[0].strategies, **inputs)
 
 
-def story(result: Comparison) -> Story:
-    baseline = result.variants[0]
-    inputs = game_inputs(result, baseline.rules, baseline.strategies)
-    if result.sweep:
-        inputs += fmt.settings({result.sweep: [each.value for each in result.variants]})
-    else:
-        inputs += [("Compared with", fmt.setting(v.rules.to_data())) for v in result.variants[1:]]
-    return Story(
-        subject=result.edition.name,
-        pictures=list(_pictures(result)),
-        tables=list(lab.comparison_tables(result)),
-        inputs=[*inputs, ("Most rounds", f"{result.rounds:,}")],
+def _headline(result: Comparison) -> str:
+    first, last = result.variants[0], result.variants[-1]
+    answer = (
+        f"With {last.name}, {fmt.percent(last.unfinished.value)} of games were unfinished after "
+        f"{fmt.count(result.rounds, 'round')}, "
+        f"against {fmt.percent(first.unfinished.value)} with {first.name}."
     )
+    own, base = last.finished_length.value, first.finished_length.value
+    if math.isfinite(own + base):
+        answer += f" Those that finished took {own:,.1f} rounds on average, against {base:,.1f}."
+    return answer
+
+
+def _measures(result: Comparison) -> dict[str, str]:
+    """The title of each figure that is compared."""
+    return {
+        "finished_length": "Rounds, if finished",
+        "capped_length": f"Rounds, cut off at {result.rounds:,}",
+        "unfinished": "Unfinished",
+        "seat_advantage": "First seat less last",
+    }
+
+
+def _tables(result: Comparison) -> Iterator[Block]:
+    for key, title in _measures(result).items():
+        rows = [(each.name, *_cells(each, key)) for each in result.variants]
+        yield TextTable(("Rules", title, "Paired change"), rows)
+    yield Paragraph("Each game was played under every rule set. Shares are of all games.")
+
+
+def _cells(variant: Variant, key: str) -> tuple[str, str]:
+    own, change = getattr(variant, key), getattr(variant.difference, key, None)
+    if key.endswith("length"):
+        return fmt.estimated(own, ",.1f"), fmt.estimated(change, "+,.1f") if change else ""
+    text = fmt.points(own) if key == "seat_advantage" else fmt.estimated(own)
+    return text, fmt.points(change) if change else ""
 
 
 def _pictures(result: Comparison) -> Iterator[Chart]:
@@ -54,10 +99,10 @@ def _pictures(result: Comparison) -> Iterator[Chart]:
         yield survival_chart(*result.variants)
     caption = "The first seat's share of wins less the last seat's, with 95% intervals."
     seats = partial(draw, "seat_advantage")
-    yield Chart("seats", "The advantage of going first", caption, seats, extra=curves)
+    yield Chart("seats", "The advantage of going first", caption, seats, full=curves)
 
 
-def _bars(result: Comparison, key: str, axes: "Axes") -> None:
+def _bars(result: Comparison, key: str, axes: "charts.Axes") -> None:
     estimates = [getattr(each, key) for each in result.variants]
     texts = [_text(key, each.value) for each in estimates]
     charts.bars(axes, [each.name for each in result.variants], estimates, texts, SKY)
@@ -70,13 +115,13 @@ def _text(key: str, value: float) -> str:
     return fmt.percent(value) if key == "unfinished" else fmt.number(value, ",.1f")
 
 
-def _label(result: Comparison, key: str, axis: "Axis") -> None:
-    axis.set_label_text(lab.measures(result)[key] + ", in points" * (key == "seat_advantage"))
+def _label(result: Comparison, key: str, axis: "charts.Axis") -> None:
+    axis.set_label_text(_measures(result)[key] + ", in points" * (key == "seat_advantage"))
     if not key.endswith("length"):
         charts.percentages(axis, "%" if key == "unfinished" else "")
 
 
-def _line(result: Comparison, key: str, axes: "Axes") -> None:
+def _line(result: Comparison, key: str, axes: "charts.Axes") -> None:
     variants = sorted(result.variants, key=lambda each: each.value)
     across, estimates = [v.value for v in variants], [getattr(v, key) for v in variants]
     lows, highs = np.array([each.ci95 or (np.nan, np.nan) for each in estimates]).T
@@ -89,8 +134,8 @@ def _line(result: Comparison, key: str, axes: "Axes") -> None:
     _label(result, key, axes.yaxis)
 
 
-def _changes(result: Comparison, axes: "Axes") -> None:
+def _changes(result: Comparison, axes: "charts.Axes") -> None:
     changed = [(v.name, v.difference.capped_length) for v in result.variants if v.difference]
     names, changes = zip(*changed, strict=True)
     charts.bars(axes, names, changes, [fmt.number(each.value, "+,.1f") for each in changes], SKY)
-    axes.set_xlabel(lab.measures(result)["capped_length"])
+    axes.set_xlabel(_measures(result)["capped_length"])

@@ -1,44 +1,61 @@
 """The chance that a game never ends."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from functools import partial
 
-from dicewalk.monopoly._endless.results import Endless
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly import Endless
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Story
-from dicewalk.report.format import Listing
+from dicewalk.report.document import Block, Chart, Document, Paragraph, TextTable
+from dicewalk.report.views.estimators import assumptions, seconds, study_document
 from dicewalk.report.views.friedman import stage_two_charts
-from dicewalk.report.views.monopoly_parts import play_inputs, play_subject, survival_chart
+from dicewalk.report.views.monopoly_parts import survival_chart
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_LENGTHS = ("threshold", "rounds", "batch_size", "batches")
+_MILESTONES = (50, 100, 200, 500, 1_000, 10_000, 100_000)
 
 
-def story(result: Endless) -> Story:
+def view(result: Endless) -> Document:
+    return study_document(result, _headline(result), _blocks(result), "threshold")
+
+
+def _headline(result: Endless) -> str:
+    if "joint" in result.left_out or result.undecided_games > result.num_games / 100:
+        share = fmt.share(result.never_ends["direct"])
+        return f"{share} of games are still going after {fmt.count(result.rounds, 'round')}."
+    return f"{fmt.share(result.never_ends['joint'])} of games never end."
+
+
+def _blocks(result: Endless) -> Iterator[Block]:
     used = {name: each for name, each in result.never_ends.items() if name not in result.left_out}
-
-    def estimates(axes: "Axes") -> None:
-        charts.share_bars(axes, used, "Share of games that never end")
-
     caption = "Each estimator, from the same games, with its 95% interval."
-    left_out = f"Left out are {', '.join(result.left_out)}: "
-    return Story(
-        subject=play_subject(result),
-        facts=[("Reached Stage 2", fmt.between(result.stage2, result.stage2_ci95))],
-        pictures=[
-            Chart("estimates", "The chance that a game never ends", caption, estimates),
-            survival_chart(result),
-            *stage_two_charts(result),
-        ],
-        tables=[
-            Listing(
-                "Each estimator",
-                ("Estimator", "Never ends"),
-                [(name, fmt.estimated(each, ".2%")) for name, each in used.items()],
-            )
-        ],
-        notes=[*result.notes, *(f"{left_out}{why}." for why in set(result.left_out.values()))],
-        inputs=[*play_inputs(result), *fmt.settings({k: getattr(result, k) for k in _LENGTHS})],
+    draw = partial(charts.share_bars, shares=used, label="Share of games that never end")
+    yield Chart("estimates", "The chance that a game never ends", caption, draw)
+    rows = [
+        (name, fmt.estimated(each, ".3%" if each.value < 0.01 else ".2%"), seconds(result, name))
+        for name, each in used.items()
+    ]
+    yield TextTable(("Estimator", "Never ends", "CPU seconds"), rows)
+    yield Paragraph(_stage_two(result))
+    yield assumptions(used, result.rounds)
+    if result.left_out:
+        reasons = (f"- {why}" for why in next(iter(result.left_out.values())).split("; "))
+        yield Paragraph("\n".join(reasons), f"Left out: {', '.join(result.left_out)}")
+    yield survival_chart(result)
+    rounds = [*(n for n in _MILESTONES if n < result.rounds), result.rounds]
+    shares = result.survival[result.survival_rounds.searchsorted(rounds)].tolist()
+    going = [(fmt.count(n, "round"), fmt.percent(s)) for n, s in zip(rounds, shares, strict=True)]
+    yield TextTable(("Still going after", "Share"), going, align="r", bars=shares)
+    yield from stage_two_charts(result)
+
+
+def _stage_two(result: Endless) -> str:
+    share = fmt.share(Estimate(result.stage2, result.stage2_ci95))
+    text = (
+        f"{share} of games reached Stage 2, with every deed owned and "
+        f"{result.edition.currency}{result.threshold:,} in each player's hand."
     )
+    if result.doomed_boards:
+        doomed = result.doomed_boards / result.num_games / result.stage2
+        text += f" In {fmt.percent(doomed)} of those, one player was still bound to lose."
+    return text

@@ -1,38 +1,55 @@
 """How often each square is landed on."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from dicewalk.core.results import Estimate
-from dicewalk.monopoly.exact.odds import Odds
+from dicewalk.core.results import Estimate, fraction_text
+from dicewalk.monopoly import Odds
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Drawing, Picture, Story
-from dicewalk.report.format import Listing
-from dicewalk.report.views.monopoly_parts import movement_inputs, set_bars, shares_ring
+from dicewalk.report.document import Block, Chart, Document, Drawing, Paragraph, TextTable
+from dicewalk.report.views.monopoly_parts import movement_document, set_bars, shares_ring
 
 
-def story(result: Odds) -> Story:
+def view(result: Odds) -> Document:
+    inputs = {"per": result.per, "turns": result.turns, "from": result.start_name}
+    return movement_document(result, _headline(result), _blocks(result), **inputs)
+
+
+def _headline(result: Odds) -> str:
+    def named(square: int) -> str:
+        return f"{result.names[square]} ({result.squares[square]:.2%})"
+
+    top = int(result.squares.argmax())
+    if result.turns is None:
+        answer = f"In the long run, a {result.per} most often ends on {named(top)}."
+    else:
+        turns = fmt.count(result.turns, "turn")
+        answer = f"After {turns} from {result.start_name}, the likeliest square is {named(top)}."
+    deed = max(result.edition.deeds, key=result.squares.__getitem__, default=top)
+    if top not in (deed, *result.edition.deeds) and result.squares[deed]:
+        answer += f" Of the deeds, {named(deed)} leads."
+    return answer
+
+
+def _blocks(result: Odds) -> Iterator[Block]:
     edition, shares = result.edition, result.squares
     what = (
         f"Share of {result.per}s that end here" if result.turns is None else "Chance of being here"
     )
     scene = partial(shares_ring, edition, what, shares, lambda square: f"{shares[square]:.3%}")
     caption = "The exact odds of each square. Jail counts both visitors and prisoners."
-    pictures: list[Picture] = [Drawing("board", caption, scene)]
-    if result.sets:
-        sets = {name: Estimate(share, None) for name, share in result.sets.items()}
-        draw = partial(set_bars, edition=edition, shares=sets, label=what)
-        pictures.append(Chart("sets", "Each set", "The odds of a set's deeds, added up.", draw))
-    rows = [(f"{n} {name}", f"{shares[n]:.3%}") for n, name in enumerate(result.names)]
-    return Story(
-        subject=edition.name,
-        facts=[
-            ("Locked up in jail", fmt.chance(result.in_jail)),
-            ("Rolls in a turn", f"{result.rolls_per_turn:.4f}"),
-        ],
-        pictures=pictures,
-        tables=[Listing("Every square", ("Square", "Odds"), rows)],
-        inputs=[
-            *movement_inputs(result),
-            *fmt.settings({"per": result.per, "turns": result.turns, "from": result.start_name}),
-        ],
-    )
+    yield Drawing("board", caption, scene)
+    rows = [(n, name, f"{shares[n]:.3%}") for n, name in enumerate(result.names)]
+    yield TextTable(("", "Square", "Odds"), rows, "Every square", align="rl", folded=True)
+    jail = "" if edition.jail is None else result.names[edition.jail]
+    locked_up = f"{jail} includes {result.in_jail:.3%} locked up. " * bool(jail)
+    yield Paragraph(f"{locked_up}A turn averages {result.rolls_per_turn:.4f} rolls.")
+    if sets := dict(sorted(result.sets.items(), key=lambda entry: -entry[1])):
+        exact = {name: Estimate(share, None) for name, share in sets.items()}
+        draw = partial(set_bars, edition=edition, shares=exact, label=what)
+        yield Chart("sets", "Each set", "The odds of a set's deeds, added up.", draw)
+        cells = [(fmt.spaced(name), f"{share:.3%}") for name, share in sets.items()]
+        yield TextTable(("Set", "Odds"), cells, bars=list(sets.values()))
+    parts = enumerate(result.squares_exact or ())
+    lines = (f"{n} {result.names[n]}: {fraction_text(share)}" for n, share in parts)
+    yield Paragraph("\n".join(lines), "As fractions", "verbatim")

@@ -1,47 +1,67 @@
 """A learned strategy, and the search that found it."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from dicewalk.monopoly.lab.optimize.result import Optimization
+from dicewalk.monopoly import Optimization, Strategy
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.answers import lab
-from dicewalk.report.document import Chart, Story
+from dicewalk.report.document import Block, Chart, Document, Facts, Paragraph, TextTable
 from dicewalk.report.palette import BLUE, FAINT, ORANGE, SKY
-from dicewalk.report.views.monopoly_parts import lab_inputs, play_subject
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from dicewalk.report.views.monopoly_parts import game_document, may_be_luck, none_finished
 
 
-def story(result: Optimization) -> Story:
-    caption = "On the same fresh games, which the search never saw, with 95% intervals."
-    pictures = [Chart("wins", "Before and after", caption, partial(_wins, result))]
-    if result.history:
-        caption = "These shares steered the search, so they estimate nothing, and the best flatter."
-        pictures.append(Chart("search", "The search", caption, partial(_search, result)))
-    search = {
+def view(result: Optimization) -> Document:
+    game = [result.rules], [result.start, *result.against]
+    inputs = {
+        "players": result.players,
+        "most_rounds": result.rounds,
         "start": result.start.name,
         "against": [each.name for each in result.against],
         "vary": list(result.vary),
         "trial_games": result.trial_games,
     }
-    return Story(
-        subject=play_subject(result),
-        facts=lab.optimization_facts(result),
-        pictures=pictures,
-        tables=[lab.learned_settings(result)],
-        inputs=[*lab_inputs(result, [result.start, *result.against]), *fmt.settings(search)],
-    )
+    return game_document(result, _headline(result), _blocks(result), *game, seated=False, **inputs)
 
 
-def _wins(result: Optimization, axes: "Axes") -> None:
+def _headline(result: Optimization) -> str:
+    if result.unfinished.value == 1 and not result.start_wins.value:
+        return f"{none_finished(result.rounds)} Allow more rounds, or change the rules."
+    field = ", ".join(dict.fromkeys(each.name for each in result.against))
+    unclear = may_be_luck(result.gain) or result.gain.value < 0
+    return (
+        f"The learned strategy won {fmt.estimated(result.wins)} of fresh games against {field}, "
+        f"where the one that it started from won {fmt.percent(result.start_wins.value)}."
+    ) + " That is no clear gain: allow more games, or more trial games." * unclear
+
+
+def _blocks(result: Optimization) -> Iterator[Block]:
+    gain = (f"Gain on {fmt.clipped(result.start.name, 32)}", fmt.points(result.gain))
+    unfinished = ("Unfinished", fmt.estimated(result.unfinished))
+    yield Facts([gain, unfinished, ("Fresh games", f"{result.final_games:,}")])
     shares = {f"Start: {result.start.name}": result.start_wins, "Learned": result.wins}
-    charts.share_bars(axes, shares, "Share of fresh games won", [FAINT, SKY])
+    label = "Share of fresh games won"
+    draw = partial(charts.share_bars, shares=shares, label=label, colours=[FAINT, SKY])
+    caption = "On the same fresh games, which the search never saw, with 95% intervals."
+    yield Chart("wins", "Before and after", caption, draw)
+    if result.history:
+        caption = "These shares steered the search, so they estimate nothing, and the best flatter."
+        yield Chart("search", "The search", caption, partial(_search, result))
+    old, new = _settings(result.start), _settings(result.strategy)
+    pairs = ((key, old.get(key, "1.0"), value) for key, value in new.items())
+    if rows := [(key, before, after) for key, before, after in pairs if before != after]:
+        yield TextTable(("Setting", "Start", "Learned"), rows, "What the search changed")
+    else:
+        yield Paragraph("The search changed no setting.")
 
 
-def _search(result: Optimization, axes: "Axes") -> None:
+def _settings(strategy: Strategy) -> dict[str, str]:
+    data = strategy.model_dump(exclude={"name", "description", "preferences"})
+    data |= {f"preferences.{name}": weight for name, weight in strategy.preferences.items()}
+    return {key: str(value).lower() for key, value in data.items()}
+
+
+def _search(result: Optimization, axes: "charts.Axes") -> None:
     games = [each.games for each in result.history]
     best, mean = zip(*((each.best_wins, each.mean_wins) for each in result.history), strict=True)
     axes.plot(games, best, "^--", color=ORANGE, markersize=4, label="Best of a generation")

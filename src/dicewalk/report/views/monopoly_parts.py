@@ -1,39 +1,40 @@
-"""What the reports on Monopoly share."""
+"""What the views of Monopoly share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from dicewalk.chain.model import Floats
 from dicewalk.core.results import Estimate
+from dicewalk.monopoly import Edition
 from dicewalk.monopoly.exact.options import MovementResult
-from dicewalk.monopoly.model.edition import Edition
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Facts
+from dicewalk.report.document import Block, Chart, Document
 from dicewalk.report.drawing.heat import Heat
 from dicewalk.report.drawing.ring import ring_scene
 from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.palette import LILAC, SERIES, set_colours, shades
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from dicewalk.monopoly import (
-        Comparison,
-        Endless,
-        Optimization,
-        Ruin,
-        RuleSet,
-        Simulation,
-        Strategy,
-        Tournament,
-    )
+    from dicewalk.chain.model import Floats
+    from dicewalk.monopoly import Endless, Ruin, RuleSet, Simulation, Strategy
     from dicewalk.monopoly.lab.compare.result import Variant
 
+
 _MOST_EVEN_ROUNDS = 500
+_JAIL = {
+    1: "paying to leave jail at once",
+    2: "one try for doubles in jail",
+    3: "three tries for doubles in jail",
+}
+
+_HELD = {
+    "chance": "the Chance jail card held",
+    "community-chest": "the Community Chest jail card held",
+    "both": "both jail cards held",
+}
 
 
 class Played(Protocol):
@@ -41,61 +42,83 @@ class Played(Protocol):
 
     @property
     def edition(self) -> Edition: ...
-    @property
-    def rules(self) -> "RuleSet": ...
-    @property
-    def strategies(self) -> Sequence["Strategy"]: ...
 
 
-def movement_inputs(result: MovementResult) -> Facts:
+def movement_document(
+    result: MovementResult, headline: str, blocks: Iterable[Block], **inputs: object
+) -> Document:
+    """A document about how one token moves."""
+    name = result.edition.name
+    rules = [
+        result.rules and f"rules {result.rules.name}",
+        f"dice {result.dice}",
+        result.edition.jail is not None and _JAIL[result.jail_turns],
+        result.jail_reroll and "another roll after the doubles that free a player",
+        result.shuffle == "turn" and "cards kept out until the turn ends",
+        _HELD.get(result.held),
+    ]
+    opening = f"{name}: {', '.join(rule for rule in rules if rule)}."
     keys = ("dice", "jail_turns", "jail_reroll", "shuffle", "held")
-    return fmt.settings({"edition": result.edition.name} | {k: getattr(result, k) for k in keys})
+    given = {"edition": name, "rules": result.rules and result.rules.to_data()}
+    more = {key: getattr(result, key) for key in keys} | inputs
+    return Document(name, opening, headline, list(blocks), fmt.settings(given | more))
 
 
-def play_subject(result: "Played | Tournament | Optimization") -> str:
-    return f"{result.edition.name}, {result.rules.name} rules"
+def game_document(
+    result: Played,
+    headline: str,
+    blocks: Iterable[Block],
+    rules: "Sequence[RuleSet]",
+    strategies: "Sequence[Strategy]",
+    /,
+    *,
+    seated: bool = True,
+    **inputs: object,
+) -> Document:
+    """A document about whole games. If `seated`, there is one of `strategies` for each seat."""
+    name, position = result.edition.name, getattr(result, "position", None)
+    seats = [each.name for each in strategies] * seated
+    given = {"players": len(seats), "seats": seats} | inputs
+    shared = [
+        given["players"] and f"{given['players']} players",
+        len(rules) == 1 and f"rules {rules[0].name}",
+        seats and f"strategy {' / '.join(dict.fromkeys(seats))}",
+        position and "from the given position",
+    ]
+    described = [
+        ("Edition", name),
+        *(("Rules", fmt.setting(each.to_data())) for each in rules),
+        *dict.fromkeys(("Strategy", fmt.setting(each.to_data())) for each in strategies),
+        *fmt.settings({"position": position and position.to_data()} | given),
+    ]
+    opening = f"{name}: {', '.join(str(part) for part in shared if part)}."
+    return Document(name, opening, headline, list(blocks), described)
 
 
-def play_inputs(result: Played) -> Facts:
-    seats = fmt.settings({"seats": [each.name for each in result.strategies]})
-    return game_inputs(result, result.rules, result.strategies) + seats
+def none_finished(rounds: int) -> str:
+    return f"No game finished within {fmt.count(rounds, 'round')}."
 
 
-def lab_inputs(result: "Tournament | Optimization", strategies: Sequence["Strategy"]) -> Facts:
-    game = [("Players", str(result.players)), ("Most rounds", f"{result.rounds:,}")]
-    return game_inputs(result, result.rules, strategies) + game
+def may_be_luck(lead: Estimate) -> bool:
+    return lead.ci95 is None or lead.ci95[0] <= 0 <= lead.ci95[1]
 
 
-def game_inputs(
-    result: "Played | Comparison | Tournament | Optimization",
-    rules: "RuleSet",
-    strategies: Sequence["Strategy"],
-) -> list[tuple[str, str]]:
-    position = getattr(result, "position", None)
-    described = dict.fromkeys(fmt.setting(each.to_data()) for each in strategies)
-    return fmt.settings(
-        {
-            "edition": result.edition.name,
-            "rules": rules.to_data(),
-            "position": position and position.to_data(),
-        }
-    ) + [("Strategy", text) for text in described]
-
-
-def seat_names(result: Played) -> list[str]:
+def seat_names(strategies: "Sequence[Strategy]") -> list[str]:
     """Each player, with their strategy unless all have the same."""
-    mixed = len({each.name for each in result.strategies}) > 1
-    seats = enumerate(result.strategies, 1)
+    mixed = len({each.name for each in strategies}) > 1
+    seats = enumerate(strategies, 1)
     return [f"Player {n}" + f" ({fmt.clipped(each.name, 18)})" * mixed for n, each in seats]
 
 
-def shares_ring(edition: Edition, what: str, shares: Floats, text: Callable[[int], str]) -> Scene:
+def shares_ring(edition: Edition, what: str, shares: "Floats", text: Callable[[int], str]) -> Scene:
     """`text` gives a square's share as it is told when the square is pointed at."""
     heat = Heat(what, shares, text="{:.2%}".format, ramp=shades(LILAC))
     return ring_scene(edition, heat, lambda square: [f"{what}: {text(square)}"])
 
 
-def set_bars(axes: "Axes", edition: Edition, shares: Mapping[str, Estimate], label: str) -> None:
+def set_bars(
+    axes: "charts.Axes", edition: Edition, shares: Mapping[str, Estimate], label: str
+) -> None:
     """A share for each set in its own colour, the greatest first."""
     colours = set_colours(list(edition.sets))
     ranked = sorted(shares, key=lambda name: -shares[name].value)
@@ -106,7 +129,7 @@ def set_bars(axes: "Axes", edition: Edition, shares: Mapping[str, Estimate], lab
 def survival_chart(*runs: "Simulation | Endless | Ruin | Variant") -> Chart:
     """Friedman's figure 1, with a curve for each run."""
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: "charts.Axes") -> None:
         last = 0
         for run, colour, dashes in zip(runs, SERIES, cycle(("-", "--", "-.", ":")), strict=False):
             shown = slice(int(np.count_nonzero(run.survival)) + 1)
@@ -130,7 +153,7 @@ def survival_chart(*runs: "Simulation | Endless | Ruin | Variant") -> Chart:
     return Chart("survival", "Games still going", caption, draw)
 
 
-def wealth_plane(axes: "Axes", edition: Edition) -> None:
+def wealth_plane(axes: "charts.Axes", edition: Edition) -> None:
     """Finish a chart of one player's wealth against the other's."""
     first, second = (f"Wealth of player {seat} ({edition.currency})" for seat in (1, 2))
     axes.set(xlabel=first, ylabel=second)

@@ -1,47 +1,63 @@
 """The chance of ruin on one frozen board."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from dicewalk.core.results import Estimate
-from dicewalk.monopoly._endless.results import Ruin
+from dicewalk.monopoly import Ruin
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Story
-from dicewalk.report.format import Listing
-from dicewalk.report.views.monopoly_parts import play_inputs, play_subject, survival_chart
+from dicewalk.report.document import Block, Chart, Document, TextTable
+from dicewalk.report.views.estimators import assumptions, seconds, study_document
+from dicewalk.report.views.monopoly_parts import survival_chart
 
-_LENGTHS = ("rounds", "batch_size", "batches")
+_SMALL = 0.001
 
 
-def story(result: Ruin) -> Story:
-    subjects: dict[str, Mapping[str, Estimate]] = {
-        "either player": result.estimates,
-        **{f"player {each.seat}": {"direct": each.direct, **each.ruin} for each in result.players},
-    }
-    wait = fmt.count(result.rounds, "round")
-    caption = f"With 95% intervals, where there is one. Direct waits {wait}."
-    either, *each_player = (
-        Chart(
-            who.removesuffix(" player").replace(" ", "-"),
-            f"Ruin of {who}",
-            caption,
-            partial(charts.share_bars, shares=estimates, label="Chance of ruin"),
-        )
-        for who, estimates in subjects.items()
-    )
+def view(result: Ruin) -> Document:
+    return study_document(result, _headline(result), _blocks(result))
+
+
+def _headline(result: Ruin) -> str:
+    if result.either_ruined == Estimate(1.0, None):
+        return "On this board, someone is sure to go broke in the end."
+    chance = fmt.share(result.either_ruined)
+    return f"On this board, the chance that someone ever goes broke is {chance}."
+
+
+def _blocks(result: Ruin) -> Iterator[Block]:
+    players = {f"Player {p.seat}": {"direct": p.direct, **p.ruin} for p in result.players}
+    drifts = [
+        (name, f"{p.wealth:,}", f"{p.drift:+,.6f}", fmt.number(p.theta or None, ".6e"))
+        for name, p in zip(players, result.players, strict=True)
+    ]
+    yield TextTable(("", "Wealth", "Drift a round", "theta*"), drifts)
+    columns = [*players.values(), result.estimates]
     rows = [
-        (name, *(fmt.share(each[name]) if name in each else "" for each in subjects.values()))
+        (name, *(_cell(column.get(name)) for column in columns), seconds(result, name))
         for name in result.estimates
     ]
-    return Story(
-        subject=play_subject(result),
-        facts=[
-            (f"Player {p.seat}", f"wealth {p.wealth:,}, drift {p.drift:+,.2f} a round")
-            for p in result.players
-        ],
-        pictures=[either, survival_chart(result), *each_player],
-        tables=[Listing("Chance of ruin", ("Estimator", *map(str.capitalize, subjects)), rows)],
-        notes=result.notes,
-        inputs=[*play_inputs(result), *fmt.settings({k: getattr(result, k) for k in _LENGTHS})],
-    )
+    yield TextTable(("Estimator", *players, "Either", "CPU seconds"), rows, "Chance of ruin")
+    yield assumptions(result.estimates, result.rounds)
+
+    def chart(name: str, who: str, estimates: Mapping[str, Estimate]) -> Chart:
+        wait = fmt.count(result.rounds, "round")
+        caption = f"With 95% intervals, where there is one. Direct waits {wait}."
+        draw = partial(charts.share_bars, shares=estimates, label="Chance of ruin")
+        return Chart(name, f"Ruin of {who}", caption, draw)
+
+    yield chart("either", "either player", result.estimates)
+    yield survival_chart(result)
+    for who, estimates in players.items():
+        yield chart(who.lower().replace(" ", "-"), who.lower(), estimates)
+
+
+def _cell(estimate: Estimate | None) -> str:
+    """The value, and the further of its interval's two ends as a margin."""
+    if estimate is None:
+        return ""
+    value, small = estimate.value, 0 < estimate.value < _SMALL
+    text = format(value, ".2e" if small else ".4f")
+    if estimate.ci95 is None:
+        return text
+    return f"{text} ±{fmt.margin(estimate):{'.0e' if small else '.4f'}}"

@@ -1,74 +1,115 @@
 """Many whole games."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from dicewalk.core.results import Estimate
-from dicewalk.monopoly.games.simulate import Simulation
+from dicewalk.monopoly import Simulation
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.answers.monopoly import SET_COLUMNS, set_rows
-from dicewalk.report.document import Chart, Drawing, Picture, Story
-from dicewalk.report.format import Listing
-from dicewalk.report.palette import FAINT, SKY
+from dicewalk.report.document import (
+    Block,
+    Chart,
+    Document,
+    Drawing,
+    Fact,
+    Facts,
+    Paragraph,
+    TextTable,
+)
+from dicewalk.report.palette import (
+    FAINT,
+    SKY,
+)
 from dicewalk.report.views.monopoly_parts import (
-    play_inputs,
-    play_subject,
+    game_document,
+    none_finished,
     seat_names,
     set_bars,
     shares_ring,
     survival_chart,
 )
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+_MILESTONES = (25, 50, 100, 200, 500, 1_000, 10_000, 100_000)
 
 
-def story(result: Simulation) -> Story:
-    wins = [(name, fmt.estimated(share)) for name, share in _outcomes(result).items()]
-    return Story(
-        subject=play_subject(result),
-        facts=[
-            ("Unfinished", fmt.between(result.unfinished, result.unfinished_ci95)),
-            ("Mean rounds of a finished game", fmt.estimated(result.mean_length, ",.1f")),
-        ],
-        pictures=list(_pictures(result)),
-        tables=[
-            Listing("Who wins", ("Winner", "Share of games"), wins),
-            Listing("Sets", SET_COLUMNS, set_rows(result)),
-        ],
-        inputs=[*play_inputs(result), ("Most rounds", f"{result.rounds:,}")],
+def view(result: Simulation) -> Document:
+    game = [result.rules], result.strategies
+    return game_document(
+        result, _headline(result), _blocks(result), *game, most_rounds=result.rounds
     )
 
 
-def _outcomes(result: Simulation) -> dict[str, Estimate]:
+def _headline(result: Simulation) -> str:
+    best, median = max(result.seat_wins), result.length_quantiles["50"].value
+    if not best:
+        return none_finished(result.rounds)
+    seat = result.seat_wins.index(best)
+    share = fmt.between(best, result.seat_wins_ci95[seat])
+    if math.isfinite(median):
+        length = f"Half of the games were over within {fmt.count(round(median), 'round')}."
+    else:
+        length = f"Most games were still going after {fmt.count(result.rounds, 'round')}."
+    return f"Player {seat + 1} won most often: {share} of games. {length}"
+
+
+def _blocks(result: Simulation) -> Iterator[Block]:
     wins = map(Estimate, result.seat_wins, result.seat_wins_ci95)
-    unfinished = Estimate(result.unfinished, result.unfinished_ci95)
-    return dict(zip(seat_names(result), wins, strict=True)) | {"Unfinished": unfinished}
-
-
-def _pictures(result: Simulation) -> Iterator[Picture]:
-    caption = "The share of all games, with 95% intervals."
-    yield Chart("wins", "Who wins", caption, partial(_wins, result))
+    shares = dict(zip(seat_names(result.strategies), wins, strict=True))
+    shares["Unfinished"] = Estimate(result.unfinished, result.unfinished_ci95)
+    colours = [SKY] * result.players + [FAINT]
+    draw = partial(charts.share_bars, shares=shares, label="Share of games", colours=colours)
+    yield Chart("wins", "Who wins", "The share of all games, with 95% intervals.", draw)
+    yield TextTable(
+        ("Winner", "Share of games"), [(n, fmt.estimated(s)) for n, s in shares.items()]
+    )
     yield survival_chart(result)
-    if won := {name: each.wins for name, each in result.sets.items() if each.held.value}:
-        caption = "Of the games in which the set was completed before any bankruptcy."
-        label = "Games that its first holder won"
-        draw = partial(set_bars, edition=result.edition, shares=won, label=label)
-        yield Chart("sets", "Which sets win games", caption, draw)
+    yield Facts(list(_length(result)), "Length in rounds")
+    yield from _sets(result)
+    yield from _landings(result)
+
+
+def _length(result: Simulation) -> Iterator[Fact]:
+    if math.isfinite(result.mean_length.value):
+        yield "Mean of finished games", fmt.estimated(result.mean_length, ",.1f")
+    for percent, quantile in result.length_quantiles.items():
+        if percent in ("10", "50", "90") and math.isfinite(quantile.value):
+            yield f"{percent}% over by round", fmt.estimated(quantile, ",.0f")
+    for rounds in (rounds for rounds in _MILESTONES if rounds < result.rounds):
+        place = int(result.survival_rounds.searchsorted(rounds))
+        going = Estimate(result.survival[place], tuple(result.survival_ci95[place]))
+        yield f"Still going after {rounds:,}", fmt.estimated(going)
+
+
+def _sets(result: Simulation) -> Iterator[Block]:
+    if not (held := {name: each for name, each in result.sets.items() if each.held.value}):
+        return
+    caption = (
+        "Of the games in which the set was completed before any bankruptcy. This is no proof of "
+        "cause: a player who is already ahead is likelier to complete a set."
+    )
+    won, label = {name: s.wins for name, s in held.items()}, "Games that its first holder won"
+    draw = partial(set_bars, edition=result.edition, shares=won, label=label)
+    yield Chart("sets", "How often a set's first holder won", caption, draw)
+    rows = [(fmt.spaced(n), fmt.estimated(s.held), fmt.estimated(s.wins)) for n, s in held.items()]
+    yield TextTable(("Set", "Completed before a bankruptcy", "Its first holder won"), rows)
+
+
+def _landings(result: Simulation) -> Iterator[Block]:
+    shares = result.landing_shares
 
     def told(square: int) -> str:
-        low, high = result.landing_shares_ci95[square]
-        return fmt.between(result.landing_shares[square], (low, high), ".3%")
+        return fmt.between(shares[square], tuple(result.landing_shares_ci95[square]), ".3%")
 
-    what = "Share of rolls that ended here"
-    scene = partial(shares_ring, result.edition, what, result.landing_shares, told)
+    scene = partial(shares_ring, result.edition, "Share of rolls that ended here", shares, told)
     yield Drawing(
-        "board", "Where rolls ended. Point at a square for its interval.", scene, extra=True
+        "board", "Where rolls ended. Point at a square for its interval.", scene, full=True
     )
-
-
-def _wins(result: Simulation, axes: "Axes") -> None:
-    colours = [SKY] * result.players + [FAINT]
-    charts.share_bars(axes, _outcomes(result), "Share of games", colours)
+    busiest = [
+        f"{result.edition.squares[square].name} {fmt.number(shares[square], '.2%')}"
+        for square in (-shares).argsort(kind="stable")[:3]
+        if shares[square] > 0
+    ]
+    if busiest:
+        yield Paragraph(f"Most rolls ended on: {', '.join(busiest)}.")

@@ -1,46 +1,86 @@
 """Strategies against each other."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import combinations
 
 import numpy as np
 
-from dicewalk.monopoly.lab.tournament.result import Meeting, Tournament
+from dicewalk.monopoly import Tournament
+from dicewalk.monopoly.lab.tournament.result import Meeting
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.answers import lab
-from dicewalk.report.document import Chart, Story
+from dicewalk.report.document import Block, Chart, Document, Paragraph, TextTable
 from dicewalk.report.palette import DIVERGING, FAINT, MUTED, SKY, WHITE, blend, ink_on
-from dicewalk.report.views.monopoly_parts import lab_inputs, play_subject
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from dicewalk.report.views.monopoly_parts import game_document, may_be_luck, none_finished
 
 _MOST_WITH_MARGINS = 8
 _LEADS = DIVERGING[-2:0:-1]
 """From behind, in red, to ahead, in blue."""
 
 
-def story(result: Tournament) -> Story:
-    wins = "The share of its games that each won, per seat, with 95% intervals."
-    leads = (
+def view(result: Tournament) -> Document:
+    game = [result.rules], [each.strategy for each in result.entrants]
+    inputs = {"players": result.players, "most_rounds": result.rounds}
+    return game_document(result, _headline(result), _blocks(result), *game, seated=False, **inputs)
+
+
+def _headline(result: Tournament) -> str:
+    if not result.fair_share:
+        return none_finished(result.rounds)
+    leader = next(each for each in result.entrants if each.name == result.leader)
+    close = [
+        each.name
+        for each in result.entrants
+        if each.behind_leader and not each.in_field and may_be_luck(each.behind_leader)
+    ]
+    doubt = f" Its lead over {', '.join(close)} may be luck." if close else ""
+    if leader.wins.ci95 is None:
+        doubt = " That is too few games for an interval, so it may all be luck."
+    return (
+        f"{leader.name} won {fmt.estimated(leader.wins)} of its games, "
+        f"where a fair share is {fmt.percent(result.fair_share)}.{doubt}"
+    )
+
+
+def _ranking(result: Tournament) -> list[int]:
+    """The entrants' places in the result, the best first and the field last."""
+    keys = [(each.in_field, -each.wins.value) for each in result.entrants]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def _blocks(result: Tournament) -> Iterator[Block]:
+    caption = "The share of its games that each won, per seat, with 95% intervals."
+    yield Chart("wins", "Who wins", caption, partial(_wins, result))
+    caption = (
         "The row's share of wins less the column's, in the games that had both. The 95% interval "
         "lies within the margin, and a lead in brackets may be luck. Grey pairs never met."
     )
-    return Story(
-        subject=play_subject(result),
-        facts=[("Unfinished", fmt.estimated(result.unfinished))],
-        pictures=[
-            Chart("wins", "Who wins", wins, partial(_wins, result)),
-            Chart("head-to-head", "Head to head, in points", leads, partial(_leads, result)),
-        ],
-        tables=[lab.standings(result), lab.meetings(result)],
-        inputs=lab_inputs(result, [each.strategy for each in result.entrants]),
-    )
+    yield Chart("head-to-head", "Head to head, in points", caption, partial(_leads, result))
+    rows = [
+        (
+            "field: " * each.in_field + each.name,
+            fmt.estimated(each.wins),
+            fmt.percent(each.unfinished.value),
+            fmt.points(each.behind_leader) if each.behind_leader else "",
+        )
+        for each in (result.entrants[place] for place in _ranking(result))
+    ]
+    yield TextTable(("Strategy", "Won, per seat", "Unfinished", "Behind the leader"), rows)
+    names, met = [each.name for each in result.entrants], result.head_to_head
+    meetings = [
+        (names[a], names[b], *(fmt.percent(m.wins.value) for m in (ab, ba)), fmt.points(ab.lead))
+        for a, b in combinations(_ranking(result), 2)
+        if (ab := met[a][b]) and (ba := met[b][a])
+    ]
+    columns = ("A", "B", "A won", "B won", "A's lead")
+    yield TextTable(columns, meetings, "Head to head, in the games that had both", align="ll")
+    rounds = fmt.count(result.rounds, "round")
+    yield Paragraph(f"Unfinished after {rounds}: {fmt.estimated(result.unfinished)}.")
 
 
-def _wins(result: Tournament, axes: "Axes") -> None:
-    ranked = [result.entrants[place] for place in lab.ranking(result)]
+def _wins(result: Tournament, axes: "charts.Axes") -> None:
+    ranked = [result.entrants[place] for place in _ranking(result)]
     shares = {"field: " * each.in_field + each.name: each.wins for each in ranked}
     colours = [FAINT if each.in_field else SKY for each in ranked]
     charts.share_bars(axes, shares, "Share of games won, per seat", colours)
@@ -48,8 +88,8 @@ def _wins(result: Tournament, axes: "Axes") -> None:
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1))
 
 
-def _leads(result: Tournament, axes: "Axes") -> None:
-    order = lab.ranking(result)
+def _leads(result: Tournament, axes: "charts.Axes") -> None:
+    order = _ranking(result)
     grid = [[result.head_to_head[a][b] for b in order] for a in order]
     reach = max((abs(each.lead.value) for row in grid for each in row if each), default=0) or 1
     size = min(10.0, 55 / len(order))
@@ -72,5 +112,5 @@ def _leads(result: Tournament, axes: "Axes") -> None:
 def _lead_text(meeting: Meeting, *, margin: bool) -> str:
     lead = meeting.lead
     text = f"{100 * lead.value:+.1f}"
-    text = f"({text})" if lab.may_be_luck(lead) else text
+    text = f"({text})" if may_be_luck(lead) else text
     return f"{text}\n±{100 * fmt.margin(lead):.1f}" if margin and lead.ci95 else text

@@ -1,56 +1,63 @@
 """One game, round by round."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import cycle
-from typing import TYPE_CHECKING
+from itertools import cycle, groupby
 
-from dicewalk.monopoly.games.trace import Trace
+from dicewalk.monopoly import Trace, TraceEvent
 from dicewalk.report import charts
-from dicewalk.report.document import Chart, Story
-from dicewalk.report.format import Listing
+from dicewalk.report import format as fmt
+from dicewalk.report.document import Block, Chart, Document, Paragraph
 from dicewalk.report.palette import BLUE, INK, ORANGE, SERIES
-from dicewalk.report.views.monopoly_parts import play_inputs, play_subject, seat_names, wealth_plane
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_MOST_EVENTS = 2_000
-_MOST_CSV_EVENTS = 15_000
+from dicewalk.report.views.monopoly_parts import game_document, seat_names, wealth_plane
 
 
-def story(result: Trace) -> Story:
+def view(result: Trace) -> Document:
+    ending = f"Player {result.winner} won in" if result.winner else "unfinished after"
+    rounds = fmt.count(result.rounds, "round")
+    headline = f"Game {result.game} of seed {result.seed}: {ending} {rounds}."
     caption = "Wealth is cash, and all that selling and mortgaging could raise."
-    pictures = [Chart("wealth", "Wealth by round", caption, partial(_wealth, result))]
+    blocks: list[Block] = [Chart("wealth", "Wealth by round", caption, partial(_wealth, result))]
     if result.players == 2:
         caption = "The game ends if the path meets an axis. A ray up and to the right never does."
-        pictures.append(
-            Chart("path", "One wealth against the other", caption, partial(_path, result))
-        )
-    events = [
-        (f"Round {e.round}: " + f"Player {e.player} " * bool(e.player) + e.text,)
-        for e in result.events[:_MOST_EVENTS]
-    ]
-    title = (
-        "Every event" if len(events) == len(result.events) else f"The first {len(events):,} events"
-    )
-    return Story(
-        subject=play_subject(result),
-        pictures=pictures,
-        tables=[Listing(title, ("Event",), events)],
-        inputs=[*play_inputs(result), ("Game", str(result.game))],
-        offers_csv=len(result.events) <= _MOST_CSV_EVENTS,
+        blocks += [Chart("path", "One wealth against the other", caption, partial(_path, result))]
+    blocks.append(Paragraph("\n\n".join(_rounds(result)), "Move by move", "log"))
+    blocks.append(Paragraph(headline))  # The first is far up by now.
+    return game_document(
+        result, headline, blocks, [result.rules], result.strategies, game=result.game
     )
 
 
-def _wealth(result: Trace, axes: "Axes") -> None:
+def _rounds(result: Trace) -> Iterator[str]:
+    for number, events in groupby(result.events, key=lambda event: event.round):
+        wealth = ", ".join(f"{result.edition.currency}{each:,}" for each in result.wealth[number])
+        title = f"Round {number:,}" if number else "The deal"
+        yield "\n  ".join([title, *_sentences(events), f"Wealth: {wealth}"])
+
+
+def _sentences(events: Iterable[TraceEvent]) -> Iterator[str]:
+    """What each player does without a break, with what happens in another's turn set in."""
+    mover = None
+    for player, run in groupby(events, key=lambda event: event.player):
+        for is_turn, group in groupby(run, key=lambda event: event.event == "turn"):
+            if is_turn:
+                mover = player
+                continue
+            deeds = ", ".join(event.text for event in group)
+            sentence = f"Player {player} {deeds}." if player else f"{deeds[0].upper()}{deeds[1:]}."
+            yield sentence if mover in (player, None) else f"  {sentence}"
+
+
+def _wealth(result: Trace, axes: "charts.Axes") -> None:
     styles = zip(SERIES, cycle(("-", "--", "-.", ":")))
-    for name, wealth, (colour, dashes) in zip(seat_names(result), result.wealth.T, cycle(styles)):
+    names = seat_names(result.strategies)
+    for name, wealth, (colour, dashes) in zip(names, result.wealth.T, cycle(styles)):
         axes.plot(wealth, color=colour, linestyle=dashes, label=name)
     axes.set(xlabel="Round", ylabel=f"Wealth ({result.edition.currency})")
     charts.from_origin(axes)
 
 
-def _path(result: Trace, axes: "Axes") -> None:
+def _path(result: Trace, axes: "charts.Axes") -> None:
     axes.plot(*result.wealth.T, color=BLUE, linewidth=1)
     axes.plot(*result.wealth[0], "o", color=INK, label="Start")
     axes.plot(

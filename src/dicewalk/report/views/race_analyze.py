@@ -1,40 +1,96 @@
 """One board, solved exactly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
-from dicewalk.race._analyze import Analysis
+from dicewalk.core.results import Table
+from dicewalk.race import Analysis
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Drawing, Slider, Story
+from dicewalk.report.document import Block, Document, Drawing, Fact, Facts, Slider, TextTable
 from dicewalk.report.drawing.heat import Heat
 from dicewalk.report.drawing.race_board import race_scene, too_large
 from dicewalk.report.drawing.scene import Scene
-from dicewalk.report.format import Listing
 from dicewalk.report.palette import FAINT
-from dicewalk.report.views import lengths
-from dicewalk.report.views.race_parts import race_story
+from dicewalk.report.views.lengths import headline, length_blocks, length_facts, length_fractions
+from dicewalk.report.views.race_parts import moves_text, race_document
 
+_TOP_JUMPS = 3
 _PARTS = 1_000_000
 """The slider's chances are whole numbers out of this."""
 
 
-def story(result: Analysis) -> Story:
-    length = lengths.story(result)
+def view(result: Analysis, *, squares: bool = False) -> Document:
+    """With `squares`, the table of every square is in brief too, and is the main one."""
+    inputs = [("Players", str(result.players))]
+    shown = race_document(result.board, headline(result), _blocks(result, squares), inputs)
+    return replace(shown, table=partial(_by_square, result) if squares else None)
+
+
+def _blocks(result: Analysis, squares: bool) -> Iterator[Block]:
+    yield Facts(list(_facts(result)))
+    yield Slider(partial(_slider, result), full=True)
     caption = "Exact visits to each square. A token never rests where a snake or ladder starts."
-    visits = Drawing("visits", caption, partial(heat_scene, result, "visits"))
+    yield Drawing("visits", caption, partial(heat_scene, result, "visits"))
+    yield from length_blocks(result)
     caption = "The exact mean for a turn that begins on each square."
-    remaining = Drawing("remaining", caption, partial(heat_scene, result, "remaining"), extra=True)
-    return race_story(
-        result.board,
-        [visits, *length.pictures, remaining],
-        length.notes,
-        length.inputs,
-        facts=length.facts,
-        tables=[] if too_large(result.board) else list(_tables(result)),
-        slider=partial(_slider, result),
-    )
+    yield Drawing("remaining", caption, partial(heat_scene, result, "remaining"), full=True)
+    if squares or not too_large(result.board):
+        rows = [
+            (square, fmt.number(visits, ",.4f"), fmt.number(left))
+            + (("", "") if to is None else (to, fmt.number(uses, ",.4f")))
+            for square, visits, left, to, uses in _square_rows(result)
+        ]
+        columns = ("Square", "Visits", "Turns left", "Jumps to", "Times taken")
+        yield TextTable(columns, rows, "Every square", align="r", full=not squares)
+    yield from length_fractions(result, result.rolls.mean_exact if result.rolls else None)
+
+
+def _facts(result: Analysis) -> Iterator[Fact]:
+    if result.trap_squares:
+        yield "Trap squares", _squares_text(result.trap_squares)
+    if result.shortest is None or result.shortest_game is None:
+        return
+    yield from length_facts(result)
+    if result.rolls and result.rolls.mean:
+        median = f", median {result.rolls.median:,}" if result.rolls.median else ""
+        yield "In rolls", f"mean {fmt.number(result.rolls.mean)}{median}"
+    shortest = f"{fmt.count(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
+    yield "Shortest", f"{shortest}. As roll:square,\n{moves_text(result.shortest_game, 24)}"
+    top = sorted(result.jumps, key=lambda jump: -jump.uses)[:_TOP_JUMPS]
+    if top and not result.trap_squares:
+        uses = ", ".join(f"{j.from_} to {j.to} ({fmt.number(j.uses)})" for j in top)
+        yield "Busiest jumps", f"{uses} a game"
+
+
+def _ways(count: int | None) -> str:
+    if count is None:
+        return "endless or countless ways"
+    digits = str(count)
+    return fmt.count(count, "way") if count < 1e15 else f"about {digits[0]}e{len(digits) - 1} ways"
+
+
+def _squares_text(squares: Sequence[int], limit: int = 12) -> str:
+    """Such as "0-10, 14"."""
+    runs = [[s for _, s in run] for _, run in groupby(enumerate(squares), lambda e: e[1] - e[0])]
+    words = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return ", ".join(words[:limit]) + (", ..." if len(words) > limit else "")
+
+
+def _by_square(result: Analysis) -> Table:
+    return Table(("square", "visits", "turns_remaining", "jumps_to", "uses"), _square_rows(result))
+
+
+def _square_rows(result: Analysis) -> Iterator[tuple[int, float, float, int | None, float | None]]:
+    jumps = {jump.from_: (jump.to, jump.uses) for jump in result.jumps}
+    for square, (visits, left) in enumerate(
+        zip(result.visits, result.turns_remaining, strict=True)
+    ):
+        to, uses = jumps.get(square, (None, None))
+        yield square, visits, left, to, uses
 
 
 def heat_scene(result: Analysis, name: str) -> Scene:
@@ -68,7 +124,7 @@ def _scene(result: Analysis, subtitle: str, heat: Heat) -> Scene:
     return race_scene(result.board, subtitle, heat, details)
 
 
-def _slider(result: Analysis) -> Slider:
+def _slider(result: Analysis) -> tuple[Scene, Mapping[str, object]]:
     turns, chances = result.whereabouts
     parts = np.where(chances > 0, np.clip(np.rint(chances * _PARTS), 1, _PARTS - 1), 0)
     parts[chances > 1 - 1e-14] = _PARTS
@@ -82,12 +138,4 @@ def _slider(result: Analysis) -> Slider:
         "ramp": heat.ramp,
         "absent": FAINT,
     }
-    return Slider(_scene(result, "Where the token may be", heat), data)
-
-
-def _tables(result: Analysis) -> Iterator[Listing]:
-    jumps = [(f"{j.from_} to {j.to}", fmt.number(j.uses, ",.4f")) for j in result.jumps]
-    yield Listing("Every snake and ladder", ("Jump", "Times taken in a game"), jumps)
-    figures = enumerate(zip(result.visits, result.turns_remaining, strict=True))
-    squares = [(n, fmt.number(visits, ",.4f"), fmt.number(left)) for n, (visits, left) in figures]
-    yield Listing("Every square", ("Square", "Visits in a game", "Turns left"), squares)
+    return _scene(result, "Where the token may be", heat), data

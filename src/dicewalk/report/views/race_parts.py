@@ -1,32 +1,80 @@
-"""What the reports on a race share."""
+"""What the views of a race share."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
-from dicewalk.race.board import Board
+from dicewalk.race import Board
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Drawing, Facts, Picture, Story
+from dicewalk.report.document import Block, Document, Drawing, Fact, Slider
 from dicewalk.report.drawing.race_board import board_name, race_scene, too_large
 
+_OVERSHOOT = {
+    "stay": "exact roll to finish",
+    "win": "any roll past the goal wins",
+    "bounce": "bounces off the end",
+}
 
-def plain_board(board: Board, *, extra: bool = True) -> Drawing:
-    caption = "The board. Ladders lead up from their feet, and snakes down from their heads."
-    return Drawing("board", caption, lambda: race_scene(board), extra=extra)
+_THIRD_SIX = {
+    "void": "a third voids the turn",
+    "restart": "a third restarts the game",
+    "leela": "Leela's rule for runs",
+}
 
 
-def race_story(
-    board: Board,
-    pictures: Sequence[Picture],
-    notes: Sequence[str] = (),
-    inputs: Facts = (),
-    **parts: Any,
-) -> Story:
-    """A story about `board`, less its drawings if it is too large for them."""
+def race_document(
+    board: Board, headline: str, blocks: Iterable[Block], inputs: Sequence[Fact] = ()
+) -> Document:
+    """A document about `board`, less its drawings if it is too large for them."""
     if reason := too_large(board):
-        pictures = [picture for picture in pictures if not isinstance(picture, Drawing)]
-        notes = [*notes, f"The drawing is left out. {reason}"]
-        parts["slider"] = None
-    rules = fmt.settings(board.to_data())
-    return Story(
-        subject=board_name(board), pictures=pictures, notes=notes, inputs=[*rules, *inputs], **parts
+        blocks = [block for block in blocks if not isinstance(block, Drawing | Slider)]
+    return Document(
+        board_name(board),
+        board_line(board),
+        headline,
+        list(blocks),
+        [*fmt.settings(board.to_data()), *inputs],
+        undrawn=f"The drawing is left out. {reason}" if reason else "",
     )
+
+
+def plain_board(board: Board, *, full: bool = True) -> Drawing:
+    caption = "The board. Ladders lead up from their feet, and snakes down from their heads."
+    return Drawing("board", caption, lambda: race_scene(board), full=full)
+
+
+def board_line(board: Board) -> str:
+    name = f"{board.name}: " if board.name else ""
+    return name + ", ".join(_features(board)) + "."
+
+
+def _features(board: Board) -> Iterator[str]:
+    yield fmt.count(board.size, "square")
+    yield fmt.count(len(board.ladders), "ladder")
+    yield fmt.count(len(board.snakes), "snake")
+    yield board.dice.name if "d" in board.dice.name else f"spinner {_faces(board.dice.name)}"
+    yield _OVERSHOOT[board.overshoot]
+    if board.start:
+        yield f"start on {board.start}"
+    if board.goal_square != board.size:
+        yield f"goal on {board.goal}"
+    if board.chain:
+        yield "chained jumps"
+    if board.enter:
+        yield " or ".join(map(str, board.enter)) + " to enter"
+    if board.roll_again:
+        yield f"roll again on {board.roll_again}"
+    if board.third_six != "move":
+        yield _THIRD_SIX[board.third_six]
+    if board.miss_turn:
+        yield fmt.count(len(board.miss_turn), "miss-a-turn square")
+
+
+def _faces(spinner: str) -> str:
+    return spinner if len(spinner) <= 40 else spinner[:40].rpartition(",")[0] + ",..."
+
+
+def moves_text(moves: Sequence[tuple[int, int]], limit: int) -> str:
+    """Such as "1:38 2:40", with the middle left out past `limit` moves."""
+    if len(moves) <= limit:
+        return " ".join(f"{roll}:{square}" for roll, square in moves)
+    half = limit // 2
+    return f"{moves_text(moves[:half], half)} ... {moves_text(moves[-half:], half)}"

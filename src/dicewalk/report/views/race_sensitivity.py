@@ -1,119 +1,215 @@
 """What changes to a board do to the length of its game."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dicewalk.race._sensitivity.changes import Change
-from dicewalk.race._sensitivity.sensitivity import Sensitivity
+from dicewalk.chain.model import Floats
+from dicewalk.race import Change, Sensitivity
+from dicewalk.race._sensitivity.highlights import Highlights, possible_additions
+from dicewalk.race._sensitivity.rank_one import ACCURACY
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.answers.race import change_name, effect, mean_text
-from dicewalk.report.document import Chart, Picture, Story
-from dicewalk.report.format import Listing
-from dicewalk.report.palette import BLUE, ORANGE
-from dicewalk.report.views.race_parts import plain_board, race_story
-from dicewalk.report.views.sensitivity_map import draw_map
+from dicewalk.report.document import (
+    Block,
+    Chart,
+    Document,
+    Paragraph,
+    TextTable,
+    fractions,
+)
+from dicewalk.report.palette import (
+    BLUE,
+    ORANGE,
+)
+from dicewalk.report.views.race_parts import plain_board, race_document
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+_JUMPS_SHOWN = 30
+_ADDITIONS_SHOWN = 3
 _MOST_BARS = 14
-_MOST_ROWS = 500
-_MOST_CSV_ROWS = 20_000
 
 
-def story(result: Sensitivity) -> Story:
-    changes = _listed(result)
-    rows = [(change_name(c), mean_text(c.mean), effect(result, c)) for c in changes[:_MOST_ROWS]]
-    return race_story(
-        result.board,
-        list(_pictures(result, changes)),
-        result.notes,
-        facts=list(_facts(result)),
-        tables=[Listing("Changes, each taken alone", ("Change", "Mean", "Turns"), rows)],
-        offers_csv=len(result.changes) <= _MOST_CSV_ROWS,
-    )
+def view(result: Sensitivity) -> Document:
+    return race_document(result.board, _headline(result), _blocks(result))
 
 
-def _listed(result: Sensitivity) -> list[Change]:
-    """The changes, strongest first. Out of every possible addition, only the notable ones."""
-    found = result.highlights
-    changes = list(islice(result.changes, max(len(result.changes) - _scanned(result), 0)))
-    changes = list(dict.fromkeys([*changes, *(found.changes() if found else ())]))
+def _headline(result: Sensitivity) -> str:
     if result.mean is None:
-        return sorted(changes, key=lambda change: change.mean or math.inf)
-    before = result.mean
-    return sorted(changes, key=lambda change: -abs((change.mean or math.inf) - before))
+        return "As it stands, the board has a trap: a game may never end."
+    answer = f"As it stands, one player needs {fmt.number(result.mean)} turns on average."
+    if found := result.highlights:
+        slow, quick = found.slow_ladders.count, found.quick_snakes.count
+        ladders, snakes = fmt.count(slow, "new ladder"), fmt.count(quick, "new snake")
+        if slow or quick:
+            answer += f" Oddly, {ladders} would lengthen the game, and {snakes} would shorten it."
+    elif len(result.changes) == 1:
+        change = result.changes[0]
+        outcome = "there is a trap" if change.trap else f"it is {_mean_text(change.mean)}"
+        answer += f" If you {_change_name(change)}, {outcome}."
+    return answer
 
 
-def _scanned(result: Sensitivity) -> int:
-    """How many changes, at the end of the list, come from trying every addition."""
-    additions = result.highlights.additions if result.highlights else 0
-    return additions if len(result.changes) >= additions else 0
-
-
-def _pictures(result: Sensitivity, changes: list[Change]) -> Iterator[Picture]:
-    if result.means is not None:
+def _blocks(result: Sensitivity) -> Iterator[Block]:
+    found = result.highlights
+    if result.overview:
+        named = [c for c in result.changes if c.kind == "remove"]
+        yield from _worth(result, [c for c in named if not (c.trap and result.trap)])
+    else:
+        named = list(result.changes[: len(result.changes) - (found.additions if found else 0)])
+        rows = [(_change_name(c), *_cells(result, c), _remark(result, c)) for c in named]
+        yield TextTable(("Change, taken alone", "Mean", "Turns", ""), rows, align="lrrl")
+    if found and result.means is not None:
         caption = (
             "Each cell is the board with one more jump: ladders above the diagonal, and snakes "
             "below. The marked ones are the paradoxes. No new jump can start in a grey column."
         )
         title = "What each new snake or ladder would do"
-        yield Chart("map", title, caption, partial(draw_map, result), large=True)
-        mapped = set(result.highlights.changes() if result.highlights else ())
-        changes = [change for change in changes if change not in mapped] or changes
-    if changes:
+        yield Chart("map", title, caption, partial(_map, result), large=True)
+        yield _each_square(result, result.means)
+        yield from _highlights(result, found)
+    if changes := _strongest(result, named or list(found.changes() if found else ())):
         title = (
             "Each change, taken alone" if len(changes) <= _MOST_BARS else "The strongest changes"
         )
-        caption = (
-            "Exact effects on the mean length, with each change made to the board as it stands."
-        )
+        caption = "Exact effects on the mean length, each made to the board as it stands."
         yield Chart("changes", title, caption, partial(_changes, result, changes[:_MOST_BARS]))
-    if any(spinner.mean for spinner in result.spinners):
+    yield from _spinner_blocks(result)
+    yield plain_board(result.board)
+    exact = {
+        f"Exact mean if you {_change_name(c)}": c.mean_exact for c in named if not result.overview
+    }
+    yield from fractions({"Exact mean as it stands": result.mean_exact} | exact)
+
+
+def _strongest(result: Sensitivity, changes: Iterable[Change]) -> list[Change]:
+    if (before := result.mean) is None:
+        return sorted(dict.fromkeys(changes), key=lambda c: c.mean or math.inf)
+    return sorted(dict.fromkeys(changes), key=lambda c: -abs((c.mean or math.inf) - before))
+
+
+def _worth(result: Sensitivity, removals: list[Change]) -> Iterator[Block]:
+    rows = [
+        (_jump_name(c), *_cells(result, c), _remark(result, c))
+        for c in _strongest(result, removals)
+    ]
+    table = partial(TextTable, ("Jump", "Mean without it", "Turns", ""), align="lrrl")
+    yield table(rows[:_JUMPS_SHOWN], "What each jump is worth")
+    if weaker := rows[_JUMPS_SHOWN:]:
+        yield table(weaker, "The weaker jumps", full=True)
+        yield Paragraph(f"--csv also lists {len(weaker):,} weaker ones.", style="hint")
+
+
+def _highlights(result: Sensitivity, found: Highlights) -> Iterator[Block]:
+    groups = {
+        "remove the trap" if result.trap else "shorten the game": found.shorter,
+        "lengthen it": found.longer,
+        "are ladders that lengthen it": found.slow_ladders,
+        "are snakes that shorten it": found.quick_snakes,
+        "make a trap": found.traps,
+    }
+    rows = [
+        (f"{group.count:,} {title}" * (place == 0), _jump_name(change), *_cells(result, change))
+        for title, group in groups.items()
+        for place, change in enumerate(group.top[:_ADDITIONS_SHOWN])
+    ]
+    title = f"Of {fmt.count(found.additions, 'possible new jump')}"
+    yield TextTable(("", "The strongest", "Mean", "Turns"), rows, title, align="ll")
+    if found.additions and not rows:
+        yield Paragraph(
+            "None removes the trap." if result.trap else "None changes the mean.", title
+        )
+    if not result.overview:
+        yield Paragraph("For every one of them, add --csv or --json.", style="hint")
+
+
+def _each_square(result: Sensitivity, means: Floats) -> TextTable:
+    possible = possible_additions(result.board, means)
+    lows, highs = np.where(possible, means, np.inf), np.where(possible, means, 0)
+    rows = [
+        (square, *(cell for to in ends for cell in (to, _mean_text(means[square, to]))))
+        for square, ends in enumerate(zip(lows.argmin(1), highs.argmax(1), strict=True))
+        if possible[square, ends[0]]
+    ]
+    title = "The shortest and the longest game that a new jump can give"
+    columns = ("From", "To", "Shortest", "To", "Longest")
+    return TextTable(columns, rows, title, align="r", full=result.overview)
+
+
+def _spinner_blocks(result: Sensitivity) -> Iterator[Block]:
+    spinners = result.spinners
+    for best in (each for each in spinners if each.sides == result.best_spinner):
+        tried = f"Of the spinners tried, from {spinners[0].sides} to {spinners[-1].sides} sides,"
+        yield Paragraph(f"{tried} {best.sides} is quickest: {_mean_text(best.mean)} turns.")
         caption = "The exact mean with a fair spinner in place of the dice. A gap is a trap."
         yield Chart("spinners", "Other spinners", caption, partial(_spinners, result))
-    yield plain_board(result.board)
+    rows, means = [(s.sides, _mean_text(s.mean)) for s in spinners], [s.mean or 0 for s in spinners]
+    yield TextTable(
+        ("Sides", "Mean"), rows, "Each spinner", align="r", bars=means, full=result.overview
+    )
 
 
-def _changes(result: Sensitivity, changes: Sequence[Change], axes: "Axes") -> None:
+def _cells(result: Sensitivity, change: Change) -> tuple[str, str]:
+    """The mean after the change, and what that adds unless there is a trap before or after."""
+    if change.mean is None or result.mean is None:
+        return _mean_text(change.mean), ""
+    return _mean_text(change.mean), fmt.number(change.mean - result.mean, "+,.2f")
+
+
+def _jump_name(change: Change) -> str:
+    return f"{'ladder' if change.to > change.from_ else 'snake'} {change.from_}:{change.to}"
+
+
+def _change_name(change: Change) -> str:
+    if change.was:
+        return f"move {change.was[0]}:{change.was[1]} to {change.from_}:{change.to}"
+    return f"{change.kind} {_jump_name(change)}"
+
+
+def _mean_text(mean: float | None) -> str:
+    return "trap" if mean is None or math.isinf(mean) else fmt.number(mean)
+
+
+def _remark(result: Sensitivity, change: Change) -> str:
+    if change.mean is None or result.mean is None:
+        return (
+            "" if change.trap == result.trap else f"{'makes a' if change.trap else 'ends the'} trap"
+        )
+    if change.kind == "move" or abs(change.mean - result.mean) <= ACCURACY * result.mean:
+        return ""
+    lengthens = (change.mean > result.mean) == (change.kind == "add")
+    if lengthens != (change.to > change.from_):
+        return ""
+    return "a ladder that lengthens" if lengthens else "a snake that shortens"
+
+
+def _map(result: Sensitivity, axes: "charts.Axes") -> None:
+    from dicewalk.report.views.sensitivity_map import draw_map
+
+    draw_map(result, axes)
+
+
+def _changes(result: Sensitivity, changes: Sequence[Change], axes: "charts.Axes") -> None:
     effects = [(change.mean or math.nan) - (result.mean or 0) for change in changes]
     charts.bars(
         axes,
-        [change_name(change) for change in changes],
+        [_change_name(change) for change in changes],
         charts.exact(effects),
-        [effect(result, change) or mean_text(change.mean) for change in changes],
+        [_cells(result, change)[1] or _mean_text(change.mean) for change in changes],
         [ORANGE if each > 0 and result.mean else BLUE for each in effects],
     )
     axes.set_xlabel("Change in the mean, in turns" if result.mean else "Mean length in turns")
 
 
-def _spinners(result: Sensitivity, axes: "Axes") -> None:
+def _spinners(result: Sensitivity, axes: "charts.Axes") -> None:
     means = np.array([spinner.mean for spinner in result.spinners], dtype=float)
     axes.plot([spinner.sides for spinner in result.spinners], means, "o-", color=BLUE, markersize=4)
     for best in (each for each in result.spinners if each.sides == result.best_spinner):
-        label = f"Quickest: {fmt.count(best.sides, 'side')}, {mean_text(best.mean)} turns"
+        label = f"Quickest: {fmt.count(best.sides, 'side')}, {_mean_text(best.mean)} turns"
         axes.plot(best.sides, np.nanmin(means), "D", color=ORANGE, markersize=7, label=label)
     axes.set(xlabel="Sides of the spinner", ylabel="Mean length in turns")
     axes.set_ylim(0, 1.08 * np.nanmax(means))
     axes.grid()
     axes.legend()
     charts.whole_numbers(axes.xaxis)
-
-
-def _facts(result: Sensitivity) -> Iterator[tuple[str, str]]:
-    if found := result.highlights:
-        yield "Possible new jumps", f"{found.additions:,}"
-        for title, group in (
-            ("Best short cut", found.shorter),
-            ("Worst setback", found.longer),
-            ("Slowest ladder", found.slow_ladders),
-            ("Quickest snake", found.quick_snakes),
-        ):
-            for change in group.top[:1]:
-                yield f"{title}: {change.from_} to {change.to}", f"{mean_text(change.mean)} turns"

@@ -3,49 +3,103 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dicewalk.race._simulate.result import Simulation
+from dicewalk.core.results import Estimate
+from dicewalk.race import Simulation
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Chart, Picture, Story
-from dicewalk.report.format import Listing
+from dicewalk.report.document import Block, Chart, Document, Fact, Facts, Paragraph, TextTable
 from dicewalk.report.palette import BLUE, ORANGE, SKY
-from dicewalk.report.views.race_parts import plain_board, race_story
+from dicewalk.report.views.lengths import band_chance, bands
+from dicewalk.report.views.race_parts import moves_text, plain_board, race_document
 from dicewalk.stats.intervals import share_estimate
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+_MOVES_SHOWN = 600
 
 
-def story(result: Simulation) -> Story:
+def view(result: Simulation) -> Document:
+    inputs = [("Most turns", f"{result.max_turns:,}")]
+    return race_document(result.board, _headline(result), _blocks(result), inputs)
+
+
+def _headline(result: Simulation) -> str:
+    if not result.counts:
+        return "No game finished."
+    games = "Finished games" if result.unfinished else "Games"
+    return f"{games} lasted {fmt.between(result.mean, result.ci95, ',.2f')} turns on average."
+
+
+def _blocks(result: Simulation) -> Iterator[Block]:
+    yield Facts(list(_facts(result)))
     runs = [
-        (place, f"{run.games:,}", fmt.between(run.mean, run.ci95, ",.2f"))
+        (
+            place,
+            f"{run.games:,}",
+            fmt.between(run.mean, run.ci95, ",.1f"),
+            fmt.number(run.shortest, ","),
+            fmt.number(run.longest, ","),
+        )
         for place, run in enumerate(result.runs, 1)
     ]
-    return race_story(
-        result.board,
-        list(_pictures(result)),
-        result.notes,
-        [("Most turns", f"{result.max_turns:,}")],
-        facts=list(_facts(result)),
-        tables=[Listing("Each run", ("Run", "Games", "Mean turns"), runs)],
-    )
-
-
-def _pictures(result: Simulation) -> Iterator[Picture]:
-    if result.counts:
+    columns = ("Run", "Games", "Average length", "Shortest", "Longest")
+    yield TextTable(columns, runs, "Each run", align="r")
+    if result.shortest and result.longest:
         title = "How long the game lasts" + ": exact and simulated" * (result.exact_pmf is not None)
         caption = "The share of all games at each length. The rarest lengths are left off."
         yield Chart("lengths", title, caption, partial(_lengths, result))
-    yield plain_board(result.board, extra=bool(result.counts))
+        yield _histogram(result)
+        title = f"Shortest game: {fmt.count(result.shortest, 'turn')} (roll:square)"
+        yield Paragraph(moves_text(result.shortest_game, _MOVES_SHOWN), title)
+        title = f"Longest game: {fmt.count(result.longest, 'turn')}"
+        yield Paragraph(moves_text(result.longest_game, _MOVES_SHOWN), title)
+    yield plain_board(result.board, full=bool(result.counts))
 
 
-def _lengths(result: Simulation, axes: "Axes") -> None:
+def _facts(result: Simulation) -> Iterator[Fact]:
+    if result.counts:
+        yield "Simulated mean", fmt.between(result.mean, result.ci95, ",.4f")
+    if result.exact_mean is not None:
+        yield "Exact mean", fmt.number(result.exact_mean, ",.4f")
+    if result.counts and result.mean_rolls != result.mean:
+        rolls = Estimate(result.mean_rolls, result.mean_rolls_ci95)
+        yield "Mean in rolls", fmt.estimated(rolls, ",.4f")
+    if result.unfinished:
+        yield ("Unfinished", fmt.between(result.unfinished, result.unfinished_ci95, ".3%"))
+    if result.trapped_games:
+        finish = result.exact_finish_probability
+        exact = "" if finish is None else f"; the exact chance is {fmt.chance(1 - finish)}"
+        yield "Trapped", fmt.count(result.trapped_games, "game") + exact
+    if result.cut_off_games:
+        games = fmt.count(result.cut_off_games, "game")
+        yield "Cut off", f"{games} at {result.max_turns:,} turns (see --max-turns)"
+    if fit := result.chi_squared:
+        test = f"chi-squared {fit.statistic:,.1f} on {fit.degrees_of_freedom:,} degrees"
+        yield "Fit to exact", f"{test} of freedom, p = {fit.p_value:.2g}"
+
+
+def _over_by(result: Simulation, share: float) -> int:
+    """The turn by which this share of the finished games was over."""
+    so_far = list(accumulate(result.counts.values()))
+    return list(result.counts)[int(np.searchsorted(so_far, share * so_far[-1]))]
+
+
+def _histogram(result: Simulation) -> TextTable:
+    counts, pmf = result.counts, result.exact_pmf
+    rows, totals = [], []
+    for label, first, last in bands(min(counts), _over_by(result, 0.99)):
+        games = sum(games for turns, games in counts.items() if first <= turns <= last)
+        exact = "-" if pmf is None else fmt.chance(band_chance(pmf, first, last))
+        rows.append((label, f"{games:,}", fmt.chance(games / result.num_games), exact))
+        totals.append(games)
+    columns = ("Turns", "Games", "Share", "Exact")
+    return TextTable(columns, rows, "By length", align="r", bars=totals)
+
+
+def _lengths(result: Simulation, axes: "charts.Axes") -> None:
     turns, games = list(result.counts), list(result.counts.values())
-    last = turns[int(np.searchsorted(list(accumulate(games)), 0.998 * sum(games)))]
+    last = _over_by(result, 0.998)
     bands = charts.Bands.covering(turns[0], last, most=70 if sum(games) > 2_000 else 25)
     if (pmf := result.exact_pmf) is not None:
         exact = bands.totals(range(len(pmf)), pmf)
@@ -65,15 +119,3 @@ def _lengths(result: Simulation, axes: "Axes") -> None:
     )
     bands.label(axes, "Share of games")
     axes.legend(loc="upper right")
-
-
-def _facts(result: Simulation) -> Iterator[tuple[str, str]]:
-    if result.exact_mean is not None:
-        yield "Exact mean", f"{fmt.number(result.exact_mean, ',.4f')} turns"
-    if result.shortest and result.longest:
-        yield "Shortest game", fmt.count(result.shortest, "turn")
-        yield "Longest game", fmt.count(result.longest, "turn")
-    if result.unfinished:
-        yield "Unfinished", fmt.between(result.unfinished, result.unfinished_ci95, ".3%")
-    if result.chi_squared:
-        yield "Fit to exact (chi-squared)", f"p = {result.chi_squared.p_value:.2g}"
