@@ -35,13 +35,13 @@ class Scene:
 
     def roll(self, *rolls, fresh=None):
         """Start the next turn with these pairs of dice, and play on to the first question."""
-        self.turn = self.game.turns + 1
-        draws = self._draws(self.game.players[self.game.seat].dice, rolls)
-        draws += self._draws(self.game.luck, [fresh] if fresh else [])
-        self.game.guide[:] = 0
+        self.turn = self.game.state.turns + 1
+        draws = self._draws(self.game.state.players[self.game.state.seat].dice, rolls)
+        draws += self._draws(self.game.state.luck, [fresh] if fresh else [])
+        self.game.tables.guide[:] = 0
         for index, (number, (first, second)) in enumerate(sorted(draws)):
-            self.game.throws[index] = (number + 1, first + second, first == second)
-        self.game.throws[len(draws)] = (2**62, 1, False)
+            self.game.tables.throws[index] = (number + 1, first + second, first == second)
+        self.game.tables.throws[len(draws)] = (2**62, 1, False)
         return self._play()
 
     @staticmethod
@@ -52,7 +52,7 @@ class Scene:
     def stack(self, deck, label):
         """Bring a card to the top of its deck."""
         labels = [(name, card.label) for name, card in all_cards(self.match.setup.board)]
-        card, pile = labels.index((deck, label)), self.game.decks[int(deck != "chance")]
+        card, pile = labels.index((deck, label)), self.game.state.decks[int(deck != "chance")]
         place = pile.order.tolist().index(card)
         pile.order[place], pile.order[pile.top] = pile.order[pile.top], card
         return self
@@ -90,8 +90,7 @@ class Scene:
         return refusal
 
     def snapshot(self):
-        names = self.game.dtype.names
-        return [self.game[name].tobytes() for name in names[: names.index("rules")]]
+        return self.game.state.tobytes()
 
     @property
     def cash(self):

@@ -11,10 +11,11 @@ from collections import Counter
 import pytest
 
 from dicewalk import monopoly
-from dicewalk.monopoly.engine.codes import BANK, HOTEL, JACKPOT, Action, Effect, Event
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, Action, Effect, Event
 from dicewalk.monopoly.match.decisions import Choice
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.limits import HOTEL
 
 WINDING_UP = (Event.SELL, Event.ESTATE, Event.DEED, Event.JAIL_CARD)
 RULES = {
@@ -103,11 +104,11 @@ class Auditor:
     def check(self):
         self.follow_log()
         players = self.match.position().player  # This refuses a bankrupt who owns anything.
-        assert self.game.pending == 0, "a debt is left standing"
+        assert self.game.state.pending == 0, "a debt is left standing"
         assert [player.cash for player in players] == [self.cash[s] for s in range(len(players))]
-        assert self.game.jackpot == self.cash[JACKPOT]
+        assert self.game.state.jackpot == self.cash[JACKPOT]
         assert {seat for seat, player in enumerate(players) if player.bankrupt} == self.out
-        assert self.game.solvent == len(players) - len(self.out)
+        assert self.game.state.solvent == len(players) - len(self.out)
         self.check_buildings(players)
         self.check_cards(players)
         for seat, player in enumerate(players):
@@ -129,9 +130,9 @@ class Auditor:
 
     def check_buildings(self, players):
         levels = [level for player in players for level in player.houses.values()]
-        assert min(self.game.houses, self.game.hotels) >= 0
-        assert self.game.houses + sum(n for n in levels if n < HOTEL) == self.board.houses
-        assert self.game.hotels + levels.count(HOTEL) == self.board.hotels
+        assert min(self.game.state.houses, self.game.state.hotels) >= 0
+        assert self.game.state.houses + sum(n for n in levels if n < HOTEL) == self.board.houses
+        assert self.game.state.hotels + levels.count(HOTEL) == self.board.hotels
         for player in players:
             for street in player.houses:
                 streets = self.board.colour_sets[self.board.squares[street].group]
@@ -139,11 +140,16 @@ class Auditor:
                 assert all(player.houses.get(n, 0) >= player.houses[street] - 1 for n in streets)
 
     def check_cards(self, players):
-        for deck, (name, cards) in zip(self.game.decks, self.board.decks.items(), strict=True):
+        for deck, (name, cards) in zip(
+            self.game.state.decks, self.board.decks.items(), strict=True
+        ):
             pile = [deck.order[(deck.top + n) % len(deck.order)] for n in range(deck.left)]
             held = sum(player.jail_cards.count(name) for player in players)
             assert len(set(pile)) == len(cards) - held * self.game.rules.cycled_cards
-            assert self.game.cards[deck.jail_card].effect == Effect.JAIL_FREE
+            assert (
+                self.game.tables.cards[self.game.tables.jail_cards[int(name != "chance")]].effect
+                == Effect.JAIL_FREE
+            )
 
     def check_deeds(self, seat, player):
         wealth, top_rent = player.cash, 0
@@ -154,10 +160,10 @@ class Auditor:
                 wealth += square.mortgage_value + level * (square.house_cost // 2)
                 step = level + (held == set(deeds)) if square.kind == "street" else len(held) - 1
                 rent = square.rent_levels[step]
-                assert self.game.deeds[self.game.squares[number].deed].rent == rent
-                pips = self.game.rules.mean_pips if square.kind == "utility" else 1
+                assert self.game.state.rents[self.game.tables.squares[number].deed] == rent
+                pips = round(self.board.dice_pair.mean) if square.kind == "utility" else 1
                 top_rent = max(top_rent, rent * pips)
-        assert (self.match.wealth()[seat], self.game.top_rents[seat]) == (wealth, top_rent)
+        assert (self.match.wealth()[seat], self.game.state.top_rents[seat]) == (wealth, top_rent)
 
 
 def audited_game(number, turns):
@@ -166,18 +172,22 @@ def audited_game(number, turns):
     match = Match(random_setup(chance), tracing=True)
     match.reset(7, number)
     auditor = Auditor(match)
-    while not match.over and match.game.turns < turns:
-        turn = match.game.turns + 1
+    while not match.over and match.game.state.turns < turns:
+        turn = match.game.state.turns + 1
         while match.play(turns=turn, manual=[0] * (number % 3 == 0)):
             if all(match.apply(wild_choice(match, chance)) for _ in range(3)):
                 assert not match.apply(match.suggest())
         auditor.check()
-    return {"wealth": match.wealth(), "turns": int(match.game.turns), "seen": dict(auditor.seen)}
+    return {
+        "wealth": match.wealth(),
+        "turns": int(match.game.state.turns),
+        "seen": dict(auditor.seen),
+    }
 
 
 def check_that_bounds_are_checked():
     match = Match(Setup.load())
-    match.game.seat = len(match.game.players)
+    match.game.state.seat = len(match.game.state.players)
     with pytest.raises(IndexError):
         match.play(turns=1)
 

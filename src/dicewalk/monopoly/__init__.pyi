@@ -23,6 +23,7 @@ from .lab.optimize.search import optimize as optimize
 from .lab.tournament.job import tournament as tournament
 from .lab.tournament.result import Tournament as Tournament
 from .match.events import TraceEvent as TraceEvent
+from .match.facts import SeatView as SeatView
 from .model.edition import Edition as Edition
 from .model.edition import editions as editions
 from .model.edition import load_edition as load_edition
@@ -37,5 +38,4 @@ from .model.strategy import strategies as strategies
 from .players.player import DeedView as DeedView
 from .players.player import Offer as Offer
 from .players.player import Player as Player
-from .players.view import SeatView as SeatView
 from .players.view import View as View

@@ -81,7 +81,7 @@ def test_every_refusal_has_a_reason():
 
 def test_every_street_takes_a_hotel_which_returns_its_houses():
     scene = Scene(built(BROWN, 4)).manage().do(Action.BUILD, 1, 3)
-    assert (scene.cash[0], scene.game.houses, scene.game.hotels) == (1400, 32, 10)
+    assert (scene.cash[0], scene.game.state.houses, scene.game.state.hotels) == (1400, 32, 10)
 
 
 @pytest.mark.parametrize(("level", "stock"), [(1, {"houses": 2}), (4, {"hotels": 0})])
@@ -124,7 +124,7 @@ def test_plentiful_houses_are_not_auctioned():
 
 def test_buildings_sell_at_half_price():
     scene = Scene(built(ORANGE, 5)).manage().do(Action.SELL, 16)
-    assert (scene.cash[0], scene.players[0].houses[16], scene.game.houses) == (1550, 4, 28)
+    assert (scene.cash[0], scene.players[0].houses[16], scene.game.state.houses) == (1550, 4, 28)
 
 
 def test_without_houses_to_break_a_hotel_the_set_goes_down_to_what_there_is():
@@ -201,7 +201,7 @@ def test_the_creditor_gets_what_exists_and_never_the_unpaid_rest():
     debtor, creditor, _ = scene.players
     assert (debtor.bankrupt, debtor.owns, scene.cash) == (True, (), [0, 1639, 1500])
     assert (creditor.owns, creditor.jail_cards) == ((1, 3, 37, 39), ("chance",))
-    assert scene.game.houses == 30
+    assert scene.game.state.houses == 30
 
 
 def test_a_bankruptcy_after_doubles_is_recorded_once_and_ends_the_turn():
@@ -209,7 +209,7 @@ def test_a_bankruptcy_after_doubles_is_recorded_once_and_ends_the_turn():
     assert (scene.players[0].bankrupt, scene.players[0].square) == (True, 39)
     scene.roll((4, 6)).finish().roll((4, 6)).finish()
     assert [entry[1] for entry in scene.match.log if entry[0] == Event.BANKRUPT] == [0]
-    assert (scene.game.seat, scene.game.solvent, scene.game.rounds) == (1, 2, 1)
+    assert (scene.game.state.seat, scene.game.state.solvent, scene.game.state.rounds) == (1, 2, 1)
 
 
 def test_what_falls_to_the_bank_is_auctioned_at_once_free_of_its_mortgage():
@@ -218,15 +218,15 @@ def test_what_falls_to_the_bank_is_auctioned_at_once_free_of_its_mortgage():
     assert (scene.question.matter, scene.question.seat) == (Matter.BID, 1)
     players = scene.answer(*bids(9, 0, 0, 9)).players
     assert [(p.owns, p.mortgaged) for p in players] == [((), ()), ((6,), ()), ((5,), ())]
-    assert scene.game.decks[0].left == 16
+    assert scene.game.state.decks[0].left == 16
 
 
 def test_a_creditor_who_cannot_pay_the_interest_is_bankrupt_to_the_bank():
     deeds = [*LIGHT_BLUE, *ORANGE]
     debtor = {"cash": 0, "square": 35, "owns": deeds, "mortgaged": deeds}
     broke, rules = {"cash": 0, "owns": [39]}, {"mortgage_interest": 100}
-    assert Scene(debtor, broke, {}, **rules).roll((1, 3)).finish().game.winner == 2
-    assert Scene(debtor, broke, **rules).roll((1, 3)).finish().game.winner == 1
+    assert Scene(debtor, broke, {}, **rules).roll((1, 3)).finish().game.state.winner == 2
+    assert Scene(debtor, broke, **rules).roll((1, 3)).finish().game.state.winner == 1
 
 
 def test_paying_each_player_goes_in_turn_until_the_money_runs_out():
@@ -236,10 +236,10 @@ def test_paying_each_player_goes_in_turn_until_the_money_runs_out():
 
 def test_a_card_can_bankrupt_another_player():
     scene = Scene({"square": 14}, {"cash": 20}).stack("community_chest", "Grand Opera").roll((1, 2))
-    assert (scene.game.winner, scene.cash) == (0, [1520, 0])
+    assert (scene.game.state.winner, scene.cash) == (0, [1520, 0])
 
 
 def test_a_round_limit_is_won_on_wealth():
     scene = Scene({}, {"cash": 1401, "owns": [5]}, round_limit=1)
     assert not scene.manage().finish().match.over
-    assert (scene.manage().finish().game.winner, scene.match.wealth()) == (1, [1500, 1501])
+    assert (scene.manage().finish().game.state.winner, scene.match.wealth()) == (1, [1500, 1501])

@@ -13,14 +13,14 @@ JAILED = {"in_jail": True}
 def test_doubles_roll_again_and_the_third_goes_to_jail_without_moving():
     scene = Scene({"square": 14}).roll((3, 3), (6, 6), (5, 5)).finish()
     assert (scene.players[0].in_jail, scene.players[0].square, scene.cash[0]) == (True, 10, 1500)
-    assert scene.game.landings.sum() == 3
+    assert scene.game.state.landings.sum() == 3
 
 
 def test_without_a_jail_the_third_double_moves_and_ends_the_turn():
     squares = [{"name": "Go", "kind": "go"}, *[{"name": "Rest", "kind": "free_parking"}] * 19]
     scene = Scene({}, edition=monopoly.Edition(squares=squares))
     scene.roll((1, 1), (2, 2), (3, 3), (1, 2)).finish()
-    assert (scene.players[0].square, scene.game.landings.sum()) == (12, 3)
+    assert (scene.players[0].square, scene.game.state.landings.sum()) == (12, 3)
 
 
 def test_cornell_rolls_once_a_turn():
@@ -127,7 +127,7 @@ def test_income_tax(player, rules, tax):
 def test_the_jackpot_gathers_taxes_and_starts_again():
     scene = Scene({}, {"square": 15}, free_parking_jackpot=True, jackpot_minimum=500)
     scene.roll((1, 3)).finish().roll((2, 3))
-    assert (scene.cash, scene.game.jackpot) == ([1350, 2150], 500)
+    assert (scene.cash, scene.game.state.jackpot) == ([1350, 2150], 500)
     assert Scene({"square": 15}).roll((2, 3)).cash[0] == 1500
 
 
@@ -156,7 +156,7 @@ def test_repairs_and_paying_each_player():
 
 
 def pile(scene):
-    deck = scene.game.decks[0]
+    deck = scene.game.state.decks[0]
     return deck.order[deck.top : deck.top + deck.left].tolist()
 
 

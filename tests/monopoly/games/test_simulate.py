@@ -113,7 +113,7 @@ def test_play_stops_at_stage_two_and_goes_on_from_there():
     match.play(outcomes.rounds[game] - 1)
     assert not match.in_stage_two(5000)
     match.play(stop_cash=5000)
-    assert (match.game.rounds, match.in_stage_two(5000)) == (outcomes.rounds[game], True)
+    assert (match.game.state.rounds, match.in_stage_two(5000)) == (outcomes.rounds[game], True)
     path = match.copy().wealth_path(4, stride=60)
     for step in range(4):
         match.play(outcomes.rounds[game] + 60 * step)
@@ -135,8 +135,8 @@ def test_shuffles_and_deals_are_fair():
     tops, dealt = Counter(), Counter()
     for game in range(2000):
         match.reset(1, game)
-        tops[match.game.decks[0].order[0]] += 1
-        dealt.update(np.flatnonzero(match.game.deeds["owner"][:28] == 3))
+        tops[match.game.state.decks[0].order[0]] += 1
+        dealt.update(np.flatnonzero(match.facts.deeds().owner == 3))
     assert (len(tops), len(dealt), dealt.total()) == (16, 28, 6000)
     assert min(stats.chisquare(list(seen.values())).pvalue for seen in (tops, dealt)) > 0.001
 
@@ -149,7 +149,7 @@ def test_skipping_quiet_turns_changes_no_decision(name):
         asked = skipping.copy()
         skipping.play(turns=240)
         for turn in range(240):
-            asked.game.players["review_cash"] = 0
+            asked._players["memories"]["review_cash"] = 0
             asked.play(turns=turn + 1)
         assert asked.position() == skipping.position()
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dicewalk.monopoly._endless import defaults
 from dicewalk.monopoly._endless.brownian import Fit, Lengths, fit
-from dicewalk.monopoly._endless.freezing import Freezer, deed_records
+from dicewalk.monopoly._endless.freezing import Freezer
 from dicewalk.monopoly._endless.frozen import FrozenBoard, Scores
 from dicewalk.monopoly._endless.tallies import ESTIMATORS, ON_THE_CHAIN, Stopwatch, sums
 from dicewalk.monopoly.engine.codes import NONE
@@ -84,12 +84,12 @@ class ScoredGames:
         with self._watch.timing(*ESTIMATORS):
             match.reset(seed, number)
             match.play(plan.patience, stop_cash=plan.threshold)
-        reached = int(match.game.rounds)
+        reached = match.facts.rounds
         if plan.two_stage:
             self._estimate(place, np.random.default_rng([number, seed]))
         with self._watch.timing("direct"):
             match.play(plan.lengths.rounds)
-        ends = [int(match.game.rounds)] if match.over else []
+        ends = [match.facts.rounds] if match.over else []
         if len(self._rows["wealth_paths"]) < SAMPLES["wealth_paths"]:
             match.reset(seed, number)
             self._rows["wealth_paths"].append(match.wealth_path(PATH_ROWS, PATH_STRIDE))
@@ -123,11 +123,10 @@ class ScoredGames:
     def _continue(self) -> tuple[Fit, bool]:
         """Fit a path that the engine plays on, and say whether the board changed along it."""
         twin, lengths = self._match.copy(), self._plan.lengths
-        for seat in range(2):
-            twin.game.players[seat].cash += _CREDIT
+        twin.lend(_CREDIT)
         path = twin.wealth_path(lengths.batches + 1, lengths.batch_size) - _CREDIT
-        before, after = deed_records(self._match), deed_records(twin)
-        changed = any((before[key] != after[key]).any() for key in ("owner", "rent"))
+        before, after = self._match.facts.deeds(), twin.facts.deeds()
+        changed = bool((before.owner != after.owner).any() or (before.rent != after.rent).any())
         return fit(path.astype(np.float64), lengths.batch_size), changed
 
     def _score(self, name: str, place: int, ending: Scores) -> None:

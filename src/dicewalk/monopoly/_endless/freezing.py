@@ -1,20 +1,17 @@
 """Reads a game in the engine as a frozen board."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly._endless.assumptions import against_a_chain, against_two_stages
 from dicewalk.monopoly._endless.frozen import FrozenBoard, WealthWalk
 from dicewalk.monopoly._endless.kernels.transform import Floats, Token
 from dicewalk.monopoly._endless.moves import Moves
-from dicewalk.monopoly.bot.valuation import threat
-from dicewalk.monopoly.engine.codes import HOTEL
 from dicewalk.monopoly.exact.movement import Movement
+from dicewalk.monopoly.match.facts import Deeds
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.limits import HOTEL
 
 
 class Freezer:
@@ -34,7 +31,7 @@ class Freezer:
         return Moves.explore(self._movements[jail_turns], start)
 
     def freeze(self, match: Match) -> FrozenBoard:
-        deeds = deed_records(match)
+        deeds = match.facts.deeds()
         priced = [self._token(match, deeds, player) for player in range(2)]
         tokens = (priced[0][0], priced[1][0])
         drifts = priced[0][1] + priced[1][1]
@@ -42,17 +39,16 @@ class Freezer:
         one, two = (
             WealthWalk(tokens, wealths, player, float(drifts[player])) for player in range(2)
         )
-        hotel_owners = deeds["owner"][deeds["level"] == HOTEL].tolist()
+        hotel_owners = deeds.owner[deeds.level == HOTEL].tolist()
         return FrozenBoard((one, two), tuple(map(hotel_owners.count, self.seats)))
 
-    def _token(self, match: Match, deeds: NDArray[Any], player: int) -> tuple[Token, Floats]:
+    def _token(self, match: Match, deeds: Deeds, player: int) -> tuple[Token, Floats]:
         """A player's token, and what its turn brings each player on average."""
         moves, start = self._moves(match, self.seats[player])
         rents, charging = np.zeros((2, self._setup.board.size))
-        rents[deeds["square"]] = deeds["rent"]
-        mortgaged = deeds["bit"] & match.game.mortgaged != 0
-        charging[deeds["square"]] = (deeds["owner"] == self.seats[1 - player]) & ~mortgaged
-        levels = deeds["level"][deeds["owner"] == self.seats[player]].tolist()
+        rents[deeds.square] = deeds.rent
+        charging[deeds.square] = (deeds.owner == self.seats[1 - player]) & ~deeds.mortgaged
+        levels = deeds.level[deeds.owner == self.seats[player]].tolist()
         hotels = levels.count(HOTEL)
         gains = moves.gains(rents, charging, sum(levels) - HOTEL * hotels, hotels)
         gains = gains[:, ::-1].copy() if player else gains
@@ -63,19 +59,14 @@ class Freezer:
 
     def _moves(self, match: Match, seat: int) -> tuple[Moves, int]:
         """How the seat's token moves under its strategy, and the number of its state."""
-        player, strategy = match.game.players[seat], self._setup.strategies[seat]
+        player, strategy = match.facts.seat(seat), self._setup.strategies[seat]
         turns = strategy.jail_turns_early
-        if turns != strategy.jail_turns_late and threat(match.game, player) >= strategy.danger_rent:
+        if turns != strategy.jail_turns_late and match.facts.threat(seat) >= strategy.danger_rent:
             turns = strategy.jail_turns_late
-        state = int(player.square)
-        if player.jailed:
+        state = player.square
+        if player.in_jail:
             state = self._movements[turns].jail_states[min(player.jail_tries, turns - 1)]
         moves = self._from_go[turns]
         if state not in moves.numbers:
             moves = self._explore(turns, state)
         return moves, moves.numbers[state]
-
-
-def deed_records(match: Match) -> NDArray[Any]:
-    """The engine's `Deed` records, as a view."""
-    return np.asarray(match.game.deeds)[: len(match.setup.board.deeds)]

@@ -179,7 +179,7 @@ class RuinJob(TimedJob[Ruin]):
         )
 
     def _notes(self, capped: int) -> Iterator[str]:
-        if self._match.game.unsold:
+        if (self._match.facts.deeds().owner < 0).any():
             yield "Some deeds have no owner. On a frozen board they stay unsold."
         for seat, walk in zip(self._freezer.seats, self._board.walks, strict=True):
             if walk.theta == 0:

@@ -2,46 +2,51 @@
 
 from dicewalk.monopoly.bot.dealing import accepts
 from dicewalk.monopoly.bot.managing import answer, bid_for_building, manage, raise_cash
+from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, deed_value, reserve, threat
-from dicewalk.monopoly.engine.codes import JAIL_TRIES, NONE, Action, Matter
+from dicewalk.monopoly.engine.codes import NONE, Action, Matter
 from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jail import jail_cards
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import current
-from dicewalk.monopoly.engine.state import Deed, Game, Player
+from dicewalk.monopoly.engine.state import Game
+from dicewalk.monopoly.engine.tables import Deed
+from dicewalk.monopoly.model.limits import JAIL_TRIES
 
 
 @rule
-def _spendable(game: Game, player: Player, price: int) -> int:
+def _spendable(game: Game, bot: Bot, price: int) -> int:
     """As much of a deed's price as the player can find."""
-    tactics = game.tactics[player.seat]
+    player = bot.player
+    tactics = bot.tactics
     budget = player.cash
     if tactics.buy_reserve:
-        budget -= int(tactics.buy_reserve * reserve(game, player))
+        budget -= int(tactics.buy_reserve * reserve(game, player, bot.tactics))
     if tactics.mortgage_to_buy and budget < price:
         budget += credit(game, player)
     return min(budget, price)
 
 
 @rule
-def _buys(game: Game, player: Player, deed: Deed) -> bool:
-    if _spendable(game, player, deed.price) < deed.price:
+def _buys(game: Game, bot: Bot, deed: Deed) -> bool:
+    if _spendable(game, bot, deed.price) < deed.price:
         return False
-    if game.tactics[player.seat].deed_values[deed.number] >= deed.price:
+    if bot.tactics.deed_values[deed.number] >= deed.price:
         return True
-    return deed_value(game, player, deed) >= deed.price
+    return deed_value(game, bot, deed) >= deed.price
 
 
 @rule
-def _bid(game: Game, player: Player, deed: Deed) -> None:
-    share = game.tactics[player.seat].bid
-    limit = _spendable(game, player, int(share * deed_value(game, player, deed))) if share else 0
-    answer(game, Action.BID if limit > 0 else Action.PASS, deed.number, limit)
+def _bid(game: Game, bot: Bot, deed: Deed) -> None:
+    share = bot.tactics.bid
+    limit = _spendable(game, bot, int(share * deed_value(game, bot, deed))) if share else 0
+    answer(bot.choice, Action.BID if limit > 0 else Action.PASS, deed.number, limit)
 
 
 @rule
-def _way_out_of_jail(game: Game, player: Player) -> Action:
-    tactics = game.tactics[player.seat]
+def _way_out_of_jail(game: Game, bot: Bot) -> Action:
+    player = bot.player
+    tactics = bot.tactics
     turns = tactics.jail_turns_early
     if turns != tactics.jail_turns_late and threat(game, player) >= tactics.danger_rent:
         turns = tactics.jail_turns_late
@@ -54,39 +59,40 @@ def _way_out_of_jail(game: Game, player: Player) -> Action:
 
 
 @rule
-def _lifts_at_once(game: Game, player: Player, deed: Deed) -> bool:
+def _lifts_at_once(game: Game, bot: Bot, deed: Deed) -> bool:
     """Lifting now saves a second round of interest, unless the cash is wanted for building."""
-    useful = not player.sets or player.sets & game.groups[deed.group].bit != 0
-    if not (useful or game.tactics[player.seat].lift_first):
+    player = bot.player
+    useful = not player.sets or player.sets & game.tables.groups[deed.group].bit != 0
+    if not (useful or bot.tactics.lift_first):
         return False
-    return player.cash - lifting_cost(deed) >= reserve(game, player)
+    return player.cash - lifting_cost(deed) >= reserve(game, player, bot.tactics)
 
 
 @rule
-def _if_so(game: Game, agreed: bool, action: Action) -> None:
-    answer(game, action if agreed else Action.PASS, NONE, 0)
+def _if_so(bot: Bot, agreed: bool, action: Action) -> None:
+    answer(bot.choice, action if agreed else Action.PASS, NONE, 0)
 
 
 @rule
-def choose(game: Game) -> None:
-    """Set `game.choice` to the answer that the seat's strategy gives to the question at hand."""
+def choose(game: Game, bot: Bot) -> None:
+    """Set `bot.choice` to the answer that the seat's strategy gives to the question at hand."""
     question = current(game)
-    player, deed = game.players[question.seat], game.deeds[max(question.deed, 0)]
+    deed = game.tables.deeds[max(question.deed, 0)]
     if question.matter == Matter.MANAGE:
-        manage(game, player)
+        manage(game, bot)
     elif question.matter == Matter.DEBT:
-        raise_cash(game, player)
+        raise_cash(game, bot)
     elif question.matter == Matter.JAIL:
-        answer(game, _way_out_of_jail(game, player), NONE, 0)
+        answer(bot.choice, _way_out_of_jail(game, bot), NONE, 0)
     elif question.matter == Matter.BUY:
-        _if_so(game, _buys(game, player, deed), Action.ACCEPT)
+        _if_so(bot, _buys(game, bot, deed), Action.ACCEPT)
     elif question.matter == Matter.BID:
-        _bid(game, player, deed)
+        _bid(game, bot, deed)
     elif question.matter == Matter.BID_BUILDING:
-        bid_for_building(game, player, deed)
+        bid_for_building(game, bot, deed)
     elif question.matter == Matter.MORTGAGED_DEED:
-        _if_so(game, _lifts_at_once(game, player, deed), Action.LIFT)
+        _if_so(bot, _lifts_at_once(game, bot, deed), Action.LIFT)
     elif question.matter == Matter.OFFER:
-        _if_so(game, accepts(game, player, game.players[question.other]), Action.ACCEPT)
+        _if_so(bot, accepts(game, bot, game.state.players[question.other]), Action.ACCEPT)
     else:
-        _if_so(game, game.tactics[player.seat].take_chance, Action.ACCEPT)
+        _if_so(bot, bot.tactics.take_chance, Action.ACCEPT)

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from dicewalk.monopoly.engine.codes import HOTEL
-from dicewalk.monopoly.engine.state import Tactics
+from dicewalk.core.records import blank
+from dicewalk.monopoly.bot.records import Tactics
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.model.entries import Square
+from dicewalk.monopoly.model.limits import HOTEL
 from dicewalk.monopoly.model.strategy import Strategy
 
 _TELLING_LEVEL = 3  # Rents leap at three houses, so sets are judged there.
 
 
-def write_tactics(tactics: Tactics, strategy: Strategy, board: Edition) -> None:
+def tactics_of(strategy: Strategy, board: Edition) -> Tactics:
+    tactics: Tactics = blank(Tactics)[0]
     for key in Strategy.model_fields.keys() & Tactics.__annotations__.keys():
         setattr(tactics, key, getattr(strategy, key))
     # Lifting first would undo each mortgage that is taken out to build.
@@ -31,6 +33,7 @@ def write_tactics(tactics: Tactics, strategy: Strategy, board: Edition) -> None:
     tactics.deed_values[: len(values)] = values
     for rank, deed in enumerate(sorted(range(len(ranks)), key=ranks.__getitem__)):
         tactics.mortgage_ranks[deed] = rank
+    return tactics
 
 
 def _rent(deed: Square, step: int, pips: float) -> float:

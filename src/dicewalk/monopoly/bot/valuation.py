@@ -1,40 +1,41 @@
 """What a built-in player thinks deeds are worth, and how much cash it can spare."""
 
-from dicewalk.monopoly.engine.codes import MAX_PLAYERS
-from dicewalk.monopoly.engine.deeds import lifting_cost
+from dicewalk.monopoly.bot.records import Bot, Tactics
+from dicewalk.monopoly.engine.deeds import lifting_cost, owner_of
 from dicewalk.monopoly.engine.jit import count, lowest, rule
-from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
+from dicewalk.monopoly.engine.state import Game, PlayerState
+from dicewalk.monopoly.engine.tables import Deed, Group, Mask
+from dicewalk.monopoly.model.limits import MAX_PLAYERS
 
 
 @rule
-def threat(game: Game, player: Player) -> int:
+def threat(game: Game, player: PlayerState) -> int:
     """The highest rent that any opponent charges."""
     highest = 0
     for seat in range(MAX_PLAYERS):
-        highest = max(highest, game.top_rents[seat] * (seat != player.seat))
+        highest = max(highest, game.state.top_rents[seat] * (seat != player.seat))
     return highest
 
 
 @rule
-def reserve(game: Game, player: Player) -> int:
-    tactics = game.tactics[player.seat]
+def reserve(game: Game, player: PlayerState, tactics: Tactics) -> int:
     if not tactics.reserve_rent:
         return tactics.reserve
     return max(tactics.reserve, int(tactics.reserve_rent * threat(game, player)))
 
 
 @rule
-def loose_deeds(game: Game, player: Player) -> Mask:
+def loose_deeds(game: Game, player: PlayerState) -> Mask:
     """The deeds that could be mortgaged without stopping any building."""
-    return player.deeds & ~game.mortgaged & ~game.in_sets
+    return player.deeds & ~game.state.mortgaged & ~game.state.in_sets
 
 
 @rule
-def credit(game: Game, player: Player) -> int:
+def credit(game: Game, player: PlayerState) -> int:
     """What mortgaging the loose deeds would raise."""
     total, deeds = 0, loose_deeds(game, player)
     while deeds:
-        deed = game.deeds[lowest(deeds)]
+        deed = game.tables.deeds[lowest(deeds)]
         deeds ^= deed.bit
         total += deed.mortgage
     return total
@@ -51,12 +52,13 @@ def _progress(group: Group, before: Mask, after: Mask) -> float:
 
 
 @rule
-def deed_value(game: Game, player: Player, deed: Deed) -> int:
+def deed_value(game: Game, bot: Bot, deed: Deed) -> int:
     """What a deed from the bank is worth, for its own sake and to keep it from an opponent."""
-    tactics, group = game.tactics[player.seat], game.groups[deed.group]
+    player = bot.player
+    tactics, group = bot.tactics, game.tables.groups[deed.group]
     rival = 0
     for seat in range(game.rules.seats):
-        held = game.players[seat].deeds & group.deeds
+        held = game.state.players[seat].deeds & group.deeds
         if seat != player.seat and count(held) > count(rival):
             rival = held
     progress = _progress(group, player.deeds, player.deeds | deed.bit)
@@ -65,17 +67,18 @@ def deed_value(game: Game, player: Player, deed: Deed) -> int:
 
 
 @rule
-def trade_gain(game: Game, player: Player, partner: Player, swapped: Mask) -> int:
+def trade_gain(
+    game: Game, player: PlayerState, tactics: Tactics, partner: PlayerState, swapped: Mask
+) -> int:
     """What the player gains, before any cash, if these deeds change hands between the two."""
-    tactics = game.tactics[player.seat]
     gain, deeds, valued = 0, swapped, 0
     while deeds:
-        deed = game.deeds[lowest(deeds)]
-        group = game.groups[deed.group]
+        deed = game.tables.deeds[lowest(deeds)]
+        group = game.tables.groups[deed.group]
         deeds ^= deed.bit
         value = tactics.deed_values[deed.number]
-        value -= lifting_cost(deed) if game.mortgaged & deed.bit else 0
-        gain += -value if deed.owner == player.seat else value
+        value -= lifting_cost(deed) if game.state.mortgaged & deed.bit else 0
+        gain += -value if owner_of(game, deed) == player.seat else value
         if not valued & group.bit:
             valued |= group.bit
             progress = _progress(group, player.deeds, player.deeds ^ swapped)

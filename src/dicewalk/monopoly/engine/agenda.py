@@ -12,12 +12,12 @@ from dicewalk.monopoly.engine.state import Game, Item
 
 @rule
 def _is_out(game: Game, seat: int) -> bool:
-    return game.players[max(seat, 0)].bankrupt & (seat >= 0)
+    return game.state.players[max(seat, 0)].bankrupt & (seat >= 0)
 
 
 @rule
 def _settle_debt(game: Game, debt: Item) -> None:
-    debtor = game.players[debt.seat]
+    debtor = game.state.players[debt.seat]
     if debtor.cash >= debt.amount:
         pay(game, debt.event, debtor, debt.other, debt.square, debt.amount)
     else:
@@ -28,34 +28,36 @@ def _settle_debt(game: Game, debt: Item) -> None:
 def _is_question(game: Game, item: Item) -> bool:
     if item.matter != Matter.DEBT:
         return item.matter < Matter.DEBT
-    debtor = game.players[item.seat]
+    debtor = game.state.players[item.seat]
     return debtor.cash < item.amount <= wealth(debtor)
 
 
 @rule
 def _single_out(game: Game, item: Item) -> None:
     """Split a matter about several deeds, so that the first of them comes up alone."""
-    deed = game.deeds[lowest(item.deeds)]
+    state = game.state
+    deed = game.tables.deeds[lowest(item.deeds)]
     item.deeds ^= deed.bit
     if item.deeds:
-        game.agenda[game.pending] = item
-        game.pending += 1
+        state.agenda[state.pending] = item
+        state.pending += 1
     current(game).deed, current(game).deeds = deed.number, 0
 
 
 @rule
 def work_through_agenda(game: Game) -> bool:
     """Settle matters until none is left, or return True at one that a player must decide."""
-    while game.pending:
+    state = game.state
+    while state.pending:
         item = current(game)
         if _is_out(game, item.seat) | _is_out(game, item.other):
-            game.pending -= 1
+            state.pending -= 1
         elif item.deeds:
             _single_out(game, item)
         elif _is_question(game, item):
             return True
         else:
-            game.pending -= 1
+            state.pending -= 1
             _settle(game, item)
     return False
 
@@ -63,12 +65,12 @@ def work_through_agenda(game: Game) -> bool:
 @rule
 def _settle(game: Game, item: Item) -> None:
     if item.matter == Matter.DELIVER:
-        set_owner(game, game.deeds[item.deed], item.seat)
+        set_owner(game, game.tables.deeds[item.deed], game.state.players[item.seat].seat)
     elif item.matter == Matter.DEBT:
         _settle_debt(game, item)
     elif item.matter == Matter.AUCTION:
-        open_auction(game, game.deeds[item.deed])
+        open_auction(game, game.tables.deeds[item.deed])
     elif item.matter == Matter.HAMMER:
-        close_auction(game, game.deeds[item.deed])
+        close_auction(game, game.tables.deeds[item.deed])
     else:
         close_building_auction(game)

@@ -4,7 +4,8 @@ from dicewalk.monopoly.engine.codes import NONE, Event, Matter
 from dicewalk.monopoly.engine.deeds import sell_deed
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import log, put_on_agenda, seat_before
-from dicewalk.monopoly.engine.state import Deed, Game, Mask, Player
+from dicewalk.monopoly.engine.state import Game, PlayerState
+from dicewalk.monopoly.engine.tables import Deed, Mask
 
 EVERYONE = -1
 
@@ -18,8 +19,9 @@ def auction_deeds(game: Game, deeds: Mask) -> None:
 @rule
 def call_for_bids(game: Game, question: Matter, bidders: Mask, deed: Deed) -> None:
     """Ask the bidders in turn, starting with the player whose turn it is."""
-    game.auction.leader, game.auction.limit, game.auction.price = NONE, 0, 0
-    seat = game.seat
+    state = game.state
+    state.auction.leader, state.auction.limit, state.auction.price = NONE, 0, 0
+    seat = state.seat
     for _ in range(game.rules.seats):
         seat = seat_before(game, seat)
         if bidders >> seat & 1:
@@ -33,9 +35,9 @@ def open_auction(game: Game, deed: Deed) -> None:
 
 
 @rule
-def bid(game: Game, event: Event, player: Player, deed: Deed, limit: int) -> None:
+def bid(game: Game, event: Event, player: PlayerState, deed: Deed, limit: int) -> None:
     """The leader pays one more than the runner-up's limit. A tie goes to whoever bid first."""
-    auction = game.auction
+    auction = game.state.auction
     log(game, event, player.seat, NONE, deed.square, limit)
     if auction.leader == NONE or limit > auction.limit:
         auction.price = auction.limit + 1
@@ -46,7 +48,10 @@ def bid(game: Game, event: Event, player: Player, deed: Deed, limit: int) -> Non
 
 @rule
 def close_auction(game: Game, deed: Deed) -> None:
-    if game.auction.leader == NONE:
+    state = game.state
+    if state.auction.leader == NONE:
         log(game, Event.UNSOLD, NONE, NONE, deed.square, 0)
     else:
-        sell_deed(game, Event.AUCTION, game.players[game.auction.leader], deed, game.auction.price)
+        sell_deed(
+            game, Event.AUCTION, state.players[state.auction.leader], deed, state.auction.price
+        )

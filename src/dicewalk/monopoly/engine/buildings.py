@@ -1,37 +1,39 @@
 """Houses and hotels: building and selling evenly, and the bank's limited stock."""
 
 from dicewalk.monopoly.engine.auctions import bid, call_for_bids
-from dicewalk.monopoly.engine.codes import BANK, HOTEL, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.deeds import houses_at, set_level
+from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Matter, Refusal
+from dicewalk.monopoly.engine.deeds import houses_at, level_of, set_level, status
 from dicewalk.monopoly.engine.jit import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import collect, note, pay, put_on_agenda
-from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
+from dicewalk.monopoly.engine.state import Game, PlayerState
+from dicewalk.monopoly.engine.tables import Deed, Group, Mask
+from dicewalk.monopoly.model.limits import HOTEL
 
 
 @rule
-def hotel_is_next(deed: Deed) -> bool:
-    return deed.level == HOTEL - 1
+def hotel_is_next(game: Game, deed: Deed) -> bool:
+    return level_of(game, deed) == HOTEL - 1
 
 
 @rule
 def stock(game: Game, hotels: bool) -> int:
-    return game.hotels if hotels else game.houses
+    return game.state.hotels if hotels else game.state.houses
 
 
 @rule
-def why_not_build(game: Game, player: Player, deed: Deed) -> Refusal:
-    group = game.groups[deed.group]
+def why_not_build(game: Game, player: PlayerState, deed: Deed) -> Refusal:
+    group = game.tables.groups[deed.group]
     if not group.buildable:
         return Refusal.NOT_A_STREET
-    if group.holder != player.seat:
+    if status(game, group).holder != player.seat:
         return Refusal.SET_INCOMPLETE
-    if game.mortgaged & group.deeds:
+    if game.state.mortgaged & group.deeds:
         return Refusal.SET_MORTGAGED
-    if deed.level == HOTEL:
+    if level_of(game, deed) == HOTEL:
         return Refusal.ALREADY_A_HOTEL
-    if deed.level > group.low:
+    if level_of(game, deed) > status(game, group).low:
         return Refusal.UNEVEN
-    if not stock(game, hotel_is_next(deed)):
+    if not stock(game, hotel_is_next(game, deed)):
         return Refusal.BANK_HAS_NONE
     return Refusal.CANNOT_AFFORD if player.cash < deed.house_cost else Refusal.NONE
 
@@ -39,49 +41,52 @@ def why_not_build(game: Game, player: Player, deed: Deed) -> Refusal:
 @rule
 def takes_next(game: Game, group: Group, hotels: bool) -> bool:
     """Whether a whole set is ready for a hotel, or if not `hotels`, for a house."""
-    ready = group.low == HOTEL - 1 if hotels else group.low < HOTEL - 1
-    return ready and not game.mortgaged & group.deeds
+    low = status(game, group).low
+    ready = low == HOTEL - 1 if hotels else low < HOTEL - 1
+    return ready and not game.state.mortgaged & group.deeds
 
 
 @rule
-def _demand(game: Game, player: Player, hotels: bool) -> int:
+def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
     """How many houses, or hotels, the player has both the room and the cash for."""
     room, cheapest, sets = 0, player.cash + 1, player.sets
     while sets:
-        group = game.groups[lowest(sets)]
+        group = game.tables.groups[lowest(sets)]
         sets ^= group.bit
         if takes_next(game, group, hotels):
-            rows_after = (HOTEL if hotels else HOTEL - 1) - group.low - 1
-            room += group.row + rows_after * (group.end - group.first)
-            cheapest = min(cheapest, game.deeds[group.row_end].house_cost)
+            built = status(game, group)
+            rows_after = (HOTEL if hotels else HOTEL - 1) - built.low - 1
+            room += built.row + rows_after * (group.end - group.first)
+            cheapest = min(cheapest, game.tables.deeds[built.row_end].house_cost)
     return room if room * cheapest <= player.cash else player.cash // cheapest
 
 
 @rule
-def _rivals(game: Game, builder: Player, hotels: bool) -> Mask:
+def _rivals(game: Game, builder: PlayerState, hotels: bool) -> Mask:
     """The other players who could build, if between them all they could empty the bank."""
-    streets = count(game.in_sets)
+    state = game.state
+    streets = count(state.in_sets)
     if streets <= game.rules.hotels if hotels else streets * (HOTEL - 1) <= game.rules.houses:
         return 0  # There are enough to fill every set.
     rivals = demand = 0
     for seat in range(game.rules.seats):
-        if seat != builder.seat and game.players[seat].sets:
-            wanted = _demand(game, game.players[seat], hotels)
+        if seat != builder.seat and state.players[seat].sets:
+            wanted = _demand(game, state.players[seat], hotels)
             rivals |= int(wanted > 0) << seat
             demand += wanted
     return rivals if rivals and demand + _demand(game, builder, hotels) > stock(game, hotels) else 0
 
 
 @rule
-def _erect(game: Game, player: Player, deed: Deed, price: int) -> None:
+def _erect(game: Game, player: PlayerState, deed: Deed, price: int) -> None:
     pay(game, Event.BUILD, player, BANK, deed.square, price)
-    set_level(game, deed, deed.level + 1)
+    set_level(game, deed, level_of(game, deed) + 1)
 
 
 @rule
-def build(game: Game, player: Player, deed: Deed) -> None:
+def build(game: Game, player: PlayerState, deed: Deed) -> None:
     """Buy the next building. A scarce one is auctioned, and the builder opens at its cost."""
-    rivals = _rivals(game, player, hotel_is_next(deed)) if game.rules.auctions else 0
+    rivals = _rivals(game, player, hotel_is_next(game, deed)) if game.rules.auctions else 0
     if not rivals:
         _erect(game, player, deed, deed.house_cost)
         return
@@ -92,61 +97,65 @@ def build(game: Game, player: Player, deed: Deed) -> None:
 
 
 @rule
-def why_not_bid_for_building(game: Game, player: Player, deed: Deed, wanted: Deed) -> Refusal:
-    refusal = why_not_build(game, player, deed)
-    if refusal != Refusal.NONE:
-        return refusal
-    if hotel_is_next(deed) != hotel_is_next(wanted):
+def why_not_bid_for_building(
+    game: Game, player: PlayerState, deed: Deed, wanted: Deed, amount: int
+) -> Refusal:
+    if hotel_is_next(game, deed) != hotel_is_next(game, wanted):
         return Refusal.WRONG_BUILDING
-    if game.choice.amount < deed.house_cost:
+    if amount < deed.house_cost:
         return Refusal.BID_TOO_LOW
-    return Refusal.CANNOT_AFFORD if game.choice.amount > player.cash else Refusal.NONE
+    return Refusal.CANNOT_AFFORD if amount > player.cash else Refusal.NONE
 
 
 @rule
-def bid_for_building(game: Game, player: Player, deed: Deed, limit: int) -> None:
-    if game.auction.leader == player.seat:  # The builder does not bid against the opening.
-        game.auction.leader, game.auction.limit = NONE, 0
+def bid_for_building(game: Game, player: PlayerState, deed: Deed, limit: int) -> None:
+    state = game.state
+    if state.auction.leader == player.seat:  # The builder does not bid against the opening.
+        state.auction.leader, state.auction.limit = NONE, 0
     bid(game, Event.BID_BUILDING, player, deed, limit)
 
 
 @rule
 def close_building_auction(game: Game) -> None:
-    auction = game.auction
-    deed = game.deeds[auction.deed]
+    auction = game.state.auction
+    deed = game.tables.deeds[auction.deed]
     price = min(max(auction.price, deed.house_cost), auction.limit)
-    _erect(game, game.players[auction.leader], deed, price)
+    _erect(game, game.state.players[auction.leader], deed, price)
 
 
 @rule
 def why_not_sell(game: Game, deed: Deed) -> Refusal:
-    if not deed.level:
+    if not level_of(game, deed):
         return Refusal.NOTHING_BUILT
-    return Refusal.UNEVEN if deed.level < game.groups[deed.group].high else Refusal.NONE
+    return (
+        Refusal.UNEVEN
+        if level_of(game, deed) < game.state.groups[deed.group].high
+        else Refusal.NONE
+    )
 
 
 @rule
-def sell_down_to(game: Game, player: Player, deed: Deed, level: int) -> None:
-    for _ in range(deed.level - level):
+def sell_down_to(game: Game, player: PlayerState, deed: Deed, level: int) -> None:
+    for _ in range(level_of(game, deed) - level):
         collect(game, Event.SELL, player, deed.square, deed.house_cost // 2)
     set_level(game, deed, level)
 
 
 @rule
-def sell_building(game: Game, player: Player, deed: Deed) -> None:
-    if deed.level == HOTEL and game.houses < HOTEL - 1:
-        _sell_in_shortage(game, player, game.groups[deed.group])
+def sell_building(game: Game, player: PlayerState, deed: Deed) -> None:
+    if level_of(game, deed) == HOTEL and game.state.houses < HOTEL - 1:
+        _sell_in_shortage(game, player, game.tables.groups[deed.group])
     else:
-        sell_down_to(game, player, deed, deed.level - 1)
+        sell_down_to(game, player, deed, level_of(game, deed) - 1)
 
 
 @rule
-def _sell_in_shortage(game: Game, player: Player, group: Group) -> None:
+def _sell_in_shortage(game: Game, player: PlayerState, group: Group) -> None:
     """With too few houses to break a hotel, the whole set goes down to the houses there are."""
-    houses = game.houses
+    houses = game.state.houses
     for number in range(group.first, group.end):
-        houses += houses_at(game.deeds[number].level)
+        houses += houses_at(level_of(game, game.tables.deeds[number]))
     for number in range(group.first, group.end):
         level = houses // (group.end - number)
         houses -= level
-        sell_down_to(game, player, game.deeds[number], level)
+        sell_down_to(game, player, game.tables.deeds[number], level)

@@ -1,18 +1,16 @@
 """Chance and Community Chest."""
 
-from dicewalk.monopoly.engine.codes import HOTEL, NONE, Effect, Event, Matter, Phase
+import numpy as np
+
+from dicewalk.monopoly.engine.codes import NONE, Effect, Event, Matter, Phase
+from dicewalk.monopoly.engine.deeds import level_of
 from dicewalk.monopoly.engine.jail import go_to_jail, put_under
 from dicewalk.monopoly.engine.jit import lowest, rule
-from dicewalk.monopoly.engine.ledger import (
-    charge,
-    collect,
-    note,
-    owe,
-    put_on_agenda,
-    seat_before,
-)
+from dicewalk.monopoly.engine.ledger import charge, collect, note, owe, put_on_agenda, seat_before
 from dicewalk.monopoly.engine.rng import below
-from dicewalk.monopoly.engine.state import Card, Deck, Game, Player
+from dicewalk.monopoly.engine.state import Deck, Game, PlayerState
+from dicewalk.monopoly.engine.tables import CardRecord
+from dicewalk.monopoly.model.limits import HOTEL
 
 
 @rule
@@ -23,9 +21,9 @@ def shuffle(deck: Deck) -> None:
 
 
 @rule
-def move_to(game: Game, player: Player, square: int, salaries: int) -> None:
+def move_to(game: Game, player: PlayerState, square: int, salaries: int) -> None:
     player.square = square
-    game.phase = Phase.LAND
+    game.state.phase = Phase.LAND
     note(game, Event.MOVE, player, square)
     if game.rules.double_salary_on_go and square == 0:
         salaries += 1
@@ -36,39 +34,39 @@ def move_to(game: Game, player: Player, square: int, salaries: int) -> None:
 def _take(game: Game, deck: Deck) -> int:
     """The top card, which goes under the deck unless the player is to keep it."""
     if not game.rules.cycled_cards:
-        return deck.order[below(deck.luck, deck.left)]
-    number = deck.order[deck.top]
+        return int(np.int64(deck.order[below(deck.luck, deck.left)]))
+    number = int(np.int64(deck.order[deck.top]))
     deck.top = (deck.top + 1) % len(deck.order)
     deck.left -= 1
-    if game.cards[number].effect != Effect.JAIL_FREE or game.rules.jail_card_price:
+    if game.tables.cards[number].effect != Effect.JAIL_FREE or game.rules.jail_card_price:
         put_under(deck, number)
     return number
 
 
 @rule
-def _repairs(game: Game, player: Player, card: Card) -> int:
-    bill, streets = 0, player.deeds & game.built_on
+def _repairs(game: Game, player: PlayerState, card: CardRecord) -> int:
+    bill, streets = 0, player.deeds & game.state.built_on
     while streets:
-        deed = game.deeds[lowest(streets)]
+        deed = game.tables.deeds[lowest(streets)]
         streets ^= deed.bit
-        bill += card.hotel if deed.level == HOTEL else card.house * deed.level
+        bill += card.hotel if level_of(game, deed) == HOTEL else card.house * level_of(game, deed)
     return bill
 
 
 @rule
-def _settle_with_each(game: Game, player: Player, amount: int) -> None:
+def _settle_with_each(game: Game, player: PlayerState, amount: int) -> None:
     """One debt for each other player, to be settled in the order of play."""
     seat = seat_before(game, player.seat)
     while seat != player.seat:
         if amount > 0:
-            owe(game, Event.CARD_MONEY, game.players[seat], player.seat, NONE, amount)
+            owe(game, Event.CARD_MONEY, game.state.players[seat], player.seat, NONE, amount)
         else:
             owe(game, Event.CARD_MONEY, player, seat, NONE, -amount)
         seat = seat_before(game, seat)
 
 
 @rule
-def settle_with_bank(game: Game, player: Player, amount: int) -> None:
+def settle_with_bank(game: Game, player: PlayerState, amount: int) -> None:
     if amount > 0:
         collect(game, Event.CARD_MONEY, player, NONE, amount)
     elif amount < 0:
@@ -76,12 +74,13 @@ def settle_with_bank(game: Game, player: Player, amount: int) -> None:
 
 
 @rule
-def draw_card(game: Game, player: Player, deck: int) -> None:
-    if not game.decks[deck].left:  # It held only jail cards, and the players have them all.
+def draw_card(game: Game, player: PlayerState, deck: int) -> None:
+    state = game.state
+    if not state.decks[deck].left:  # It held only jail cards, and the players have them all.
         return
-    game.card = _take(game, game.decks[deck])
-    card = game.cards[game.card]
-    note(game, Event.CARD, player, game.card)
+    state.card = _take(game, state.decks[deck])
+    card = game.tables.cards[state.card]
+    note(game, Event.CARD, player, state.card)
     if card.effect == Effect.CASH:
         settle_with_bank(game, player, card.amount)
     elif card.effect == Effect.MOVE:

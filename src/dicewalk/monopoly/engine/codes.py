@@ -9,10 +9,6 @@ JACKPOT = -2
 NONE = -1
 """In place of a seat, deed, square or card: there is none."""
 NEVER = 2**62
-MAX_PLAYERS = 8
-HOTEL = 5
-JAIL_TRIES = 3
-DOUBLES_TO_JAIL = 3
 OFFERS_PER_TURN = 32
 CHANCE, CHEST = 0, 1
 
@@ -48,6 +44,7 @@ class Phase(IntEnum):
     MOVE = auto()
     LAND = auto()
     FINISH = auto()
+    BREAK = auto()
     PASS_DICE = auto()
     OVER = auto()
 
@@ -67,11 +64,9 @@ class Matter(IntEnum):
     FINE_OR_CHANCE = auto()
     """ACCEPT a Chance card, or PASS and pay `amount`."""
     MANAGE = auto()
-    """BUILD, SELL, MORTGAGE, LIFT or OFFER, as often as you like. PASS ends the turn, and with
-    an amount it also skips this question until you have that much cash, or a change
-    lets you build, lift a mortgage or trade for a set, or lowers the highest rent."""
+    """BUILD, SELL, MORTGAGE, LIFT or OFFER, as often as you like. PASS ends the turn."""
     OFFER = auto()
-    """ACCEPT the game's `offer` from `other`, or PASS."""
+    """ACCEPT the game's `offer` from `other`, PASS, or make a counter-OFFER."""
     MORTGAGED_DEED = auto()
     """You have received `deed`, mortgaged. LIFT it now, or PASS and pay the interest."""
     DEBT = auto()
@@ -123,6 +118,7 @@ class Refusal(IntEnum):
     PARTNER_CANNOT_AFFORD = auto()
     ONLY_CASH = auto()
     NO_MORE_OFFERS = auto()
+    NOT_THE_PROPOSER = auto()
 
 
 class Event(IntEnum):

@@ -3,121 +3,126 @@
 Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep every sum in step.
 """
 
-from dicewalk.monopoly.engine.codes import (
-    BANK,
-    HOTEL,
-    MAX_PLAYERS,
-    NEVER,
-    NONE,
-    Event,
-    Matter,
-    Refusal,
-)
+import numpy as np
+
+from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Matter, Refusal
 from dicewalk.monopoly.engine.jit import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
-from dicewalk.monopoly.engine.state import Deed, Game, Group, Mask, Player
+from dicewalk.monopoly.engine.state import Game, GroupState, PlayerState
+from dicewalk.monopoly.engine.tables import Deed, Group, Mask
+from dicewalk.monopoly.model.limits import HOTEL
 
 
 @rule
-def _rent(game: Game, deed: Deed, group: Group) -> int:
-    if game.mortgaged & deed.bit:
+def owner_of(game: Game, deed: Deed) -> int:
+    return int(np.int64(game.state.owners[deed.number]))
+
+
+@rule
+def level_of(game: Game, deed: Deed) -> int:
+    return int(np.int64(game.state.levels[deed.number]))
+
+
+@rule
+def status(game: Game, group: Group) -> GroupState:
+    return game.state.groups[group.number]
+
+
+@rule
+def usual_rent(game: Game, deed: Deed) -> int:
+    """What the deed charges, which for a utility is that of an average roll."""
+    return game.state.rents[deed.number] * deed.mean_pips
+
+
+@rule
+def _rent(game: Game, deed: Deed, owner: PlayerState) -> int:
+    group = game.tables.groups[deed.group]
+    if game.state.mortgaged & deed.bit:
         return 0
     if group.buildable:
-        step = deed.level + (group.holder != NONE)
+        step = level_of(game, deed) + (status(game, group).holder != NONE)
     else:
-        step = count(game.players[deed.owner].deeds & group.deeds) - 1
-    return game.rents[deed.rents_at + step]
+        step = count(owner.deeds & group.deeds) - 1
+    return game.tables.rents[deed.rents_at + step]
 
 
 @rule
-def _wake_savers(game: Game) -> None:
-    """Those who are saving up for something may now need less."""
-    for seat in range(MAX_PLAYERS):
-        player = game.players[seat]
-        player.review_cash *= player.review_cash > NEVER // 2
-
-
-@rule
-def _wake_builders(game: Game) -> None:
-    for seat in range(MAX_PLAYERS):
-        game.players[seat].review_cash *= not game.players[seat].sets
-
-
-@rule
-def _find_top_rent(game: Game, owner: Player) -> None:
-    top, deeds = 0, owner.deeds & ~game.mortgaged
+def _find_top_rent(game: Game, owner: PlayerState) -> None:
+    state = game.state
+    top, deeds = 0, owner.deeds & ~state.mortgaged
     while deeds:
-        deed = game.deeds[lowest(deeds)]
+        deed = game.tables.deeds[lowest(deeds)]
         deeds ^= deed.bit
-        top = max(top, deed.usual_rent)
-    if top < game.top_rents[owner.seat]:
-        _wake_savers(game)
-    game.top_rents[owner.seat] = top
+        top = max(top, usual_rent(game, deed))
+    state.rent_falls += top < state.top_rents[owner.seat]
+    state.top_rents[owner.seat] = top
 
 
 @rule
-def _reprice(game: Game, deed: Deed, owner: Player) -> None:
-    before, top = deed.usual_rent, game.top_rents[owner.seat]
-    deed.rent = _rent(game, deed, game.groups[deed.group])
-    deed.usual_rent = deed.rent * max(1, game.rules.mean_pips * deed.per_pip)
-    owner.review_cash *= not owner.sets | owner.deeds & game.mortgaged
-    if deed.usual_rent < before and before == top:
+def _reprice(game: Game, deed: Deed, owner: PlayerState) -> None:
+    state = game.state
+    before, top = usual_rent(game, deed), state.top_rents[owner.seat]
+    state.rents[deed.number] = _rent(game, deed, owner)
+    owner.openings += owner.sets | owner.deeds & state.mortgaged != 0
+    if usual_rent(game, deed) < before and before == top:
         _find_top_rent(game, owner)
     else:
-        game.top_rents[owner.seat] = max(top, deed.usual_rent)
+        state.top_rents[owner.seat] = max(top, usual_rent(game, deed))
 
 
 @rule
 def _is_shared(game: Game, group: Group) -> bool:
-    if not group.buildable or group.holder != NONE or game.unsold & group.deeds:
+    state = game.state
+    if not group.buildable or status(game, group).holder != NONE or state.unsold & group.deeds:
         return False
-    rest = group.deeds & ~game.players[game.deeds[group.first].owner].deeds
-    return not rest & ~game.players[game.deeds[lowest(rest)].owner].deeds
+    rest = group.deeds & ~state.players[state.owners[group.first]].deeds
+    return not rest & ~state.players[state.owners[lowest(rest)]].deeds
 
 
 @rule
 def _enter(game: Game, deed: Deed, sign: int) -> None:
     """Add a bare deed to its owner's books, or with a sign of -1 strike it out."""
-    if deed.owner == BANK:
-        game.unsold ^= deed.bit
+    state = game.state
+    if owner_of(game, deed) == BANK:
+        state.unsold ^= deed.bit
         return
-    owner = game.players[deed.owner]
+    owner = state.players[owner_of(game, deed)]
     owner.deeds ^= deed.bit
-    owner.sets &= ~game.groups[deed.group].bit
+    owner.sets &= ~game.tables.groups[deed.group].bit
     owner.invested += sign * deed.price
-    owner.assets += 0 if game.mortgaged & deed.bit else sign * deed.mortgage
-    if sign < 0 and deed.usual_rent == game.top_rents[owner.seat]:
+    owner.assets += 0 if state.mortgaged & deed.bit else sign * deed.mortgage
+    if sign < 0 and usual_rent(game, deed) == state.top_rents[owner.seat]:
         _find_top_rent(game, owner)
 
 
 @rule
 def set_owner(game: Game, deed: Deed, seat: int) -> None:
     """Give a deed of a bare set to a player, or to the bank, which cancels its mortgage."""
-    group = game.groups[deed.group]
+    state, group = game.state, game.tables.groups[deed.group]
+    held = status(game, group)
     _enter(game, deed, -1)
-    deed.owner, deed.rent, deed.usual_rent = seat, 0, 0
+    state.owners[deed.number], state.rents[deed.number] = seat, 0
     _enter(game, deed, 1)
-    group.holder = NONE
-    game.in_sets &= ~group.deeds
+    held.holder = NONE
+    state.in_sets &= ~group.deeds
     if seat == BANK:
-        game.mortgaged &= ~deed.bit
-    elif not group.deeds & ~game.players[seat].deeds:
-        group.holder = seat
-        game.players[seat].sets |= group.bit * group.buildable
-        game.in_sets |= group.deeds * group.buildable
-        if group.first_holder == NONE and not game.anyone_out:
-            group.first_holder = seat
-    game.shared &= ~group.bit
-    if _is_shared(game, group):
-        game.shared |= group.bit
-    owned = group.deeds & ~game.unsold
+        state.mortgaged &= ~deed.bit
+    elif not group.deeds & ~state.players[seat].deeds:
+        held.holder = seat
+        state.players[seat].sets |= group.bit * group.buildable
+        state.in_sets |= group.deeds * group.buildable
+        if held.first_holder == NONE and not state.anyone_out:
+            held.first_holder = seat
+    split = _is_shared(game, group)
+    state.shared = state.shared & ~group.bit | group.bit * split
+    owned = group.deeds & ~state.unsold
     while owned:
-        neighbour = game.deeds[lowest(owned)]
+        neighbour = game.tables.deeds[lowest(owned)]
         owned ^= neighbour.bit
-        owner = game.players[neighbour.owner]
+        owner = state.players[owner_of(game, neighbour)]
         _reprice(game, neighbour, owner)
-        if game.shared & group.bit:
-            owner.review_cash, owner.deal_cash = 0, -NEVER
+        owner.openings += split
+        owner.new_splits += split
 
 
 @rule
@@ -125,39 +130,43 @@ def survey(game: Game, group: Group) -> None:
     """Note how far the set is built, and which of its streets come next."""
     low, high, row, row_cost, row_end = HOTEL, 0, 0, 0, 0
     for number in range(group.first, group.end):
-        deed = game.deeds[number]
-        same, lowest_yet = deed.level >= low, deed.level <= low
+        deed = game.tables.deeds[number]
+        level = level_of(game, deed)
+        same, lowest_yet = level >= low, level <= low
         row = row * same + lowest_yet
         row_cost = row_cost * same + deed.house_cost * lowest_yet
         row_end = max(row_end, number * lowest_yet)
-        low, high = min(low, deed.level), max(high, deed.level)
-    group.low, group.high = low, high
-    group.row, group.row_cost, group.row_end = row, row_cost, row_end
+        low, high = min(low, level), max(high, level)
+    built = status(game, group)
+    built.low, built.high = low, high
+    built.row, built.row_cost, built.row_end = row, row_cost, row_end
 
 
 @rule
 def set_level(game: Game, deed: Deed, level: int) -> None:
     """Put 0 to 4 houses or a hotel on a street, in place of what stands there."""
-    owner, group = game.players[deed.owner], game.groups[deed.group]
-    returned = level < deed.level or level == HOTEL
-    if returned and min(game.houses, game.hotels) < game.rules.largest_set:
-        _wake_builders(game)
-    game.houses += houses_at(deed.level) - houses_at(level)
-    game.hotels += int(deed.level == HOTEL) - int(level == HOTEL)
-    owner.invested += (level - deed.level) * deed.house_cost
-    owner.assets += (level - deed.level) * (deed.house_cost // 2)
-    deed.level = level
+    state, before = game.state, level_of(game, deed)
+    owner, group = state.players[owner_of(game, deed)], game.tables.groups[deed.group]
+    returned = level < before or level == HOTEL
+    if returned and min(state.houses, state.hotels) < game.rules.largest_set:
+        for seat in range(game.rules.seats):  # They may have been waiting for these buildings.
+            state.players[seat].openings += state.players[seat].sets != 0
+    state.houses += houses_at(before) - houses_at(level)
+    state.hotels += int(before == HOTEL) - int(level == HOTEL)
+    owner.invested += (level - before) * deed.house_cost
+    owner.assets += (level - before) * (deed.house_cost // 2)
+    state.levels[deed.number] = level
     survey(game, group)
-    game.built_on = game.built_on | group.deeds if group.high else game.built_on & ~group.deeds
+    state.built_on = state.built_on & ~group.deeds | group.deeds * (status(game, group).high > 0)
     _reprice(game, deed, owner)
 
 
 @rule
 def toggle_mortgage(game: Game, deed: Deed) -> None:
-    game.mortgaged ^= deed.bit
-    sign = -1 if game.mortgaged & deed.bit else 1
-    game.players[deed.owner].assets += sign * deed.mortgage
-    _reprice(game, deed, game.players[deed.owner])
+    state, owner = game.state, game.state.players[owner_of(game, deed)]
+    state.mortgaged ^= deed.bit
+    owner.assets += -deed.mortgage if state.mortgaged & deed.bit else deed.mortgage
+    _reprice(game, deed, owner)
 
 
 @rule
@@ -167,13 +176,13 @@ def houses_at(level: int) -> int:
 
 @rule
 def why_not_mortgage(game: Game, deed: Deed) -> Refusal:
-    if game.mortgaged & deed.bit:
+    if game.state.mortgaged & deed.bit:
         return Refusal.ALREADY_MORTGAGED
-    return Refusal.SET_BUILT_ON if game.built_on & deed.bit else Refusal.NONE
+    return Refusal.SET_BUILT_ON if game.state.built_on & deed.bit else Refusal.NONE
 
 
 @rule
-def mortgage(game: Game, player: Player, deed: Deed) -> None:
+def mortgage(game: Game, player: PlayerState, deed: Deed) -> None:
     toggle_mortgage(game, deed)
     collect(game, Event.MORTGAGE, player, deed.square, deed.mortgage)
 
@@ -184,38 +193,40 @@ def lifting_cost(deed: Deed) -> int:
 
 
 @rule
-def why_not_lift(game: Game, player: Player, deed: Deed) -> Refusal:
-    if not game.mortgaged & deed.bit:
+def why_not_lift(game: Game, player: PlayerState, deed: Deed) -> Refusal:
+    if not game.state.mortgaged & deed.bit:
         return Refusal.NOT_MORTGAGED
     return Refusal.CANNOT_AFFORD if player.cash < lifting_cost(deed) else Refusal.NONE
 
 
 @rule
-def lift(game: Game, player: Player, deed: Deed) -> None:
+def lift(game: Game, player: PlayerState, deed: Deed) -> None:
     toggle_mortgage(game, deed)
     charge(game, Event.LIFT, player, BANK, deed.square, lifting_cost(deed))
 
 
 @rule
-def why_not_spend(player: Player, amount: int) -> Refusal:
+def why_not_spend(player: PlayerState, amount: int) -> Refusal:
     """A player may promise more than the cash at hand, but no more than can be raised."""
     return Refusal.CANNOT_AFFORD if amount > wealth(player) else Refusal.NONE
 
 
 @rule
-def sell_deed(game: Game, event: Event, player: Player, deed: Deed, price: int) -> None:
+def sell_deed(game: Game, event: Event, player: PlayerState, deed: Deed, price: int) -> None:
     """The bank sells a deed, and delivers it once it is paid for."""
     put_on_agenda(game, Matter.DELIVER, player.seat, deed.number)
     charge(game, event, player, BANK, deed.square, price)
 
 
 @rule
-def hand_over(game: Game, giver: Player, receiver: int, deeds: Mask) -> None:
+def hand_over(game: Game, giver: PlayerState, receiver: int, deeds: Mask) -> None:
     """Pass on deeds. A player must then lift any mortgage on them, or pay its interest."""
-    if receiver != BANK and deeds & game.mortgaged:
-        put_on_agenda(game, Matter.MORTGAGED_DEED, receiver, NONE).deeds = deeds & game.mortgaged
+    if receiver != BANK and deeds & game.state.mortgaged:
+        put_on_agenda(game, Matter.MORTGAGED_DEED, receiver, NONE).deeds = (
+            deeds & game.state.mortgaged
+        )
     while deeds:
-        deed = game.deeds[lowest(deeds)]
+        deed = game.tables.deeds[lowest(deeds)]
         deeds ^= deed.bit
         log(game, Event.DEED, giver.seat, receiver, deed.square, 0)
         set_owner(game, deed, receiver)

@@ -2,55 +2,56 @@
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter
 from dicewalk.monopoly.engine.jit import rule
-from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Player
+from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, PlayerState
 
 
 @rule
 def log(game: Game, event: int, seat: int, other: int, subject: int, amount: int) -> None:
     # A salary or rent of nothing is paid, since that is quicker than a test, but is no event.
-    if not game.tracing or game.logged == MAX_EVENTS:
+    if not game.log.on or game.log.length == MAX_EVENTS:
         return
     if amount or (event != Event.SALARY and event != Event.RENT):
-        entry = game.log[game.logged]
+        entry = game.log.entries[game.log.length]
         entry.event, entry.seat, entry.other = event, seat, other
         entry.subject, entry.amount = subject, amount
-        game.logged += 1
+        game.log.length += 1
 
 
 @rule
 def log_needs_emptying(game: Game) -> bool:
     """Asked after every turn and choice, none of which can fill the other half."""
-    return game.logged > MAX_EVENTS // 2
+    return game.log.length > MAX_EVENTS // 2
 
 
 @rule
-def note(game: Game, event: Event, player: Player, subject: int) -> None:
+def note(game: Game, event: Event, player: PlayerState, subject: int) -> None:
     """Log an event that involves no other party and no money."""
     log(game, event, player.seat, NONE, subject, 0)
 
 
 @rule
-def count_landing(game: Game, player: Player) -> None:
-    game.landings[game.rules.squares if player.jailed else player.square] += 1
+def count_landing(game: Game, player: PlayerState) -> None:
+    game.state.landings[game.rules.squares if player.jailed else player.square] += 1
 
 
 @rule
 def put_on_agenda(game: Game, matter: Matter, seat: int, deed: int) -> Item:
     """Add a matter, to be settled before those that are already there."""
-    item = game.agenda[game.pending]
+    state = game.state
+    item = state.agenda[state.pending]
     item.matter, item.seat, item.deed = matter, seat, deed
     item.other, item.deeds, item.amount = NONE, 0, 0
-    game.pending += 1
+    state.pending += 1
     return item
 
 
 @rule
 def current(game: Game) -> Item:
-    return game.agenda[game.pending - 1]
+    return game.state.agenda[game.state.pending - 1]
 
 
 @rule
-def wealth(player: Player) -> int:
+def wealth(player: PlayerState) -> int:
     """All the cash that the player could raise."""
     return player.cash + player.assets
 
@@ -66,30 +67,34 @@ def seat_before(game: Game, seat: int) -> int:
 
 
 @rule
-def pay(game: Game, event: int, player: Player, payee: int, square: int, amount: int) -> None:
+def pay(game: Game, event: int, player: PlayerState, payee: int, square: int, amount: int) -> None:
     """Hand over cash that is at hand. A negative amount goes the other way."""
     player.cash -= amount
     if payee >= 0:
-        game.players[payee].cash += amount
+        game.state.players[payee].cash += amount
     elif payee == JACKPOT:
-        game.jackpot += amount
+        game.state.jackpot += amount
     log(game, event, player.seat, payee, square, -amount)
 
 
 @rule
-def collect(game: Game, event: Event, player: Player, square: int, amount: int) -> None:
+def collect(game: Game, event: Event, player: PlayerState, square: int, amount: int) -> None:
     pay(game, event, player, BANK, square, -amount)
 
 
 @rule
-def owe(game: Game, event: Event, player: Player, payee: int, square: int, amount: int) -> None:
+def owe(
+    game: Game, event: Event, player: PlayerState, payee: int, square: int, amount: int
+) -> None:
     """Put a debt on the agenda. `square` is what it is for, if anything."""
     debt = put_on_agenda(game, Matter.DEBT, player.seat, NONE)
     debt.event, debt.other, debt.square, debt.amount = event, payee, square, amount
 
 
 @rule
-def charge(game: Game, event: Event, player: Player, payee: int, square: int, amount: int) -> None:
+def charge(
+    game: Game, event: Event, player: PlayerState, payee: int, square: int, amount: int
+) -> None:
     """Pay now if the cash is at hand, and otherwise owe it."""
     if player.cash >= amount:
         pay(game, event, player, payee, square, amount)

@@ -6,7 +6,8 @@ from dicewalk.monopoly.engine import auctions, buildings, cards, deeds, jail, tr
 from dicewalk.monopoly.engine.codes import BANK, CHANCE, Action, Event, Matter, Refusal
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import charge, current, note
-from dicewalk.monopoly.engine.state import Deed, Game, Item, Player
+from dicewalk.monopoly.engine.state import Answer, Game, Item, PlayerState
+from dicewalk.monopoly.engine.tables import Deed
 
 ANSWERS = {
     Matter.BUY: (Action.PASS, Action.ACCEPT),
@@ -18,7 +19,7 @@ ANSWERS = {
         *(Action.PASS, Action.BUILD, Action.SELL),
         *(Action.MORTGAGE, Action.LIFT, Action.OFFER),
     ),
-    Matter.OFFER: (Action.PASS, Action.ACCEPT),
+    Matter.OFFER: (Action.PASS, Action.ACCEPT, Action.OFFER),
     Matter.MORTGAGED_DEED: (Action.PASS, Action.LIFT),
     Matter.DEBT: (Action.SELL, Action.MORTGAGE),
 }
@@ -26,53 +27,53 @@ _ANSWERS = np.array([sum(1 << action for action in ANSWERS.get(m, ())) for m in 
 
 
 @rule
-def _why_not_with_own_deed(game: Game, question: Item, player: Player) -> Refusal:
-    choice = game.choice
-    if not 0 <= choice.deed < game.rules.deeds:
+def why_not_manage(game: Game, player: PlayerState, action: int, number: int) -> Refusal:
+    """What stops a step with one's own deed. A bid for a building needs what building does."""
+    if not 0 <= number < game.rules.deeds:
         return Refusal.NO_SUCH_DEED
-    deed = game.deeds[choice.deed]
-    if deed.owner != player.seat:
+    deed = game.tables.deeds[number]
+    if not player.deeds & deed.bit:
         return Refusal.NOT_YOURS
-    if choice.action == Action.BUILD:
-        return buildings.why_not_build(game, player, deed)
-    if choice.action == Action.SELL:
+    if action == Action.SELL:
         return buildings.why_not_sell(game, deed)
-    if choice.action == Action.MORTGAGE:
+    if action == Action.MORTGAGE:
         return deeds.why_not_mortgage(game, deed)
-    if choice.action == Action.LIFT:
+    if action == Action.LIFT:
         return deeds.why_not_lift(game, player, deed)
-    return buildings.why_not_bid_for_building(game, player, deed, game.deeds[question.deed])
+    return buildings.why_not_build(game, player, deed)
 
 
 @rule
-def _why_not(game: Game, question: Item, player: Player) -> Refusal:
-    matter, action, amount = question.matter, game.choice.action, game.choice.amount
+def _why_not(game: Game, question: Item, player: PlayerState, choice: Answer) -> Refusal:
+    matter, action, amount = question.matter, choice.action, choice.amount
     if not (0 <= action <= Action.OFFER and _ANSWERS[matter] >> action & 1):
         return Refusal.NOT_AN_ANSWER
+    if action == Action.OFFER:
+        stray = matter == Matter.OFFER and choice.partner != question.other
+        return Refusal.NOT_THE_PROPOSER if stray else trades.why_not_offer(game, player, choice)
     if action == Action.PASS or matter == Matter.OFFER or matter == Matter.FINE_OR_CHANCE:
         return Refusal.NONE
     if matter == Matter.BUY:
-        return deeds.why_not_spend(player, game.deeds[question.deed].price)
+        return deeds.why_not_spend(player, game.tables.deeds[question.deed].price)
     if matter == Matter.BID:
         return Refusal.BID_TOO_LOW if amount < 1 else deeds.why_not_spend(player, amount)
     if matter == Matter.MORTGAGED_DEED:
-        return deeds.why_not_lift(game, player, game.deeds[question.deed])
+        return deeds.why_not_lift(game, player, game.tables.deeds[question.deed])
     if action == Action.PAY_FINE:
         return deeds.why_not_spend(player, game.rules.jail_fine)
     if action == Action.USE_CARD:
         return Refusal.NONE if jail.jail_cards(player) else Refusal.NO_JAIL_CARD
-    if action == Action.OFFER:
-        return trades.why_not_offer(game, player, game.choice)
-    return _why_not_with_own_deed(game, question, player)
+    refusal = why_not_manage(game, player, action, choice.deed)
+    if refusal != Refusal.NONE or matter != Matter.BID_BUILDING:
+        return refusal
+    deed, wanted = game.tables.deeds[choice.deed], game.tables.deeds[question.deed]
+    return buildings.why_not_bid_for_building(game, player, deed, wanted, amount)
 
 
 @rule
-def _manage(game: Game, player: Player, action: int) -> None:
+def _manage(game: Game, player: PlayerState, choice: Answer) -> None:
     """The choices after which the same question comes up again."""
-    if action == Action.OFFER:
-        trades.make_offer(game, player, game.choice)
-        return
-    deed = game.deeds[game.choice.deed]
+    action, deed = choice.action, game.tables.deeds[choice.deed]
     if action == Action.BUILD:
         buildings.build(game, player, deed)
     elif action == Action.SELL:
@@ -84,33 +85,30 @@ def _manage(game: Game, player: Player, action: int) -> None:
 
 
 @rule
-def _decline(game: Game, question: Item, player: Player, deed: Deed) -> None:
-    if question.matter == Matter.MANAGE:
-        player.review_cash = game.choice.amount
-    elif question.matter == Matter.BUY:
+def _decline(game: Game, question: Item, player: PlayerState, deed: Deed) -> None:
+    if question.matter == Matter.BUY:
         note(game, Event.DECLINE, player, deed.square)
         auctions.auction_deeds(game, deed.bit)
     elif question.matter == Matter.MORTGAGED_DEED:
         charge(game, Event.INTEREST, player, BANK, deed.square, deed.interest)
     elif question.matter == Matter.OFFER:
-        trades.reject_offer(game, player)
+        trades.reject_offer(game, player, game.state.players[question.other])
     elif question.matter == Matter.FINE_OR_CHANCE:
         cards.settle_with_bank(game, player, -question.amount)
 
 
 @rule
-def _agree(game: Game, question: Item, player: Player, deed: Deed) -> None:
-    choice = game.choice
+def _agree(game: Game, question: Item, player: PlayerState, deed: Deed, choice: Answer) -> None:
     if question.matter == Matter.BUY:
         deeds.sell_deed(game, Event.BUY, player, deed, deed.price)
     elif question.matter == Matter.BID:
         auctions.bid(game, Event.BID, player, deed, choice.amount)
     elif question.matter == Matter.BID_BUILDING:
-        buildings.bid_for_building(game, player, game.deeds[choice.deed], choice.amount)
+        buildings.bid_for_building(game, player, game.tables.deeds[choice.deed], choice.amount)
     elif question.matter == Matter.MORTGAGED_DEED:
         deeds.lift(game, player, deed)
     elif question.matter == Matter.OFFER:
-        trades.accept_offer(game, player)
+        trades.accept_offer(game, player, game.state.players[question.other])
     elif question.matter == Matter.FINE_OR_CHANCE:
         cards.draw_card(game, player, CHANCE)
     elif choice.action == Action.PAY_FINE:
@@ -120,19 +118,23 @@ def _agree(game: Game, question: Item, player: Player, deed: Deed) -> None:
 
 
 @rule
-def apply(game: Game) -> Refusal:
-    """Make `game.choice` in answer to the question at hand, or refuse it and change nothing."""
-    question, action = current(game), game.choice.action
-    player, deed = game.players[question.seat], game.deeds[max(question.deed, 0)]
-    refusal = _why_not(game, question, player)
+def apply(game: Game, choice: Answer) -> Refusal:
+    """Make the choice in answer to the question at hand, or refuse it and change nothing."""
+    state = game.state
+    question, action = current(game), choice.action
+    player, deed = state.players[question.seat], game.tables.deeds[max(question.deed, 0)]
+    refusal = _why_not(game, question, player, choice)
     if refusal != Refusal.NONE:
         return refusal
     if action == Action.PASS:
-        game.pending -= 1
+        state.pending -= 1
         _decline(game, question, player, deed)
+    elif action == Action.OFFER:
+        state.pending -= question.matter == Matter.OFFER  # A counter-offer takes its place.
+        trades.make_offer(game, player, choice)
     elif question.matter == Matter.MANAGE or question.matter == Matter.DEBT:
-        _manage(game, player, action)
+        _manage(game, player, choice)
     else:
-        game.pending -= 1
-        _agree(game, question, player, deed)
+        state.pending -= 1
+        _agree(game, question, player, deed, choice)
     return Refusal.NONE

@@ -3,7 +3,8 @@
 import numpy as np
 
 from dicewalk.monopoly.engine.jit import rule
-from dicewalk.monopoly.engine.state import GUIDE_BITS, Game, Stream, Throw
+from dicewalk.monopoly.engine.state import Game, Stream
+from dicewalk.monopoly.engine.tables import GUIDE_BITS, ThrowRecord
 
 RANDOM_BITS = 62
 
@@ -28,12 +29,13 @@ def _branch(key: np.uint64, number: int) -> np.uint64:
 @rule
 def seed_streams(game: Game, seed: int, number: int) -> None:
     """Each seat's dice and each deck get a stream, so that other rules can meet the same luck."""
+    state = game.state
     key = _branch(_branch(_mix(np.uint64(seed)), 0), number)
-    game.luck.counter = _branch(key, 0)
+    state.luck.counter = _branch(key, 0)
     for deck in range(2):
-        game.decks[deck].luck.counter = _branch(key, 1 + deck)
+        state.decks[deck].luck.counter = _branch(key, 1 + deck)
     for seat in range(game.rules.seats):
-        game.players[seat].dice.counter = _branch(key, 3 + seat)
+        state.players[seat].dice.counter = _branch(key, 3 + seat)
 
 
 @rule
@@ -53,11 +55,13 @@ def below(stream: Stream, bound: int) -> int:
 
 
 @rule
-def throw_dice(game: Game, stream: Stream) -> Throw:
+def throw_dice(game: Game, stream: Stream) -> ThrowRecord:
     while True:
         number = _random(stream)
-        index = int(np.int64(game.guide[number >> (RANDOM_BITS - GUIDE_BITS)]))
-        while number >= game.throws[index].end:
+        index = int(np.int64(game.tables.guide[number >> (RANDOM_BITS - GUIDE_BITS)]))
+        while number >= game.tables.throws[index].end:
             index += 1
-        if game.throws[index].pips:  # The last throw is blank: it takes what will not divide.
-            return game.throws[index]
+        if game.tables.throws[
+            index
+        ].pips:  # The last throw is blank: it takes what will not divide.
+            return game.tables.throws[index]

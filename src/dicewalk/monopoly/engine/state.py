@@ -1,26 +1,15 @@
-"""The layout of a game in memory.
+"""What play changes. It is a few kilobytes, so a game is reset or copied in one move."""
 
-Each class declares a NumPy record and is never instantiated. A `Mask` has a bit for each deed,
-group or seat. Deeds are numbered group by group, so that each group is a range of them.
-"""
-
-from functools import cache
-from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from dicewalk.monopoly.engine.codes import HOTEL, MAX_PLAYERS
-from dicewalk.monopoly.model.consistency import MAX_CARDS, MAX_DEEDS, MAX_SQUARES
+from dicewalk.core.records import Index, Int8, Int16
+from dicewalk.monopoly.engine.tables import Mask, RuleRecord, Tables
+from dicewalk.monopoly.model.limits import MAX_CARDS, MAX_DEEDS, MAX_PLAYERS, MAX_SQUARES
 
 MAX_MATTERS = 64
 MAX_EVENTS = 4096
-MAX_THROWS = 512
-GUIDE_BITS = 10
-
-Mask = int
-Short = Annotated[int, np.uint16]
-Index = Annotated[int, np.uint32]
-"""Unsigned, which spares compiled code the test for a negative index."""
 
 
 class Stream:
@@ -29,7 +18,7 @@ class Stream:
     counter: np.uint64
 
 
-class Player:
+class PlayerState:
     seat: int
     cash: int
     square: Index
@@ -45,51 +34,24 @@ class Player:
     invested: int
     """The printed cost of all deeds and buildings."""
     dice: Stream
-    review_cash: int
-    """The player has nothing to manage with less cash. A change in their favour makes it 0."""
-    deal_cash: int
-    """Likewise, a built-in player finds no trade with less than this above its reserve."""
+    openings: int
+    """Counts the changes that may have let the player build, lift a mortgage or trade for a set."""
+    new_splits: int
+    """Counts the changes of hands that left the player sharing a colour set with just one other."""
 
 
-class Deed:
-    number: int
-    bit: Mask
-    square: int
-    group: Index
-    price: int
-    mortgage: int
-    interest: int
-    house_cost: int
-    per_pip: bool
-    rents_at: int
-    """Where its rents start in `game.rents`."""
-    owner: int
-    level: int
-    rent: int
-    usual_rent: int
-    """The same, but for a utility that of an average roll."""
-
-
-class Group:
-    """A colour set, the railroads or the utilities."""
-
-    number: int
-    bit: Mask
-    deeds: Mask
-    first: int
-    end: int
-    buildable: bool
-    holder: int
+class GroupState:
+    holder: Int16
     """Whoever owns all of it."""
-    first_holder: int
+    first_holder: Int16
     """Whoever first owned all of it, if that was before anyone went bankrupt."""
-    low: int
-    high: int
+    low: Int16
+    high: Int16
     """The fewest and the most buildings on one of its streets."""
-    row: int
+    row: Int16
+    row_end: Int16
     row_cost: int
-    row_end: Index
-    """The number of streets with the fewest, the cost of building on each, and the last one."""
+    """The number of streets with the fewest, the last of them, and the cost of building on all."""
 
 
 class Deck:
@@ -97,27 +59,26 @@ class Deck:
 
     top: int
     left: int
-    jail_card: int
     luck: Stream
-    order: Annotated[list[int], MAX_CARDS]
+    order: Annotated[list[Int8], MAX_CARDS]
 
 
 class Item:
     """One matter on the agenda."""
 
-    matter: int
-    seat: int
-    other: int
-    deed: int
     deeds: Mask
     amount: int
-    event: int
-    square: int
+    matter: Int16
+    seat: Int16
+    other: Int16
+    deed: Int16
+    event: Int16
+    square: Int16
     """How a debt is to be logged once it is paid."""
 
 
-class Choice:
-    """A player's answer. In an offer, `amount` and `jail_cards` go to the partner if positive."""
+class Answer:
+    """A player's choice. In an offer, `amount` and `jail_cards` go to the partner if positive."""
 
     action: int
     deed: int
@@ -135,102 +96,13 @@ class Auction:
     deed: int
 
 
-class Square:
-    place: int
-    deed: int
-    deck: int
-    tax: int
-    tax_percent: int
-
-
-class Card:
-    effect: int
-    amount: int
-    house: int
-    hotel: int
-    rent_multiplier: int
-    fresh_roll_multiplier: int
-    target: Annotated[list[Short], MAX_SQUARES]
-    salaries: Annotated[list[Short], MAX_SQUARES]
-    """Where the card leads from each square, and the salaries earned on the way."""
-
-
-class Throw:
-    end: int
-    """A random number gives the first throw whose end is above it."""
-    pips: int
-    doubles: bool
-
-
-class Rules:
-    seats: int
-    squares: int
-    deeds: int
-    groups: int
-    jail: int
-    salary: int
-    jail_fine: int
-    jail_card_price: int
-    jackpot_minimum: int
-    fines_go_to: int
-    dealt_deeds: int
-    round_limit: int
-    mean_pips: int
-    houses: int
-    hotels: int
-    largest_set: int
-    auctions: bool
-    trading: bool
-    doubles: bool
-    cycled_cards: bool
-    double_salary_on_go: bool
-    rent_in_jail: bool
-
-
-class Tactics:
-    """A strategy, with its tastes worked out for each deed and group of the edition."""
-
-    reserve: int
-    reserve_rent: float
-    buy_reserve: float
-    bid: float
-    blocking: float
-    building_bid: float
-    build_to: int
-    jail_turns_early: int
-    jail_turns_late: int
-    danger_rent: int
-    trade_margin: int
-    trade_cash: float
-    trades: bool
-    whole_rows: bool
-    mortgage_to_buy: bool
-    mortgage_to_build: bool
-    sell_first: bool
-    lift_first: bool
-    take_chance: bool
-    deed_values: Annotated[list[int], MAX_DEEDS]
-    set_values: Annotated[list[int], MAX_DEEDS]
-    mortgage_ranks: Annotated[list[int], MAX_DEEDS]
-    build_scores: Annotated[list[float], MAX_DEEDS * HOTEL]
-
-
-class Entry:
-    """One event of a trace."""
-
-    event: int
-    seat: int
-    other: int
-    subject: int
-    amount: int
-
-
-class Game:
-    # What play changes comes first, so that one copy resets it.
+class State:
     phase: int
     pending: int
     """How many matters are on the agenda."""
     seat: int
+    manager: int
+    """The seat that may now build, mortgage and trade."""
     first_seat: int
     solvent: int
     winner: int
@@ -256,50 +128,52 @@ class Game:
     """The colour sets that are split between exactly two players."""
     top_rents: Annotated[list[int], MAX_PLAYERS]
     """The highest usual rent that each seat charges."""
+    rent_falls: int
+    """Counts the times that one of those has fallen."""
     offers: int
     refusers: Mask
-    luck: Stream
-    auction: Auction
-    offer: Choice
-    players: Annotated[list[Player], MAX_PLAYERS]
-    decks: Annotated[list[Deck], 2]
-    landings: Annotated[list[int], MAX_SQUARES + 1]
-    """The rolls that ended on each square, and after the last square, those that ended in jail."""
-    groups: Annotated[list[Group], MAX_DEEDS]
-    deeds: Annotated[list[Deed], MAX_DEEDS]
-
-    rules: Rules
+    """The seats whose talks with the manager have failed."""
     last_turn: int
     last_round: int
     stop_cash: int
     """Play pauses after that turn or round, or a round that ends in Stage 2 at this cash."""
-    manual: Mask
-    """The seats whose questions the driver leaves to its caller."""
-    tracing: bool
-    logged: int
-    choice: Choice
+    luck: Stream
+    auction: Auction
+    offer: Answer
+    players: Annotated[list[PlayerState], MAX_PLAYERS]
+    decks: Annotated[list[Deck], 2]
+    owners: Annotated[list[Int8], MAX_DEEDS]
+    levels: Annotated[list[Int8], MAX_DEEDS]
+    rents: Annotated[list[int], MAX_DEEDS]
+    """What each deed charges. For a utility, that is for each pip."""
+    groups: Annotated[list[GroupState], MAX_DEEDS]
+    landings: Annotated[list[Index], MAX_SQUARES + 1]
+    """The rolls that ended on each square, and after the last square, those that ended in jail."""
     agenda: Annotated[list[Item], MAX_MATTERS]
-    squares: Annotated[list[Square], MAX_SQUARES]
-    guide: Annotated[list[Short], 2**GUIDE_BITS]
-    """For each value of a random number's top bits, the first throw that it could give."""
-    throws: Annotated[list[Throw], MAX_THROWS]
-    tactics: Annotated[list[Tactics], MAX_PLAYERS]
-    cards: Annotated[list[Card], 2 * MAX_CARDS]
-    rents: Annotated[list[int], MAX_DEEDS * MAX_DEEDS]
-    log: Annotated[list[Entry], MAX_EVENTS]
 
 
-@cache
-def _layout(kind: Any) -> np.dtype[Any]:
-    if get_origin(kind) is Annotated:
-        base, detail = get_args(kind)
-        return _layout(detail) if base is int else np.dtype((_layout(*get_args(base)), (detail,)))
-    if kind.__module__ != __name__:
-        return cast(np.dtype[Any], np.dtype(kind))
-    fields = get_type_hints(kind, include_extras=True)
-    members = [(name, _layout(field)) for name, field in fields.items()]
-    return cast(np.dtype[Any], np.dtype((np.record, np.dtype(members, align=True))))
+class Entry:
+    """One event of a trace."""
+
+    event: int
+    seat: int
+    other: int
+    subject: int
+    amount: int
 
 
-GAME = _layout(Game)
-CHANGING_BYTES: int = dict(GAME.fields or {})["rules"][1]
+class Log:
+    """Games that are not traced share one that is switched off."""
+
+    on: bool
+    length: int
+    entries: Annotated[list[Entry], MAX_EVENTS]
+
+
+class Game(NamedTuple):
+    """The records of one game, as the rules take them."""
+
+    state: State
+    tables: Tables
+    rules: RuleRecord
+    log: Log

@@ -5,31 +5,32 @@ from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import log, pay, put_on_agenda
-from dicewalk.monopoly.engine.state import Choice, Game, Player
+from dicewalk.monopoly.engine.state import Answer, Game, PlayerState
 
 
 @rule
-def why_not_approach(game: Game, player: Player, seat: int) -> Refusal:
+def why_not_approach(game: Game, player: PlayerState, seat: int) -> Refusal:
+    state = game.state
     if not game.rules.trading:
         return Refusal.NO_TRADING
-    if not 0 <= seat < game.rules.seats or seat == player.seat or game.players[seat].bankrupt:
+    if not 0 <= seat < game.rules.seats or seat == player.seat or state.players[seat].bankrupt:
         return Refusal.NO_SUCH_PARTNER
-    if game.refusers >> seat & 1 or game.offers >= OFFERS_PER_TURN:
+    if state.refusers >> seat & 1 or state.offers >= OFFERS_PER_TURN:
         return Refusal.NO_MORE_OFFERS
     return Refusal.NONE
 
 
 @rule
-def why_not_offer(game: Game, player: Player, offer: Choice) -> Refusal:
+def why_not_offer(game: Game, player: PlayerState, offer: Answer) -> Refusal:
     refusal = why_not_approach(game, player, offer.partner)
     if refusal != Refusal.NONE:
         return refusal
-    partner = game.players[offer.partner]
+    partner = game.state.players[offer.partner]
     if offer.gives & ~player.deeds:
         return Refusal.NOT_YOURS
     if offer.takes & ~partner.deeds:
         return Refusal.NOT_THEIRS
-    if (offer.gives | offer.takes) & game.built_on:
+    if (offer.gives | offer.takes) & game.state.built_on:
         return Refusal.SET_BUILT_ON
     if not -jail_cards(partner) <= offer.jail_cards <= jail_cards(player):
         return Refusal.NO_JAIL_CARD
@@ -41,24 +42,24 @@ def why_not_offer(game: Game, player: Player, offer: Choice) -> Refusal:
 
 
 @rule
-def make_offer(game: Game, player: Player, terms: Choice) -> None:
-    offer = game.offer
+def make_offer(game: Game, player: PlayerState, terms: Answer) -> None:
+    offer = game.state.offer
     offer.partner, offer.gives, offer.takes = terms.partner, terms.gives, terms.takes
     offer.amount, offer.jail_cards = terms.amount, terms.jail_cards
-    game.offers += 1
+    game.state.offers += 1
     log(game, Event.OFFER, player.seat, offer.partner, NONE, 0)
     put_on_agenda(game, Matter.OFFER, offer.partner, NONE).other = player.seat
 
 
 @rule
-def reject_offer(game: Game, partner: Player) -> None:
-    game.refusers |= 1 << partner.seat
-    log(game, Event.REJECT, partner.seat, game.seat, NONE, 0)
+def reject_offer(game: Game, partner: PlayerState, proposer: PlayerState) -> None:
+    game.state.refusers |= (1 << partner.seat | 1 << proposer.seat) & ~(1 << game.state.manager)
+    log(game, Event.REJECT, partner.seat, proposer.seat, NONE, 0)
 
 
 @rule
-def accept_offer(game: Game, partner: Player) -> None:
-    offer, proposer = game.offer, game.players[game.seat]
+def accept_offer(game: Game, partner: PlayerState, proposer: PlayerState) -> None:
+    offer = game.state.offer
     pay(game, Event.TRADE, proposer, partner.seat, NONE, offer.amount)
     hand_over(game, proposer, partner.seat, offer.gives)
     hand_over(game, partner, proposer.seat, offer.takes)

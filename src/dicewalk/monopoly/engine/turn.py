@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.engine.agenda import work_through_agenda
 from dicewalk.monopoly.engine.cards import move_to
-from dicewalk.monopoly.engine.codes import DOUBLES_TO_JAIL, JAIL_TRIES, NONE, Event, Matter, Phase
+from dicewalk.monopoly.engine.codes import NONE, Event, Matter, Phase
 from dicewalk.monopoly.engine.endings import award_game
 from dicewalk.monopoly.engine.jail import go_to_jail, pay_fine, release
 from dicewalk.monopoly.engine.jit import rule
@@ -16,37 +16,40 @@ from dicewalk.monopoly.engine.ledger import (
 )
 from dicewalk.monopoly.engine.rng import throw_dice
 from dicewalk.monopoly.engine.squares import land
-from dicewalk.monopoly.engine.state import Game, Player
+from dicewalk.monopoly.engine.state import Game, PlayerState
+from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL, JAIL_TRIES
 
 
 @rule
-def _start(game: Game, player: Player) -> None:
-    game.turns += 1
-    game.doubles = 0
-    game.phase = Phase.ROLL
-    log(game, Event.TURN, player.seat, NONE, player.square, game.rounds + 1)
+def _start(game: Game, player: PlayerState) -> None:
+    state = game.state
+    state.turns += 1
+    state.doubles = 0
+    state.phase = Phase.ROLL
+    log(game, Event.TURN, player.seat, NONE, player.square, state.rounds + 1)
     if player.jailed:
         put_on_agenda(game, Matter.JAIL, player.seat, NONE)
 
 
 @rule
-def _roll(game: Game, player: Player) -> None:
+def _roll(game: Game, player: PlayerState) -> None:
+    state = game.state
     throw = throw_dice(game, player.dice)
     log(game, Event.DOUBLES if throw.doubles else Event.ROLL, player.seat, NONE, NONE, throw.pips)
-    game.pips, game.card, game.phase = throw.pips, NONE, Phase.MOVE
-    game.roll_again = throw.doubles & game.rules.doubles
-    game.doubles += game.roll_again
+    state.pips, state.card, state.phase = throw.pips, NONE, Phase.MOVE
+    state.roll_again = throw.doubles & game.rules.doubles
+    state.doubles += state.roll_again
     if player.jailed:
         _try_to_leave_jail(game, player, throw.doubles)
-    elif game.doubles == DOUBLES_TO_JAIL:
+    elif state.doubles == DOUBLES_TO_JAIL:
         go_to_jail(game, player)
         if player.jailed:  # On a board without a jail the token moves, and then the turn ends.
-            game.phase = Phase.FINISH
+            state.phase = Phase.FINISH
 
 
 @rule
-def _try_to_leave_jail(game: Game, player: Player, doubles: bool) -> None:
-    game.roll_again = False
+def _try_to_leave_jail(game: Game, player: PlayerState, doubles: bool) -> None:
+    game.state.roll_again = False
     player.jail_tries += 1
     if doubles:
         release(game, player)
@@ -54,12 +57,12 @@ def _try_to_leave_jail(game: Game, player: Player, doubles: bool) -> None:
         pay_fine(game, player)
     else:
         note(game, Event.STAY_IN_JAIL, player, NONE)
-        game.phase = Phase.FINISH
+        game.state.phase = Phase.FINISH
 
 
 @rule
-def _move(game: Game, player: Player) -> None:
-    square = player.square + game.pips
+def _move(game: Game, player: PlayerState) -> None:
+    square = player.square + game.state.pips
     laps = int(square >= game.rules.squares)
     if square >= 2 * game.rules.squares:  # Dividing is slow, and only a tiny board needs it.
         laps = square // game.rules.squares
@@ -67,58 +70,76 @@ def _move(game: Game, player: Player) -> None:
 
 
 @rule
-def _finish_roll(game: Game, player: Player) -> None:
+def _finish_roll(game: Game, player: PlayerState) -> None:
+    state = game.state
     count_landing(game, player)
-    if game.roll_again:
-        game.phase = Phase.ROLL
-        return
-    game.phase = Phase.PASS_DICE
-    if player.cash >= player.review_cash:
-        game.offers = game.refusers = 0
-        put_on_agenda(game, Matter.MANAGE, player.seat, NONE)
+    state.phase = Phase.ROLL if state.roll_again else Phase.BREAK
+    state.manager = player.seat
+
+
+@rule
+def open_for_business(game: Game, seat: int) -> None:
+    """Let the seat build, mortgage and trade."""
+    state = game.state
+    state.manager, state.offers, state.refusers = seat, 0, 0
+    put_on_agenda(game, Matter.MANAGE, seat, NONE)
+
+
+@rule
+def use_break(game: Game, wanted: bool) -> None:
+    """Say whether the manager wants to do business in the break after a turn."""
+    game.state.phase = Phase.PASS_DICE
+    if wanted:
+        open_for_business(game, game.state.manager)
 
 
 @rule
 def in_stage_two(game: Game, cash: int) -> bool:
     """Whether every deed is owned, and everyone still playing has this much cash."""
+    state = game.state
     for seat in range(game.rules.seats):
-        if game.players[seat].cash < cash and not game.players[seat].bankrupt:
+        if state.players[seat].cash < cash and not state.players[seat].bankrupt:
             return False
-    return not game.unsold
+    return not state.unsold
 
 
 @rule
 def _end_round(game: Game) -> None:
-    game.rounds += 1
-    if game.rounds == game.rules.round_limit:
+    state = game.state
+    state.rounds += 1
+    if state.rounds == game.rules.round_limit:
         award_game(game)
-    elif game.rounds >= game.last_round or in_stage_two(game, game.stop_cash):
-        game.last_turn = game.turns
+    elif state.rounds >= state.last_round or in_stage_two(game, state.stop_cash):
+        state.last_turn = state.turns
 
 
 @rule
 def _pass_dice(game: Game) -> None:
-    game.phase = Phase.START
+    state = game.state
+    state.phase = Phase.START
     while True:
-        game.seat = seat_after(game, game.seat)
-        if game.seat == game.first_seat:
+        state.seat = seat_after(game, state.seat)
+        if state.seat == state.first_seat:
             _end_round(game)
-        if not game.players[game.seat].bankrupt:
+        if not state.players[state.seat].bankrupt:
             return
 
 
 @rule
 def _is_due(game: Game, phase: Phase) -> bool:
-    return game.phase == phase and not game.pending
+    return game.state.phase == phase and not game.state.pending
 
 
 @rule
-def take_turns(game: Game) -> None:
-    """Play on until a matter comes up, the game is over or it is time to pause."""
-    while not game.pending and game.phase != Phase.OVER:
-        player = game.players[game.seat]
-        if game.phase == Phase.START:
-            if game.turns >= game.last_turn or log_needs_emptying(game):
+def _take_turn(game: Game) -> None:
+    """Play on until a matter comes up, the turn or the game is over, or it is time to pause."""
+    state = game.state
+    while not state.pending and state.phase != Phase.OVER and state.phase != Phase.BREAK:
+        if state.phase == Phase.PASS_DICE:
+            _pass_dice(game)
+        player = state.players[state.seat]
+        if state.phase == Phase.START:
+            if state.turns >= state.last_turn or log_needs_emptying(game):
                 return
             _start(game, player)
         if _is_due(game, Phase.ROLL):
@@ -129,15 +150,13 @@ def take_turns(game: Game) -> None:
             land(game, player)
         if _is_due(game, Phase.FINISH):
             _finish_roll(game, player)
-        if _is_due(game, Phase.PASS_DICE):
-            _pass_dice(game)
 
 
 @rule
 def advance(game: Game) -> bool:
-    """Play on to the next question and return True, or to a pause or the end and return False."""
+    """Play on to the next question and return True. At a break, a pause or the end return False."""
     while not work_through_agenda(game):
-        take_turns(game)
-        if not game.pending:
+        _take_turn(game)
+        if not game.state.pending:
             return False
     return True

@@ -70,8 +70,8 @@ def trace(
     driver = Host(match, guests.players) if guests else match
     driver.reset(seed, game)
     wealth = [match.wealth()]
-    while not match.over and match.game.rounds < cap:
-        driver.play(match.game.rounds + 1)
+    while not match.over and match.facts.rounds < cap:
+        driver.play(match.facts.rounds + 1)
         wealth.append(match.wealth())
         if len(match.log) > MAX_EVENTS:
             raise InputError(
@@ -82,9 +82,9 @@ def trace(
         seed=seed,
         game=game,
         players=setup.players,
-        winner=int(match.game.winner) + 1 if match.over else None,
-        rounds=int(match.game.rounds),
-        turns=int(match.game.turns),
+        winner=match.facts.winner + 1 if match.over else None,
+        rounds=match.facts.rounds,
+        turns=match.facts.turns,
         events=tuple(narrator.narrate(match.log)),
         wealth=np.array(wealth),
         final_position=match.position(),

@@ -60,4 +60,5 @@ REASONS: Mapping[Refusal, str] = {
     Refusal.NO_MORE_OFFERS: (
         f"a turn allows {OFFERS_PER_TURN} offers, and none to a player who has just refused one"
     ),
+    Refusal.NOT_THE_PROPOSER: "a counter-offer must go to the player who made the offer",
 }

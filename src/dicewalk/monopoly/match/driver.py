@@ -1,98 +1,130 @@
-"""The engine's one entry point. There is only one so that the rules are compiled only once."""
+"""The one compiled entry point to the rules and the built-in players, so that they compile once."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.core.jit import entry_point
+from dicewalk.monopoly.bot.attention import forget, has_business, rest
 from dicewalk.monopoly.bot.choosing import choose
-from dicewalk.monopoly.engine.cards import shuffle
-from dicewalk.monopoly.engine.codes import NEVER, Command, Event, Refusal
-from dicewalk.monopoly.engine.deeds import set_owner
-from dicewalk.monopoly.engine.jit import count, lowest, rule
-from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, note, wealth
+from dicewalk.monopoly.bot.records import Bot, Memory, Seating
+from dicewalk.monopoly.engine.codes import NEVER, Action, Command, Matter, Phase, Refusal
+from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
+from dicewalk.monopoly.engine.opening import begin
 from dicewalk.monopoly.engine.referee import apply
-from dicewalk.monopoly.engine.rng import below, seed_streams
-from dicewalk.monopoly.engine.state import Game
-from dicewalk.monopoly.engine.turn import advance
+from dicewalk.monopoly.engine.state import Answer, Game
+from dicewalk.monopoly.engine.tables import Mask
+from dicewalk.monopoly.engine.turn import advance, use_break
+from dicewalk.monopoly.model.limits import MAX_PLAYERS
 
 Integers = NDArray[np.int64]
+Records = NDArray[Any]
 
 OUTCOME_HEAD = 3
 """An outcome is the winner, rounds and turns, each group's first holder, and the landings."""
 
 
-@rule
-def _deal(game: Game) -> None:
-    for card in range(game.rules.dealt_deeds * game.rules.seats):
-        deeds = game.unsold
-        for _ in range(below(game.luck, count(deeds))):
-            deeds ^= game.deeds[lowest(deeds)].bit
-        deed, player = game.deeds[lowest(deeds)], game.players[card % game.rules.seats]
-        note(game, Event.DEALT, player, deed.square)
-        set_owner(game, deed, player.seat)
+class Players:
+    """What the seats keep, beside the game."""
+
+    manual: Mask
+    """The seats whose questions the driver leaves to its caller."""
+    choice: Answer
+    memories: Annotated[list[Memory], MAX_PLAYERS]
 
 
 @rule
-def _reset(game: Game, memory: Integers, opening: Integers, seed: int, number: int) -> None:
-    for word in range(len(opening)):
-        memory[word] = opening[word]
-    seed_streams(game, seed, number)
-    if game.rules.cycled_cards:
-        for deck in range(len(game.decks)):
-            shuffle(game.decks[deck])
-    _deal(game)
+def _suggest(game: Game, players: Players, seating: Seating) -> None:
+    seat = current(game).seat
+    player, memory = game.state.players[seat], players.memories[seat]
+    choose(game, Bot(player, seating.tactics[seat], memory, players.choice, seating))
+
+
+@rule
+def _apply(game: Game, players: Players) -> Refusal:
+    """A PASS that ends a turn names the cash below which the seat need not be asked again."""
+    question, choice = current(game), players.choice
+    if question.matter == Matter.MANAGE and choice.action == Action.PASS:
+        seat = question.seat
+        rest(game, game.state.players[seat], players.memories[seat], choice.amount)
+    return apply(game, choice)
+
+
+@rule
+def _play(game: Game, players: Players, seating: Seating) -> Refusal:
+    state = game.state
+    while True:
+        if advance(game):
+            if players.manual >> current(game).seat & 1:
+                return Refusal.NONE
+            _suggest(game, players, seating)
+            refusal = _apply(game, players)
+            if refusal != Refusal.NONE or log_needs_emptying(game):
+                return refusal
+        elif state.phase == Phase.BREAK:
+            seat = state.manager
+            use_break(game, has_business(game, state.players[seat], players.memories[seat]))
+        else:
+            return Refusal.NONE
 
 
 @rule
 def _write_outcome(game: Game, row: Integers) -> None:
-    row[0], row[1], row[2] = game.winner, game.rounds, game.turns
+    state = game.state
+    row[0], row[1], row[2] = state.winner, state.rounds, state.turns
     for group in range(game.rules.groups):
-        row[OUTCOME_HEAD + group] = game.groups[group].first_holder
+        row[OUTCOME_HEAD + group] = state.groups[group].first_holder
     for square in range(game.rules.squares + 1):
-        row[OUTCOME_HEAD + game.rules.groups + square] = game.landings[square]
+        row[OUTCOME_HEAD + game.rules.groups + square] = state.landings[square]
 
 
 @rule
 def _write_wealth(game: Game, row: Integers) -> None:
     for seat in range(len(row)):
-        row[seat] = wealth(game.players[seat])
+        row[seat] = wealth(game.state.players[seat])
 
 
 @entry_point("monopoly/engine", "monopoly/bot")
 def execute(
-    games: NDArray[Any],
-    memory: Integers,
-    opening: Integers,
+    states: Records,
+    players: Records,
+    tables: Records,
+    seating: Records,
+    log: Records,
     command: int,
     seed: int,
     number: int,
     rows: Integers,
 ) -> int:
-    """Carry out a command on `games[0]`, whose changing part is `memory`, and return any refusal.
+    """Carry out a command on the game in `states[0]`, and return any refusal.
 
-    RESET starts game `number` of the seed from `opening`. PLAY plays on until it is time to pause
+    RESET starts game `number` of the seed from `states[1]`. PLAY plays on until it is time to pause
     and writes the players' wealth in a row, and for each further row plays `number` more rounds.
     PLAY_GAMES plays a game for each row, from game `number` on, and writes its outcome there.
     """
-    game = games[0]
+    state = states[0]
+    game = Game(state, tables[0], tables[0].rules, log[0])
     if command == Command.SUGGEST:
-        choose(game)
+        _suggest(game, players[0], seating[0])
         return 0
     if command == Command.APPLY:
-        return apply(game).value
+        return _apply(game, players[0]).value
     for index in range(len(rows)):
         if command != Command.PLAY:
-            _reset(game, memory, opening, seed, number + index)
-            game.last_turn = 0 if command == Command.RESET else NEVER
+            last_round, stop_cash = state.last_round, state.stop_cash
+            states[0] = states[1]
+            state.last_round, state.stop_cash = last_round, stop_cash
+            state.last_turn = 0 if command == Command.RESET else NEVER
+            for seat in range(game.rules.seats):
+                forget(players[0].memories[seat])
+            begin(game, seed, number + index)
         elif index:
-            game.last_turn, game.last_round = NEVER, game.rounds + number
-        while advance(game) and not game.manual >> current(game).seat & 1:
-            choose(game)
-            refusal = apply(game)
-            if refusal != Refusal.NONE or log_needs_emptying(game):
-                return refusal.value
+            state.last_turn, state.last_round = NEVER, state.rounds + number
+        refusal = _play(game, players[0], seating[0])
+        if refusal != Refusal.NONE:
+            return refusal.value
         if command == Command.PLAY_GAMES:
             _write_outcome(game, rows[index])
         else:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from dicewalk.monopoly.engine.codes import BANK, HOTEL, JACKPOT, NONE, Event
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event
 from dicewalk.monopoly.match.tables import all_cards
 from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.model.limits import HOTEL
 
 _WORDS = {
     Event.TURN: "starts on {square}",

@@ -2,24 +2,35 @@
 
 import copy
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.monopoly.engine import state
+from dicewalk.core.records import blank
+from dicewalk.monopoly.bot.records import Seating, Tactics
+from dicewalk.monopoly.bot.tactics import tactics_of
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
-from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
+from dicewalk.monopoly.engine.ledger import current, log_needs_emptying
+from dicewalk.monopoly.engine.state import Answer, Game, Log, State
+from dicewalk.monopoly.engine.tables import Tables
 from dicewalk.monopoly.engine.turn import in_stage_two
 from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
-from dicewalk.monopoly.match.driver import OUTCOME_HEAD, Integers, execute
+from dicewalk.monopoly.match.driver import OUTCOME_HEAD, Integers, Players, execute
+from dicewalk.monopoly.match.facts import Facts
 from dicewalk.monopoly.match.placing import read_position, write_position
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.match.tables import deed_squares, mask, write_tables
 from dicewalk.monopoly.model.position import Position
+from dicewalk.monopoly.model.strategy import Strategy
 
 _NO_ROWS = np.empty((1, 0), np.int64)
+_NO_LOG = blank(Log)
+
+Prepared = Tactics
+"""A strategy as compiled code holds it."""
 
 
 class Outcomes(NamedTuple):
@@ -44,29 +55,43 @@ class Match:
         self._asking = False
         self._squares = deed_squares(setup.board)
         self._deeds = {square: deed for deed, square in enumerate(self._squares)}
-        self._attach(np.zeros(state.GAME.itemsize // 8, np.int64))
+        self._states, self._players = blank(State, 2), blank(Players)
+        self._tables, self._log = blank(Tables), blank(Log) if tracing else _NO_LOG
+        self._log["on"] = tracing
+        self.seat([self.prepare(strategy) for strategy in setup.strategies])
         write_tables(self.game, setup)
         if setup.position:
             write_position(self.game, setup.position)
-        self.game.tracing = tracing
-        self._opening = self._memory[: state.CHANGING_BYTES // 8].copy()
+        self._states[1] = self._states[0]
 
-    def _attach(self, memory: Integers) -> None:
-        self._memory = memory
-        self._games: NDArray[Any] = memory.view(state.GAME)
-        self.game = cast(state.Game, self._games[0])
-        """The engine's own record, to read. Only the engine should change it."""
+    @cached_property
+    def game(self) -> Game:
+        """The engine's own records. Other packages read `facts`."""
+        return Game(self._states[0], self._tables[0], self._tables[0].rules, self._log[0])
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.game)
+
+    def prepare(self, strategy: Strategy) -> Prepared:
+        return tactics_of(strategy, self.setup.board)
+
+    def seat(self, strategies: Sequence[Prepared]) -> None:
+        """Put these in the seats, which is quicker than a new match."""
+        self._seating = blank(Seating)
+        for seat, each in enumerate(strategies):
+            self._seating[0].tactics[seat] = each
 
     def copy(self) -> Self:
         """An independent game in the same state, which will meet the same luck."""
         return copy.copy(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("game", "_games")}
+        return {k: v for k, v in vars(self).items() if k not in ("game", "facts")}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved, log=saved["log"].copy())
-        self._attach(self._memory.copy())
+        changing = ["log", "_states", "_players", *["_log"] * bool(saved["_log"]["on"][0])]
+        vars(self).update(saved, **{name: saved[name].copy() for name in changing})
 
     def reset(self, seed: int, game: int) -> None:
         """Go back to the start, with the luck of this game of this seed."""
@@ -87,7 +112,7 @@ class Match:
         for a seat in `manual`. That question is returned: `apply` an answer, and play on.
         """
         self._set_stops(rounds, stop_cash, manual)
-        self.game.last_turn = turns if self.game.rounds < rounds else 0
+        self.game.state.last_turn = turns if self.game.state.rounds < rounds else 0
         while self._execute(Command.PLAY):
             pass
         return self.question
@@ -99,7 +124,7 @@ class Match:
         """
         path = np.zeros((rows, self.setup.players), np.int64)
         self._set_stops(NEVER, NEVER, ())
-        self.game.last_turn = 0
+        self.game.state.last_turn = 0
         self._execute(Command.PLAY, 0, stride, path)
         return path
 
@@ -114,16 +139,28 @@ class Match:
         winner, lengths, turns = rows[:, :OUTCOME_HEAD].T
         return Outcomes(winner, lengths, turns, rows[:, OUTCOME_HEAD:groups], rows[:, groups:])
 
+    def outcome(self) -> tuple[Any, ...]:
+        """The game as it stands, as a row of `Outcomes`."""
+        state, board = self.game.state, self.setup.board
+        holders = [group.first_holder for group in state.groups[: len(board.sets)]]
+        landings = np.array(state.landings[: board.size + 1], np.int64)
+        return state.winner, state.rounds, state.turns, holders, landings
+
+    def lend(self, cash: int) -> None:
+        """Give every seat this much."""
+        for player in self.game.state.players[: self.setup.players]:
+            player.cash += cash
+
     @property
     def over(self) -> bool:
-        return bool(self.game.phase == Phase.OVER)
+        return bool(self.game.state.phase == Phase.OVER)
 
     def in_stage_two(self, cash: int) -> bool:
         return not self.over and bool(in_stage_two(self.game, cash))
 
     def wealth(self) -> list[int]:
         """Each seat's cash, with what selling and mortgaging everything would raise."""
-        return [int(wealth(player)) for player in self.game.players[: self.setup.players]]
+        return [self.facts.seat(seat).wealth for seat in range(self.setup.players)]
 
     def position(self) -> Position:
         return read_position(self.game)
@@ -133,7 +170,7 @@ class Match:
         """The question at which `play` stopped, until it is answered."""
         if not self._asking:
             return None
-        item, offer = current(self.game), self.game.offer
+        item, offer = current(self.game), self.game.state.offer
         return Question(
             Matter(item.matter),
             int(item.seat),
@@ -145,13 +182,16 @@ class Match:
             else None,
         )
 
-    def suggest(self) -> Choice:
+    def suggest(self, *, trades: bool = True) -> Choice:
         """The answer that the seat's own built-in strategy gives to the question at hand."""
         if not self._asking:
             raise RuntimeError(REASONS[Refusal.NOTHING_ASKED])
         self._write(Choice(Action.PASS))
+        memory = self._players[0].memories[current(self.game).seat]
+        memory.no_offers = not trades
         self._call(Command.SUGGEST)
-        return self._read(self.game.choice)
+        memory.no_offers = False
+        return self._read(self._players[0].choice)
 
     def apply(self, choice: Choice) -> Refusal:
         """Answer the question at hand. A refusal, which REASONS explains, changes nothing."""
@@ -171,7 +211,7 @@ class Match:
         return refusal
 
     def _write(self, choice: Choice) -> None:
-        record = self.game.choice
+        record = self._players[0].choice
         record.action, record.amount = _clamped(choice.action), _clamped(choice.amount)
         record.deed = NONE if choice.square is None else self._deeds[choice.square]
         record.partner = NONE if choice.partner is None else _clamped(choice.partner)
@@ -179,7 +219,7 @@ class Match:
         record.takes = mask([self._deeds[square] for square in choice.takes])
         record.jail_cards = _clamped(choice.jail_cards)
 
-    def _read(self, record: state.Choice) -> Choice:
+    def _read(self, record: Answer) -> Choice:
         action, amount = Action(record.action), int(record.amount)
         if record.partner == NONE:
             return Choice(
@@ -194,15 +234,14 @@ class Match:
         )
 
     def _set_stops(self, rounds: int, stop_cash: int, manual: Iterable[int]) -> None:
-        game = self.game
-        game.last_round, game.stop_cash, game.manual = rounds, stop_cash, mask(list(manual))
+        self.game.state.last_round, self.game.state.stop_cash = rounds, stop_cash
+        self._players[0].manual = mask(list(manual))
 
     def _call(
         self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS
     ) -> int:
-        return execute(
-            self._games, self._memory, self._opening, int(command), int(seed), int(number), rows
-        )
+        records = (self._states, self._players, self._tables, self._seating, self._log)
+        return execute(*records, int(command), int(seed), int(number), rows)
 
     def _execute(
         self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS
@@ -211,14 +250,14 @@ class Match:
         if refusal := self._call(command, seed, number, rows):
             raise RuntimeError(f"a built-in strategy broke a rule: {REASONS[Refusal(refusal)]}")
         cut_short = bool(log_needs_emptying(self.game))
-        self._asking = bool(self.game.pending) and not cut_short
+        self._asking = bool(self.game.state.pending) and not cut_short
         self._empty_log()
         return cut_short
 
     def _empty_log(self) -> None:
-        if self.game.logged:
-            self.log += cast(NDArray[Any], self.game.log)[: self.game.logged].tolist()
-            self.game.logged = 0
+        if self.game.log.length:
+            self.log += cast(NDArray[Any], self.game.log.entries)[: self.game.log.length].tolist()
+            self.game.log.length = 0
 
 
 def _clamped(number: int) -> int:

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from dicewalk.core.errors import InputError, blame, excerpt, suggest, whole_number
-from dicewalk.monopoly.engine.codes import MAX_PLAYERS
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike, load_edition
+from dicewalk.monopoly.model.limits import MAX_PLAYERS
 from dicewalk.monopoly.model.position import Position, PositionLike, load_position
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, MAX_ROUNDS, RuleSet, RulesLike, load_rules
 from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strategy

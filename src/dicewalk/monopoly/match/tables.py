@@ -1,4 +1,4 @@
-"""Writes an edition, a rule set and strategies into the engine's record of a game."""
+"""Writes an edition and a rule set into the engine's records of a game."""
 
 import math
 from collections.abc import Sequence
@@ -6,15 +6,15 @@ from itertools import accumulate
 
 import numpy as np
 
-from dicewalk.monopoly.bot.tactics import write_tactics
-from dicewalk.monopoly.engine import state
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place
 from dicewalk.monopoly.engine.deeds import survey
 from dicewalk.monopoly.engine.rng import RANDOM_BITS
+from dicewalk.monopoly.engine.state import Game
+from dicewalk.monopoly.engine.tables import GUIDE_BITS, RuleRecord
 from dicewalk.monopoly.match.setup import Setup
-from dicewalk.monopoly.model.consistency import MAX_DEEDS
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.model.entries import Card
+from dicewalk.monopoly.model.limits import MAX_DEEDS
 from dicewalk.monopoly.model.rules import RuleSet
 
 _PLACES = {
@@ -51,8 +51,8 @@ def mask(numbers: Sequence[int]) -> int:
     return (sum(1 << number for number in set(numbers)) + 2**63) % 2**64 - 2**63
 
 
-def write_tables(game: state.Game, setup: Setup) -> None:
-    """Fill a blank record, up to the point where the bank holds everything."""
+def write_tables(game: Game, setup: Setup) -> None:
+    """Fill blank records, up to the point where the bank holds everything."""
     board = setup.board
     _write_rules(game.rules, setup)
     _write_squares(game, board, setup.rules)
@@ -60,18 +60,22 @@ def write_tables(game: state.Game, setup: Setup) -> None:
     _write_groups(game, board)
     _write_cards(game, board, setup.rules)
     _write_dice(game, board)
-    for seat, strategy in enumerate(setup.strategies):
-        write_tactics(game.tactics[seat], strategy, board)
-        player = game.players[seat]
+    for seat in range(setup.players):
+        player = game.state.players[seat]
         player.seat, player.cash = seat, board.starting_cash
-    game.houses, game.hotels, game.jackpot = board.houses, board.hotels, game.rules.jackpot_minimum
-    game.solvent, game.winner, game.card = setup.players, NONE, NONE
+    state = game.state
+    state.houses, state.hotels, state.jackpot = (
+        board.houses,
+        board.hotels,
+        game.rules.jackpot_minimum,
+    )
+    state.solvent, state.winner, state.card = setup.players, NONE, NONE
 
 
-def _write_rules(record: state.Rules, setup: Setup) -> None:
+def _write_rules(record: RuleRecord, setup: Setup) -> None:
     board, rules = setup.board, setup.rules
     for key in type(rules).model_fields:
-        if key in state.Rules.__annotations__:
+        if key in RuleRecord.__annotations__:
             setattr(record, key, getattr(rules, key) or 0)
     record.seats, record.squares = setup.players, board.size
     record.deeds, record.groups = len(board.deeds), len(board.sets)
@@ -82,12 +86,11 @@ def _write_rules(record: state.Rules, setup: Setup) -> None:
     record.cycled_cards = rules.cards == "cycled"
     record.houses, record.hotels = board.houses, board.hotels
     record.largest_set = max(map(len, board.colour_sets.values()), default=0)
-    record.mean_pips = round(board.dice_pair.mean)
 
 
-def _write_squares(game: state.Game, board: Edition, rules: RuleSet) -> None:
+def _write_squares(game: Game, board: Edition, rules: RuleSet) -> None:
     for number, square in enumerate(board.squares):
-        record, percent = game.squares[number], square.or_percent_of_worth
+        record, percent = game.tables.squares[number], square.or_percent_of_worth
         record.place = _PLACES.get(square.kind, Place.REST)
         if square.kind == "free_parking" and rules.free_parking_jackpot:
             record.place = Place.FREE_PARKING
@@ -97,39 +100,40 @@ def _write_squares(game: state.Game, board: Edition, rules: RuleSet) -> None:
         record.tax_percent = NONE if percent is None else percent
 
 
-def _write_deeds(game: state.Game, board: Edition, rules: RuleSet) -> None:
+def _write_deeds(game: Game, board: Edition, rules: RuleSet) -> None:
     rents: list[int] = []
     for number, place in enumerate(deed_squares(board)):
-        deed, square = game.deeds[number], board.squares[place]
-        game.squares[place].deed = deed.number = number
-        deed.bit, deed.square, deed.owner = mask([number]), place, BANK
+        deed, square = game.tables.deeds[number], board.squares[place]
+        game.tables.squares[place].deed = deed.number = number
+        deed.bit, deed.square, game.state.owners[number] = mask([number]), place, BANK
         deed.price, deed.house_cost = square.price, square.house_cost
         deed.mortgage = square.mortgage_value
         deed.interest = -(-square.mortgage_value * rules.mortgage_interest // 100)
         deed.per_pip, deed.rents_at = square.kind == "utility", len(rents)
+        deed.mean_pips = max(1, round(board.dice_pair.mean) * deed.per_pip)
         rents += square.rent_levels[:MAX_DEEDS]
-    game.rents[: len(rents)] = rents
-    game.unsold = mask(range(len(board.deeds)))
+    game.tables.rents[: len(rents)] = rents
+    game.state.unsold = mask(range(len(board.deeds)))
 
 
-def _write_groups(game: state.Game, board: Edition) -> None:
+def _write_groups(game: Game, board: Edition) -> None:
     first = 0
     for number, (name, squares) in enumerate(board.sets.items()):
-        group, deeds = game.groups[number], range(first, first + len(squares))
+        group, deeds = game.tables.groups[number], range(first, first + len(squares))
         group.number, group.bit, group.deeds = number, mask([number]), mask(deeds)
         group.first, group.end = deeds.start, deeds.stop
         group.buildable = name in board.colour_sets
-        group.holder = group.first_holder = NONE
+        game.state.groups[number].holder = game.state.groups[number].first_holder = NONE
         for deed in deeds:
-            game.deeds[deed].group = number
+            game.tables.deeds[deed].group = number
         survey(game, group)
         first = deeds.stop
 
 
-def _write_cards(game: state.Game, board: Edition, rules: RuleSet) -> None:
+def _write_cards(game: Game, board: Edition, rules: RuleSet) -> None:
     card_squares = [number for name in board.decks for number in _squares_of(board, name)]
     for number, (name, card) in enumerate(all_cards(board)):
-        record, deck = game.cards[number], game.decks[list(board.decks).index(name)]
+        record, deck = game.tables.cards[number], game.state.decks[list(board.decks).index(name)]
         record.effect = _EFFECTS.get(card.effect, Effect.MOVE)
         record.amount, record.house, record.hotel = card.amount, card.house, card.hotel
         record.rent_multiplier, fresh = card.rent_multiplier, card.fresh_roll_multiplier
@@ -140,21 +144,24 @@ def _write_cards(game: state.Game, board: Edition, rules: RuleSet) -> None:
         deck.order[deck.left] = number
         deck.left += 1
         if card.effect == "jail_free":
-            deck.jail_card = number
+            game.tables.jail_cards[list(board.decks).index(name)] = number
 
 
 def _squares_of(board: Edition, deck: str) -> list[int]:
     return [number for number, square in enumerate(board.squares) if square.kind == deck]
 
 
-def _write_dice(game: state.Game, board: Edition) -> None:
+def _write_dice(game: Game, board: Edition) -> None:
     throws = board.dice_pair.throws
     ways = math.lcm(*(throw.probability.denominator for throw in throws))
     usable = 2**RANDOM_BITS // ways * ways
     ends = [*accumulate(int(throw.probability * usable) for throw in throws), 2**RANDOM_BITS]
     for number, end in enumerate(ends):
-        game.throws[number].end = end
+        game.tables.throws[number].end = end
     for number, throw in enumerate(throws):
-        game.throws[number].pips, game.throws[number].doubles = throw.total, throw.doubles
-    starts = np.arange(2**state.GUIDE_BITS) << (RANDOM_BITS - state.GUIDE_BITS)
-    game.guide[:] = np.searchsorted(ends, starts, side="right").tolist()
+        game.tables.throws[number].pips, game.tables.throws[number].doubles = (
+            throw.total,
+            throw.doubles,
+        )
+    starts = np.arange(2**GUIDE_BITS) << (RANDOM_BITS - GUIDE_BITS)
+    game.tables.guide[:] = np.searchsorted(ends, starts, side="right").tolist()

@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING
 
 from dicewalk.core.errors import InputError, blame, whole_number
 from dicewalk.monopoly.model.entries import Card, Kind, Square
+from dicewalk.monopoly.model.limits import MAX_CARDS, MAX_DEEDS, MAX_SQUARES
 
 if TYPE_CHECKING:
     from dicewalk.monopoly.model.edition import Edition
 
-MAX_SQUARES = 128
-MAX_DEEDS = 64
-MAX_CARDS = 64
 MAX_CARD_CHAINS = 1_000
 
 _KIND_NEEDED: dict[str, Kind] = {

@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from dicewalk.core.errors import InputError, blame, excerpt, whole_number
 from dicewalk.core.files import PathLike, read_toml
 from dicewalk.core.models import Model, Whole
-from dicewalk.monopoly.engine.codes import HOTEL, JAIL_TRIES, MAX_PLAYERS
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike, load_edition
 from dicewalk.monopoly.model.entries import SquareLike, keyword
+from dicewalk.monopoly.model.limits import HOTEL, JAIL_TRIES, MAX_PLAYERS
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, RulesLike, load_rules
 
 MAX_CASH = 10**17

@@ -47,13 +47,7 @@ class Fallback:
         return as_offer(choice, self.deed) if choice.action == Action.OFFER else None
 
     def build(self) -> Step | None:
-        # The strategy would put a trade first, though the player has just passed that by.
-        tactics = self.match.game.tactics[self.seat]
-        trades, tactics.trades = tactics.trades, False
-        try:
-            choice = self._suggestion("build")
-        finally:
-            tactics.trades = trades
+        choice = self._suggestion("build")
         return None if choice.action == Action.PASS else self._step(choice)
 
     def raise_cash(self) -> Step:
@@ -71,4 +65,5 @@ class Fallback:
                 f"Player.{method} was called from {self.asked}. "
                 "The built-in strategy answers only the question at hand."
             )
-        return self.match.suggest()
+        # Else the strategy would put a trade first, though the player has just passed that by.
+        return self.match.suggest(trades=method != "build")

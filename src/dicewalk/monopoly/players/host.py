@@ -6,10 +6,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from dicewalk.core.errors import InputError
-from dicewalk.monopoly.engine.codes import HOTEL, NEVER, Action, Matter, Refusal
-from dicewalk.monopoly.engine.deeds import why_not_spend
+from dicewalk.monopoly.engine.codes import NEVER, Action, Matter, Refusal
 from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
 from dicewalk.monopoly.match.match import Match, Outcomes
+from dicewalk.monopoly.model.limits import HOTEL
 from dicewalk.monopoly.players.answers import PASS, READERS, shown
 from dicewalk.monopoly.players.fallback import as_offer
 from dicewalk.monopoly.players.player import Offer, Player
@@ -82,13 +82,8 @@ class Host:
             for number in numbers:
                 self._reset(seed, number)
                 self._play(rounds, cancelled)
-                rows.append(self._outcome())
+                rows.append(self._match.outcome())
         return Outcomes(*map(np.array, zip(*rows, strict=True)))
-
-    def _outcome(self) -> tuple[Any, ...]:
-        game, board = self._match.game, self._match.setup.board
-        holders = [group.first_holder for group in game.groups[: len(board.sets)]]
-        return game.winner, game.rounds, game.turns, holders, game.landings[: board.size + 1].copy()
 
     def _reset(self, seed: int, game: int) -> None:
         self._match.reset(seed, game)
@@ -112,7 +107,7 @@ class Host:
         if question.matter != Matter.BUY:
             return True
         price = self._match.setup.board.squares[question.square or 0].price
-        return why_not_spend(self._match.game.players[question.seat], price) == Refusal.NONE
+        return self._match.facts.can_spend(question.seat, price)
 
     def _manage(self, question: Question) -> None:
         if self._match.setup.rules.trading:
@@ -130,7 +125,7 @@ class Host:
         self._check(self._match.apply(choice), question.seat, method, answer)
 
     def _ask(self, question: Question, method: str) -> tuple[object, Choice]:
-        turn = int(self._match.game.turns)
+        turn = self._match.facts.turns
         self._turn, self._decisions = turn, self._decisions + 1 if turn == self._turn else 1
         if self._decisions > MAX_DECISIONS and method != "trade":
             cause = "It seems to be undoing its own steps. Return None to end the turn."
@@ -171,4 +166,4 @@ class Host:
         return f"{type(self._players[seat]).__name__}.{method}"
 
     def _place(self, seat: int) -> str:
-        return f"seat {seat}, round {self._match.game.rounds + 1}, {self._game}"
+        return f"seat {seat}, round {self._match.facts.rounds + 1}, {self._game}"

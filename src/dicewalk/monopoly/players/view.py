@@ -2,33 +2,16 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 from dicewalk.core.errors import InputError
-from dicewalk.monopoly.engine import buildings, deeds
-from dicewalk.monopoly.engine.codes import BANK, Action, Refusal
-from dicewalk.monopoly.engine.jail import jail_cards
-from dicewalk.monopoly.engine.ledger import wealth
-from dicewalk.monopoly.engine.trades import why_not_approach
+from dicewalk.monopoly.engine.codes import BANK
+from dicewalk.monopoly.match.facts import SeatView
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.model.rules import RuleSet
 from dicewalk.monopoly.players.answers import read_step
 from dicewalk.monopoly.players.fallback import Fallback
 from dicewalk.monopoly.players.player import DeedLike, DeedView
-
-
-class SeatView(NamedTuple):
-    """One player as they stand. Seats count from 0."""
-
-    seat: int
-    cash: int
-    wealth: int
-    """Cash, with what selling and mortgaging everything would raise."""
-    square: int
-    in_jail: bool
-    jail_tries: int
-    jail_cards: int
-    bankrupt: bool
 
 
 class View:
@@ -46,11 +29,11 @@ class View:
 
     @cached_property
     def me(self) -> SeatView:
-        return self._player(self._seat)
+        return self._match.facts.seat(self._seat)
 
     @cached_property
     def players(self) -> tuple[SeatView, ...]:
-        return tuple(map(self._player, range(self._match.setup.players)))
+        return tuple(map(self._match.facts.seat, range(self._match.setup.players)))
 
     @cached_property
     def deeds(self) -> tuple[DeedView, ...]:
@@ -69,26 +52,24 @@ class View:
     @cached_property
     def partners(self) -> tuple[int, ...]:
         """The seats to which you may make an offer now."""
-        game = self._match.game
-        me, seats = game.players[self._seat], range(self._match.setup.players)
-        return tuple(seat for seat in seats if why_not_approach(game, me, seat) == Refusal.NONE)
+        return self._match.facts.partners(self._seat)
 
     @property
     def round(self) -> int:
         """Counting from 1."""
-        return int(self._match.game.rounds) + 1
+        return self._match.facts.rounds + 1
 
     @property
     def houses_left(self) -> int:
-        return int(self._match.game.houses)
+        return self._match.facts.bank.houses
 
     @property
     def hotels_left(self) -> int:
-        return int(self._match.game.hotels)
+        return self._match.facts.bank.hotels
 
     @property
     def jackpot(self) -> int:
-        return int(self._match.game.jackpot)
+        return self._match.facts.bank.jackpot
 
     @property
     def jail_fine(self) -> int:
@@ -107,18 +88,8 @@ class View:
 
     def can(self, action: str, deed: DeedLike) -> bool:
         """Whether the rules let you "build" on, "sell" from, "mortgage" or "lift" this deed."""
-        game, step = self._match.game, read_step((action, deed), self._match.setup.board)
-        number = game.squares[step.square or 0].deed
-        me, record = game.players[self._seat], game.deeds[number]
-        if number < 0 or record.owner != self._seat:
-            return False
-        if step.action == Action.BUILD:
-            return buildings.why_not_build(game, me, record) == Refusal.NONE
-        if step.action == Action.SELL:
-            return buildings.why_not_sell(game, record) == Refusal.NONE
-        if step.action == Action.MORTGAGE:
-            return deeds.why_not_mortgage(game, record) == Refusal.NONE
-        return deeds.why_not_lift(game, me, record) == Refusal.NONE
+        step = read_step((action, deed), self._match.setup.board)
+        return not self._match.facts.why_not(self._seat, step.action, step.square or 0)
 
     @property
     def _match(self) -> Match:
@@ -135,44 +106,24 @@ class View:
     def _close(self) -> None:
         vars(self)["_open"] = None
 
-    def _player(self, seat: int) -> SeatView:
-        player = self._match.game.players[seat]
-        return SeatView(
-            seat=seat,
-            cash=int(player.cash),
-            wealth=int(wealth(player)),
-            square=int(player.square),
-            in_jail=bool(player.jailed),
-            jail_tries=int(player.jail_tries),
-            jail_cards=int(jail_cards(player)),
-            bankrupt=bool(player.bankrupt),
-        )
-
     @cached_property
-    def _columns(self) -> tuple[list[int], ...]:
+    def _by_square(self) -> dict[int, tuple[Any, ...]]:
         # Whole columns at once, since reading a record's fields one by one is slow.
-        game = self._match.game
-        numbers = game.squares["deed"].tolist()  # type: ignore[call-overload]
-        fields = ("group", "owner", "level", "rent")
-        return numbers, *(game.deeds[name].tolist() for name in fields)  # type: ignore[call-overload]
-
-    @cached_property
-    def _mortgaged(self) -> int:
-        return int(self._match.game.mortgaged)
+        rows = zip(*(column.tolist() for column in self._match.facts.deeds()), strict=True)
+        return {row[0]: row[1:] for row in rows}
 
     def _deed(self, square: int) -> DeedView:
         board = self._match.setup.board
-        numbers, groups, owners, levels, rents = self._columns
-        printed, number = board.squares[square], numbers[square]
+        printed, (owner, level, rent, mortgaged) = board.squares[square], self._by_square[square]
         return DeedView(
             square,
             printed.name,
-            list(board.sets)[groups[number]],
+            printed.group or next(name for name, held in board.sets.items() if square in held),
             printed.price,
             printed.house_cost,
             printed.mortgage_value,
-            None if owners[number] == BANK else owners[number],
-            levels[number],
-            bool(self._mortgaged >> number & 1),
-            rents[number],
+            None if owner == BANK else owner,
+            level,
+            mortgaged,
+            rent,
         )

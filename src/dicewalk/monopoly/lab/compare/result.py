@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.core.results import Estimate, Table
-from dicewalk.monopoly.engine.codes import MAX_PLAYERS, NONE
+from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.lab.tournament.result import cells, headings
 from dicewalk.monopoly.match.match import Outcomes
 from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.model.limits import MAX_PLAYERS
 from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.rules import RuleSet
 from dicewalk.monopoly.model.strategy import Strategy

@@ -9,12 +9,11 @@ from typing import Any, ClassVar, Self, Unpack
 import numpy as np
 
 from dicewalk.core.errors import InputError, whole_number
-from dicewalk.monopoly.bot.tactics import write_tactics
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.games.simulate import games_per_chunk
 from dicewalk.monopoly.lab.tournament.result import CyclesTally, Scorer, Tournament, tally_cycles
 from dicewalk.monopoly.lab.tournament.schedule import MAX_STRATEGIES, Schedule
-from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.match import Match, Prepared
 from dicewalk.monopoly.match.setup import DEFAULT_PLAYERS, Rounds, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.model.position import PositionLike
@@ -76,13 +75,8 @@ class TournamentJob(Job[Tournament, CyclesTally]):
         return Match(self.game)
 
     @cached_property
-    def _tactics(self) -> list[Any]:
-        """Each strategy as the engine holds it, since copying that is quicker than a new match."""
-        blank: Any = self._match.game.tactics[0]
-        records = [blank.copy() for _ in self.strategies]
-        for record, strategy in zip(records, self.strategies, strict=True):
-            write_tactics(record, strategy, self.game.board)
-        return records
+    def _entrants(self) -> list[Prepared]:
+        return [self._match.prepare(strategy) for strategy in self.strategies]
 
     def warm_up(self) -> None:
         self._match.copy().play_games(0, 0, 1, 1)
@@ -94,8 +88,7 @@ class TournamentJob(Job[Tournament, CyclesTally]):
         for game, seating in enumerate(self.schedule.seatings.tolist()):
             if chunk.cancelled():
                 break
-            for seat, entrant in enumerate(seating):
-                match.game.tactics[seat] = self._tactics[entrant]
+            match.seat([self._entrants[entrant] for entrant in seating])
             winners[:, game] = self.guests.seated(seating).play(match, dice, self.rounds).winner
         return tally_cycles(self.schedule, winners)
 

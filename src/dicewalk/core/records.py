@@ -1,0 +1,40 @@
+"""Layouts in memory for compiled code, declared as annotated classes that are never instantiated.
+
+A field is a number, another such class, `Annotated[int, np.int8]` for a narrow number, or
+`Annotated[list[X], N]` for an array.
+"""
+
+from functools import cache
+from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Float32 = Annotated[float, np.float32]
+UInt16 = Annotated[int, np.uint16]
+Index = Annotated[int, np.uint32]
+"""Unsigned, which spares compiled code the test for a negative index."""
+
+
+@cache
+def layout(kind: Any, scalar: type[np.void] = np.record) -> np.dtype[Any]:
+    """The NumPy record that a class declares."""
+    if get_origin(kind) is Annotated:
+        base, detail = get_args(kind)
+        return np.dtype((layout(get_args(base)[0], scalar), detail) if get_args(base) else detail)
+    if not (fields := get_type_hints(kind, include_extras=True)):
+        return cast(np.dtype[Any], np.dtype(kind))
+    # NumPy forgets the alignment of a `record`, so the offsets come from a plain structure.
+    plain = np.dtype([(name, layout(field, np.void)) for name, field in fields.items()], align=True)
+    if scalar is np.void:
+        return plain
+    formats, offsets = [*map(layout, fields.values())], [(plain.fields or {})[f][1] for f in fields]
+    spec = {"names": [*fields], "formats": formats, "offsets": offsets, "itemsize": plain.itemsize}
+    return cast(np.dtype[Any], np.dtype((np.record, np.dtype(cast(Any, spec), align=True))))
+
+
+def blank(kind: type, count: int = 1) -> NDArray[Any]:
+    """An array of such records, all zero."""
+    return np.zeros(count, layout(kind))

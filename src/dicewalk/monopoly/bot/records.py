@@ -1,0 +1,64 @@
+"""What a built-in player is made of, beside the game: its tastes and its memory."""
+
+from typing import Annotated, NamedTuple
+
+from dicewalk.monopoly.engine.state import Answer, PlayerState
+from dicewalk.monopoly.model.limits import HOTEL, MAX_DEEDS, MAX_PLAYERS
+
+
+class Tactics:
+    """A strategy, with its tastes worked out for each deed and group of the edition."""
+
+    reserve: int
+    reserve_rent: float
+    buy_reserve: float
+    bid: float
+    blocking: float
+    building_bid: float
+    build_to: int
+    jail_turns_early: int
+    jail_turns_late: int
+    danger_rent: int
+    trade_margin: int
+    trade_cash: float
+    trades: bool
+    whole_rows: bool
+    mortgage_to_buy: bool
+    mortgage_to_build: bool
+    sell_first: bool
+    lift_first: bool
+    take_chance: bool
+    deed_values: Annotated[list[int], MAX_DEEDS]
+    set_values: Annotated[list[int], MAX_DEEDS]
+    mortgage_ranks: Annotated[list[int], MAX_DEEDS]
+    build_scores: Annotated[list[float], MAX_DEEDS * HOTEL]
+
+
+class Memory:
+    """What spares a player from looking again at an unchanged game."""
+
+    review_cash: int
+    """There is nothing to manage with less cash."""
+    deal_cash: int
+    """There is no trade with less than this above the reserve."""
+    openings: int
+    new_splits: int
+    rent_falls: int
+    """The game's counts of changes when those were worked out."""
+    no_offers: bool
+    """Set by a caller who wants the next step that is not a trade."""
+
+
+class Seating:
+    tactics: Annotated[list[Tactics], MAX_PLAYERS]
+
+
+class Bot(NamedTuple):
+    """One seat's player, and where its answer goes."""
+
+    player: PlayerState
+    tactics: Tactics
+    memory: Memory
+    choice: Answer
+    seating: Seating
+    """Only for pricing an offer, which these players do from the partner's own settings."""

@@ -1,0 +1,9 @@
+"""The numbers that files, the engine and the exact answers all go by."""
+
+MAX_PLAYERS = 8
+MAX_SQUARES = 128
+MAX_DEEDS = 64
+MAX_CARDS = 64
+HOTEL = 5
+JAIL_TRIES = 3
+DOUBLES_TO_JAIL = 3
