@@ -19,19 +19,26 @@ Index = Annotated[int, np.uint32]
 
 
 @cache
-def layout(kind: Any, scalar: type[np.void] = np.record) -> np.dtype[Any]:
+def layout(kind: Any, plain: bool = False) -> np.dtype[Any]:
     """The NumPy record that a class declares."""
     if get_origin(kind) is Annotated:
         base, detail = get_args(kind)
-        return np.dtype((layout(get_args(base)[0], scalar), detail) if get_args(base) else detail)
+        return np.dtype((layout(get_args(base)[0], plain), detail) if get_args(base) else detail)
     if not (fields := get_type_hints(kind, include_extras=True)):
         return cast(np.dtype[Any], np.dtype(kind))
     # NumPy forgets the alignment of a `record`, so the offsets come from a plain structure.
-    plain = np.dtype([(name, layout(field, np.void)) for name, field in fields.items()], align=True)
-    if scalar is np.void:
-        return plain
-    formats, offsets = [*map(layout, fields.values())], [(plain.fields or {})[f][1] for f in fields]
-    spec = {"names": [*fields], "formats": formats, "offsets": offsets, "itemsize": plain.itemsize}
+    aligned: Any = np.dtype(
+        [(name, layout(field, True)) for name, field in fields.items()], align=True
+    )
+    if plain:
+        return cast(np.dtype[Any], aligned)
+    formats, offsets = [*map(layout, fields.values())], [aligned.fields[f][1] for f in fields]
+    spec = {
+        "names": [*fields],
+        "formats": formats,
+        "offsets": offsets,
+        "itemsize": aligned.itemsize,
+    }
     return cast(np.dtype[Any], np.dtype((np.record, np.dtype(cast(Any, spec), align=True))))
 
 
