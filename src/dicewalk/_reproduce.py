@@ -60,7 +60,9 @@ class Reproduction(Result):
 
     def _table(self) -> Table:
         rows = (tuple(vars(check).values()) for check in self.checks)
-        return Table(("source", "figure", "printed", "ours", "verdict", "note"), rows)
+        return Table(
+            ("source", "figure", "printed", "ours", "verdict", "note"), rows, ("source", "figure")
+        )
 
 
 def reproduce(*, seed: int = 1, jobs: int | None = None) -> Reproduction:

@@ -44,6 +44,7 @@ def test_a_fraction_of_any_length():
     answer = Answer(exact=Fraction(1, 10**5000))
     assert answer.to_data()["exact"] == "1/1" + "0" * 5000
     assert repr(answer) == "<Answer from_=1>"
+    assert repr(Answer(from_=10**5000)) == "<Answer from_=a huge number>"
 
 
 def test_a_result_cannot_be_changed():

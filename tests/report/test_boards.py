@@ -54,6 +54,19 @@ def test_a_jump_joins_its_squares_under_the_numbers(jump):
     assert not any(isinstance(shape, TextLine) for shape in scene.shapes[: layers[-1]])
 
 
+def test_jumps_hide_little_of_a_heat_map():
+    def covered(scene):
+        outlines = [shape.points for shape in scene.shapes if isinstance(shape, Polygon)]
+        return sum(abs((p.conj() * np.roll(p, 1)).imag.sum()) for p in outlines)
+
+    board = race.load()
+    assert covered(race_scene(board, heat=Heat("", np.ones(101)))) < covered(race_scene(board)) / 2
+
+
+def test_a_built_in_edition_has_a_title():
+    assert "Classic UK Monopoly" in texts(report.svg(monopoly.load_edition("uk-classic")))
+
+
 def test_every_square_is_numbered_up_to_the_limit():
     assert {*map(str, range(1001))} <= {*texts(report.svg(race.load(size=1000)))}
     huge = race.load(size=MAX_SQUARES + 1)

@@ -34,6 +34,7 @@ def files(tmp_path_factory, marked_board, marked_edition):
     folder = tmp_path_factory.mktemp("pages")
     results = {
         "race": race.analyze(marked_board),
+        "sensitivity": race.sensitivity(race.load(size=20, jumps=[(3, 12)])),
         "odds": monopoly.odds(marked_edition),
         "returns": monopoly.returns(marked_edition.replace(name="W" * 200)),
         "compare": monopoly.compare("official", "family", games=50, seed=1),
@@ -76,6 +77,13 @@ def test_a_page_fits_its_screen(visit, name, screen):
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     expect(page.locator("h1")).to_be_in_viewport()
     expect(page.locator(".inputs")).to_contain_text(f"dicewalk {__version__}")
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE, {"viewport": {"width": 900, "height": 900}}])
+def test_every_chart_has_the_same_scale(visit, screen):
+    charts = visit("sensitivity", screen).locator("figure img")
+    scales = charts.evaluate_all("all => all.map(chart => chart.width / chart.naturalWidth)")
+    assert scales == pytest.approx([scales[0]] * 3, rel=0.01)
 
 
 def test_a_phone_shows_a_comparisons_intervals_without_scrolling(visit):

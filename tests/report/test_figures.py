@@ -1,11 +1,22 @@
 import html
+import io
+import sys
+from dataclasses import replace
+from fractions import Fraction
 
 import matplotlib
 import numpy as np
+import pandas
 import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
 
 from dicewalk import InputError, monopoly, race, report, solitaire
+from dicewalk.core.results import Estimate
+from dicewalk.report import charts
+from dicewalk.report.document import Chart, Paragraph
 from dicewalk.report.render.figures import encode
+from dicewalk.report.render.html import page as page_of
 from dicewalk.report.views import document
 
 TRAP = race.Board.parse({"size": 12, "dice": "d2", "jumps": [(2, 8), (6, 3), (7, 4)]})
@@ -57,6 +68,12 @@ def test_every_kind_is_drawn_and_names_stay_text(kind, marked_board, marked_edit
     # A user's own style, outside ours, would fail on the names if they were read as mathtext.
     sheet.draw_without_rendering()
     assert all(axes.get_xlabel() for axes in sheet.axes if axes.axison)
+    assert len(repr(result)) <= 120
+    frame, printed = result.to_pandas(), pandas.read_csv(io.StringIO(result.to_csv()))
+    assert frame.index.is_unique
+    numbers = printed.select_dtypes("number")
+    whole = frame.reset_index(drop=frame.index.names == [None])
+    assert np.allclose(whole[numbers.columns].replace(np.inf, np.nan), numbers, equal_nan=True)
 
 
 @pytest.mark.parametrize(
@@ -164,6 +181,66 @@ def test_results_draw_themselves_in_a_notebook(marked_board):
     assert not any(tag in cell for tag in ("<script", "<style"))
     assert "7/1492992" in monopoly.routes(0, 2)._repr_html_()
     assert race.export()._repr_html_() is None
+
+
+def test_a_data_frame_is_labelled():
+    assert monopoly.odds().to_pandas().loc[24, "name"] == "Illinois Avenue"
+    assert monopoly.returns().to_pandas().loc[("Boardwalk", "hotel"), "income"] > 50
+    turn = monopoly.table(exact=True).to_pandas()
+    assert turn.loc["0 Go", "2 Community Chest"] == Fraction(7, 1492992)
+    assert race.export().to_pandas().loc[0, "probability"].sum() == pytest.approx(1)
+
+
+def test_without_pandas_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ImportError, match=r"dicewalk\[pandas\]"):
+        monopoly.odds().to_pandas()
+
+
+def test_a_plot_takes_axes_and_returns_them(marked_edition):
+    figure = Figure(dpi=50)
+    one, two, three = figure.subplots(1, 3)
+    assert monopoly.returns(marked_edition).plot("income", ax=one) is one
+    assert race.analyze().plot(ax=two) is two
+    assert report.plot(race.load(), ax=three) is three
+    figure.draw_without_rendering()
+    assert (one.get_title(), figure.dpi) == ("What building buys", 50)
+    assert "Where a token spends its game" in two.get_label()
+
+
+def test_with_no_axes_a_plot_is_on_a_figure_that_a_notebook_would_show():
+    axes = race.analyze().plot("lengths")
+    assert axes.figure is pyplot.gcf()
+    pyplot.close(axes.figure)
+
+
+def test_the_largest_board_has_a_small_report():
+    jumps = [(n, 2_500 - n) if n % 2 else (2_500 - n, n) for n in range(1, 1_250)]
+    board = race.load(size=2_500, jumps=jumps)
+    assert len(report.html(race.analyze(board))) < 5e6
+    assert len(report.svg(board)) < 2e6
+
+
+def test_long_blocks_and_dense_charts_are_cut_down_for_a_page():
+    walk = np.random.default_rng(1).normal(size=(2, 30_000)).cumsum(1)
+    dense = Chart("walk", "", "", lambda axes: axes.plot(*walk))
+    blocks = [dense, *[Paragraph("9" * 1_000_000, "A fraction", "verbatim")] * 50]
+    text = page_of(replace(document(monopoly.odds()), blocks=blocks))
+    assert len(text) < 2e6
+    assert all(part in text for part in ("image/png", "only the start", "The rest is left out"))
+
+
+def test_an_open_interval_is_not_drawn_as_closed():
+    axes = Figure().add_subplot()
+    charts.bars(axes, ["a"], [Estimate(3, (1, np.inf))], ["3"])
+    assert [(text.get_text(), text.xy) for text in axes.texts] == [("3 (too few games)", (3, 0))]
+
+
+def test_jail_is_explained_where_its_share_differs():
+    exact, played = monopoly.odds(), monopoly.simulate(games=100, seed=1)
+    stay = monopoly.odds(jail_turns=3)
+    assert exact.squares[10] < played.landing_shares[10] < stay.squares[10]
+    assert all("stay in" in " ".join(str(result).split()) for result in (exact, played))
 
 
 def test_bad_requests():

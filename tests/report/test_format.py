@@ -16,6 +16,12 @@ def test_intervals():
     assert fmt.points(Estimate(0.012, (-0.001, 0.025))) == "+1.2 pts (-0.1 to +2.5)"
 
 
+def test_open_intervals():
+    ends = [(1, math.inf), (-math.inf, 3), (-math.inf, math.inf)]
+    texts = [fmt.between(2, each, ".0f") for each in ends]
+    assert texts == ["2 (1 or more)", "2 (3 or less)", "2 (too few games)"]
+
+
 def test_a_chance_is_never_rounded_to_all_or_nothing():
     texts = [fmt.chance(share) for share in (0, 1e-6, 1 - 1e-6, 1)]
     assert texts == ["0.00%", "0.0001%", "over 99.99%", "100.00%"]

@@ -103,11 +103,12 @@ def _command(*, running: Running = DEFAULT_RUNNING, output: Output = DEFAULT_OUT
 
 if __name__ == "__main__":
     from dicewalk import cli
+    from dicewalk.cli import commands
     from dicewalk.runner import checkpoint
 
     checkpoint.SECONDS_BETWEEN_SAVES = 0.02
     checkpoint._PLAY_PER_SAVE = 1
-    app = cli.build_app([])
+    app = commands.build_app([])
     app.command(_command, name="toy")
-    cli.build_app = lambda _: app
+    commands.build_app = lambda _: app
     sys.exit(cli.main(["toy", *sys.argv[1:]]))

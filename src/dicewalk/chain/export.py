@@ -97,7 +97,9 @@ class ChainExport(Result):
             for i, j, chance, turns in self._listing.steps()
         )
         return Table(
-            ("from", "to", "probability", "numerator", "denominator", "turns", *names), rows
+            ("from", "to", "probability", "numerator", "denominator", "turns", *names),
+            rows,
+            ("from", "to"),
         )
 
     @cached_property

@@ -1,50 +1,55 @@
-"""The command line: parse, call the library, print."""
+"""The command line: parse, call the library, print.
 
-import logging
+Nothing slow is imported until `main` is ready for Ctrl-C.
+"""
+
+import errno
 import os
+import signal
 import sys
-from collections.abc import Sequence
-
-from cyclopts import CycloptsError
-
-from dicewalk.cli.commands import build_app
-from dicewalk.core.errors import InputError
-from dicewalk.report.render.terminal import complain
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-
-class NoteHandler(logging.Handler):
-    """Shows the library's warnings, such as what it assumed about a file."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        complain(f"note: {record.getMessage()}")
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if "-" in arguments and "--" not in arguments:  # It names stdin, and is no flag.
-        arguments.remove("-")
-        arguments += ["--", "-"]
-    log = logging.getLogger("dicewalk")
-    notes = NoteHandler()
-    log.addHandler(notes)
     try:
-        code = build_app(arguments)(arguments)
-        sys.stdout.flush()
-    except (InputError, CycloptsError) as error:
-        # The parser wraps what a check of ours raised in words of its own.
-        cause = error.__cause__
-        complain(f"error: {cause if isinstance(cause, InputError) else error}")
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        complain("Interrupted.")
-        return INTERRUPTED
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    finally:
-        log.removeHandler(notes)
-    return int(code or 0)
+        return _load()(list(sys.argv[1:] if arguments is None else arguments))
+    except (KeyboardInterrupt, Exception) as error:
+        if _comes_from_ctrl_c(error):
+            print("Interrupted.", file=sys.stderr)
+            return INTERRUPTED
+        if not isinstance(error, OSError) or error.filename:
+            raise
+        return _give_up_printing(error)
+
+
+def _load() -> Callable[[list[str]], int]:
+    """Ctrl-C ends the process at once here: NumPy's import would report it as a broken install."""
+    with ExitStack() as restore:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            with suppress(ValueError):  # Only the main thread has signals.
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                restore.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+        from dicewalk.cli.commands import run
+    return run
+
+
+def _comes_from_ctrl_c(error: BaseException | None) -> bool:
+    """A library that is being imported may wrap it in an error of its own."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__
+    return error is not None
+
+
+def _give_up_printing(error: OSError) -> int:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit.
+    if error.errno in _CLOSED_PIPE:
+        return 0  # The reader, such as `head`, has seen enough.
+    print(f"error: {error.strerror or error}.", file=sys.stderr)
+    return BAD_INPUT

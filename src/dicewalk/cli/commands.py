@@ -1,12 +1,17 @@
 """The tree of commands. Each is imported only when it runs, so that start-up stays short."""
 
+import logging
+import sys
 from collections.abc import Sequence
 from functools import partial
 
-from cyclopts import App, Parameter
+from cyclopts import App, CycloptsError, Parameter
 
 from dicewalk import __version__
+from dicewalk.cli import BAD_INPUT
 from dicewalk.cli.guard import check_files
+from dicewalk.core.errors import InputError
+from dicewalk.report.render.terminal import complain
 
 COMMANDS = {
     "race analyze": "How long is the game, and who wins? Solved exactly.",
@@ -41,6 +46,32 @@ _GAMES = (
     ("race", "Snakes and Ladders and its relatives.", "analyze leela"),
     ("monopoly", "Monopoly's odds, whole games and strategies.", "odds"),
 )
+
+
+class NoteHandler(logging.Handler):
+    """Shows the library's warnings, such as what it assumed about a file."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(f"note: {record.getMessage()}")
+
+
+def run(arguments: list[str]) -> int:
+    if "-" in arguments and "--" not in arguments:  # It names stdin, and is no flag.
+        arguments.remove("-")
+        arguments += ["--", "-"]
+    log, notes = logging.getLogger("dicewalk"), NoteHandler()
+    log.addHandler(notes)
+    try:
+        code = build_app(arguments)(arguments)
+        sys.stdout.flush()
+    except (InputError, CycloptsError) as error:
+        # The parser wraps what a check of ours raised in words of its own.
+        cause = error.__cause__
+        complain(f"error: {cause if isinstance(cause, InputError) else error}")
+        return BAD_INPUT
+    finally:
+        log.removeHandler(notes)
+    return int(code or 0)
 
 
 def build_app(arguments: Sequence[str]) -> App:

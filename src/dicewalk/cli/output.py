@@ -84,9 +84,11 @@ class Output:
 
     def emit_found(self, result: Result, out: Path | None, text: str) -> int:
         """Write `text`, which is what a search found, to `out`, and give the search's answer."""
-        _try_all(*([partial(write_file, out, text)] if out else []), partial(self.emit, result))
-        if not (out or self.json or self.csv):
-            complain("To write it to a file, add -o FILE.")
+        _try_all(
+            *([partial(write_atomically, out, text)] if out else []), partial(self.emit, result)
+        )
+        if out or not (self.json or self.csv):
+            complain(f"Wrote {out}." if out else "To write it to a file, add -o FILE.")
         return _exit_code(result)
 
 

@@ -10,11 +10,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from dicewalk.core.errors import excerpt
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
 FORMAT_VERSION = 1
+
+_MOST_IN_REPR = 4
 
 Interval = tuple[float, float]
 
@@ -32,6 +40,8 @@ class Table(NamedTuple):
 
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
+    labels: Sequence[str] | None = None
+    """The columns that name a row. By default, the first."""
 
     def to_csv(self) -> str:
         text = io.StringIO()
@@ -39,6 +49,21 @@ class Table(NamedTuple):
         writer.writerow(map(_cell, self.columns))
         writer.writerows(map(_cell, row) for row in self.rows)
         return text.getvalue()
+
+    def to_pandas(self) -> "DataFrame":
+        try:
+            import pandas
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError(
+                "to_pandas() needs pandas. Install it with: pip install 'dicewalk[pandas]'"
+            ) from error
+        frame = pandas.DataFrame(self.rows, columns=self.columns, dtype=object)
+        for name, column in frame.items():
+            if not any(isinstance(cell, str) and cell for cell in column):
+                frame[name] = column.mask(column.isna() | (column == ""), math.nan)
+        labels = list(self.columns[:1] if self.labels is None else self.labels)
+        frame = frame.infer_objects()
+        return frame.set_index(labels) if labels else frame
 
 
 def in_json(when: Callable[[Any], object]) -> dict[str, object]:
@@ -65,8 +90,12 @@ class Result:
                 value.flags.writeable = False
 
     def __repr__(self) -> str:
-        numbers = (f"{k}={v!r}" for k, v in vars(self).items() if isinstance(v, int | float))
-        return f"<{type(self).__name__} {', '.join(numbers)}>"
+        numbers = [
+            f"{key}={value:.6g}" if isinstance(value, float) else f"{key}={excerpt(value, 20)}"
+            for key, value in vars(self).items()
+            if isinstance(value, int | float) and not isinstance(value, bool) and key != "elapsed"
+        ]
+        return f"<{type(self).__name__} {', '.join(numbers[:_MOST_IN_REPR])}".rstrip() + ">"
 
     def to_data(self) -> dict[str, Any]:
         """Plain data: fractions as "p/q", and None for what is infinite or undefined."""
@@ -79,6 +108,45 @@ class Result:
     def to_csv(self) -> str:
         """The table that `--csv` prints."""
         return self._table().to_csv()
+
+    def to_pandas(self) -> "DataFrame":
+        """The table that `--csv` prints, as a data frame. It needs the extra `dicewalk[pandas]`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by the columns that name a row, such as the square. A missing number is NaN,
+            and an exact one is a `Fraction`.
+
+        Examples
+        --------
+        >>> monopoly.odds().to_pandas().loc[24, "name"]
+        'Illinois Avenue'
+        """
+        return self._table().to_pandas()
+
+    def plot(self, name: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw one of the result's pictures.
+
+        Parameters
+        ----------
+        name
+            Which, such as "lengths". By default, the first.
+        ax
+            The axes to draw on, which keep their style. By default, those of a new pyplot figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Examples
+        --------
+        >>> race.analyze().plot("lengths").set_xlim(0, 100)
+        """
+        from dicewalk.report.saving import plot
+
+        return plot(self, name, ax)
 
     def __str__(self) -> str:
         """The summary that the command prints."""

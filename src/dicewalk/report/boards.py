@@ -16,9 +16,23 @@ HeatName = Literal["visits", "remaining"]
 
 
 def svg(board: "Board | Edition | race.Analysis", heat: HeatName | None = None) -> str:
-    """A printable SVG of a race board or a Monopoly edition.
+    """Draw a board for printing, or as a heat map.
 
-    For a heat map, pass the board's analysis, and "visits" (the default) or "remaining".
+    Parameters
+    ----------
+    board
+        A race board, a Monopoly edition or, for a heat map, a race board's analysis.
+    heat
+        What colours an analysis: "visits" (the default) or "remaining".
+
+    Returns
+    -------
+    str
+        An SVG that is 185 mm wide.
+
+    Examples
+    --------
+    >>> drawing = report.svg(race.analyze("leela"), "remaining")
     """
     return render("board.svg", scene=board_scene(board, heat))
 

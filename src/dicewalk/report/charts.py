@@ -16,8 +16,12 @@ if TYPE_CHECKING:  # The views name these too, and only a picture waits for Matp
 
     from dicewalk.chain.model import Floats
 
+TYPE_SIZE = 10.5
+
 _BAND_WIDTHS = [step * 10**power for power in range(13) for step in (1, 2, 5)]
 _FEW_BARS = 14
+_PLATE = {"facecolor": WHITE, "edgecolor": "none", "pad": 1}
+"""Behind text, so that no grid line strikes it through."""
 
 
 class Bands(NamedTuple):
@@ -79,16 +83,27 @@ def bars(
     colours: str | Sequence[str] = BLUE,
 ) -> None:
     """Named bars from the top down, each with its interval, if it has one, and its text."""
-    size = min(10.0, 10 * _FEW_BARS / max(len(names), 1))
+    size = TYPE_SIZE * min(_FEW_BARS / max(len(names), 1), 1)
     values = [each.value if math.isfinite(each.value) else 0 for each in estimates]
     axes.barh(range(len(names)), values, 0.68, color=colours)
     for row, (value, estimate, text) in enumerate(zip(values, estimates, texts, strict=True)):
-        low, high = estimate.ci95 or (value, value)
-        if estimate.ci95:
+        ends = estimate.ci95 or ()
+        closed = [end for end in ends if math.isfinite(end)]
+        if len(closed) == 2:
             for colour, width in ((WHITE, 2.6), (INK, 1.1)):  # So that it shows on a dark bar.
-                axes.plot([low, high], [row, row], "|-", color=colour, lw=width, mew=width)
-        place = (max(high, 0), row)
-        axes.annotate(text, place, (5, 0), textcoords="offset points", va="center", size=size * 0.9)
+                axes.plot(closed, [row, row], "|-", color=colour, lw=width, mew=width)
+        elif ends:
+            text, closed = f"{text} (too few games)", []
+        place = (max(*closed, value, 0), row)
+        axes.annotate(
+            text,
+            place,
+            (5, 0),
+            textcoords="offset points",
+            va="center",
+            size=size * 0.9,
+            bbox=_PLATE,
+        )
     axes.set_yticks(range(len(names)), [fmt.clipped(name, 30) for name in names], size=size)
     margin = 0.6 + max(4 - len(names), 0) / 2
     axes.set_ylim(len(names) - 1 + margin, -margin)

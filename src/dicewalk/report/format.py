@@ -47,8 +47,14 @@ def between(value: float, ci95: Interval | None, spec: str = ".1%") -> str:
         spec = _parting(*ci95, spec)
     if spec.endswith("%") and not (ci95 and ci95[0] < 0 < ci95[1]):
         spec = _parting(abs(value), 1, _parting(abs(value), 0, spec))
-    ends = "" if ci95 is None else f" ({number(ci95[0], spec)} to {number(ci95[1], spec)})"
-    return number(value, spec) + ends
+    return number(value, spec) + (f" ({_ends(*ci95, spec)})" if ci95 else "")
+
+
+def _ends(low: float, high: float, spec: str) -> str:
+    """So few games may leave an end open."""
+    if low == -math.inf:
+        return "too few games" if high == math.inf else f"{number(high, spec)} or less"
+    return f"{number(low, spec)} " + ("or more" if high == math.inf else f"to {number(high, spec)}")
 
 
 def _parting(one: float, other: float, spec: str) -> str:
@@ -106,17 +112,26 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
 def settings(data: Mapping[str, object]) -> list[tuple[str, str]]:
     """Plain data as labelled lines, less what is unset."""
     return [
-        (spaced(key).capitalize(), listed(value) if isinstance(value, list) else setting(value))
+        (spaced(key).capitalize(), _whole(value))
         for key, value in data.items()
         if value not in (None, "", [], {})
     ]
+
+
+def _whole(value: object) -> str:
+    if isinstance(value, list):
+        return listed(value)
+    return f"{value:,}" if type(value) is int else setting(value)
 
 
 def setting(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        return "; ".join(f"{label.lower()}: {text}" for label, text in settings(value))
+        return "; ".join(
+            f"{label.lower()} ({text})" if "; " in text else f"{label.lower()}: {text}"
+            for label, text in settings(value)
+        )
     if isinstance(value, list | tuple):
         return ":".join(map(setting, value))
     return str(value)

@@ -1,4 +1,4 @@
-"""Writes a picture or a page in the form that the file's name asks for."""
+"""Puts a picture or a page in a file, or on Matplotlib axes."""
 
 from typing import TYPE_CHECKING
 
@@ -6,14 +6,13 @@ from dicewalk.core.errors import InputError
 from dicewalk.core.files import PathLike, write_atomically
 from dicewalk.core.results import Result
 from dicewalk.report.boards import board_scene
-from dicewalk.report.document import Document, Drawing
-from dicewalk.report.drawing.scene import Scene
+from dicewalk.report.document import Document, Drawing, Picture
 from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
 from dicewalk.report.render.figures import (
     encode,
     find_picture,
     picture_figure,
-    scene_figure,
+    plot_picture,
     sheet,
 )
 from dicewalk.report.render.html import page
@@ -21,18 +20,65 @@ from dicewalk.report.render.markup import render
 from dicewalk.report.views import document
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from dicewalk.monopoly import Edition
     from dicewalk.race import Board
 
 
-def save(subject: "Result | Board | Edition", path: PathLike, name: str | None = None) -> None:
-    """Write a result or a board as .png, .svg or .pdf, or a result's report as .html.
+def plot(
+    subject: "Result | Board | Edition", name: str | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    """Draw one picture on Matplotlib axes.
 
-    `name` picks one of a result's pictures in place of the whole sheet.
+    Parameters
+    ----------
+    subject
+        A result, a race board or a Monopoly edition.
+    name
+        Which of a result's pictures, such as "lengths". By default, the first.
+    ax
+        The axes to draw on, which keep their style. By default, those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> figure, (left, right) = pyplot.subplots(1, 2)
+    >>> report.plot(race.load("leela"), ax=left)
+    >>> report.plot(race.analyze("leela"), "lengths", ax=right)
     """
-    whole_result = isinstance(subject, Result) and name is None
-    form = checked_form(path, PICTURE_FORMS + PAGE_FORMS * whole_result)
-    write_atomically(path, _content(subject, form, name))
+    return plot_picture(_picture(subject, name), ax)
+
+
+def save(subject: "Result | Board | Edition", path: PathLike, name: str | None = None) -> None:
+    """Write a picture or a report, whole or not at all.
+
+    Parameters
+    ----------
+    subject
+        A result, a race board or a Monopoly edition.
+    path
+        A .png, .svg or .pdf file, or .html for a result's report.
+    name
+        One of a result's pictures, in place of the whole sheet.
+
+    Examples
+    --------
+    >>> report.save(race.analyze("leela"), "leela.html")
+    """
+    if isinstance(subject, Result) and name is None:
+        form = checked_form(path, PICTURE_FORMS + PAGE_FORMS)
+        write_atomically(path, whole(document(subject), form))
+        return
+    form, picture = checked_form(path, PICTURE_FORMS), _picture(subject, name)
+    if isinstance(picture, Drawing) and form == "svg":
+        write_atomically(path, render("board.svg", scene=picture.scene()))
+    else:
+        write_atomically(path, encode(picture_figure(picture), form))
 
 
 def whole(shown: Document, form: str) -> str | bytes:
@@ -40,18 +86,10 @@ def whole(shown: Document, form: str) -> str | bytes:
     return page(shown) if form in PAGE_FORMS else encode(sheet(shown), form)
 
 
-def _content(subject: object, form: str, name: str | None) -> str | bytes:
-    if not isinstance(subject, Result):
-        if name is not None:
-            raise InputError("only a result has named pictures. Pass race.analyze(board).")
-        return _board(board_scene(subject, None), form)
-    if name is None:
-        return whole(document(subject), form)
-    picture = find_picture(subject, name)
-    if isinstance(picture, Drawing):
-        return _board(picture.scene(), form)
-    return encode(picture_figure(picture), form)
-
-
-def _board(scene: Scene, form: str) -> str | bytes:
-    return render("board.svg", scene=scene) if form == "svg" else encode(scene_figure(scene), form)
+def _picture(subject: object, name: str | None) -> Picture:
+    if isinstance(subject, Result):
+        return find_picture(subject, name)
+    if name is not None:
+        raise InputError("only a result has named pictures. Pass race.analyze(board).")
+    scene = board_scene(subject, None)
+    return Drawing("board", "", lambda: scene)

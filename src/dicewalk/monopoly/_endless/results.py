@@ -71,7 +71,11 @@ class Ruin(Simulated):
             for who, estimates in {**groups, "either": self.estimates}.items()
             for name, estimate in estimates.items()
         ]
-        return Table(("ruined", "estimator", "chance", "ci95_low", "ci95_high"), rows)
+        return Table(
+            ("ruined", "estimator", "chance", "ci95_low", "ci95_high"),
+            rows,
+            ("ruined", "estimator"),
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -80,7 +80,9 @@ class Returns(MovementResult):
                 deed.levels, deed.cost, deed.income_exact or deed.income, deed.payback, strict=True
             )
         )
-        return Table(("square", "name", "set", "level", "cost", "income", "payback"), rows)
+        return Table(
+            ("square", "name", "set", "level", "cost", "income", "payback"), rows, ("name", "level")
+        )
 
 
 def returns(

@@ -69,7 +69,7 @@ class Routes(MovementResult):
             (r.probability_exact if self.exact else r.probability, len(r.rolls), r.description)
             for r in self.routes
         )
-        return Table(("probability", "rolls", "route"), rows)
+        return Table(("probability", "rolls", "route"), rows, ("route",))
 
 
 def routes(

@@ -45,7 +45,7 @@ class Trace(Result):
 
     def _table(self) -> Table:
         columns = [column.name for column in fields(TraceEvent)]
-        return Table(columns, (list(vars(event).values()) for event in self.events))
+        return Table(columns, (list(vars(event).values()) for event in self.events), ())
 
 
 def trace(

@@ -53,7 +53,7 @@ class Bench(Result):
 
     def _table(self) -> Table:
         rows = ((s.method, s.jobs, s.games_per_second, s.speedup) for s in self.speeds)
-        return Table(("method", "jobs", "games_per_second", "speedup"), rows)
+        return Table(("method", "jobs", "games_per_second", "speedup"), rows, ("method", "jobs"))
 
 
 def bench(*, seconds: float = 0.5, jobs: int | None = None, seed: int | None = None) -> Bench:

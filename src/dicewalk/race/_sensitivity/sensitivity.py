@@ -86,7 +86,9 @@ class Sensitivity(Result):
             [c.kind, c.from_, c.to, *(c.was or ("", "")), *(getattr(c, name) for name in columns)]
             for c in self.changes
         )
-        return Table(("kind", "from", "to", "was_from", "was_to", *columns), rows)
+        return Table(
+            ("kind", "from", "to", "was_from", "was_to", *columns), rows, ("kind", "from", "to")
+        )
 
 
 def sensitivity(

@@ -1,4 +1,4 @@
-"""A snake and a ladder, sized for squares that are 100 wide."""
+"""A snake, a ladder and a plain arrow, sized for squares that are 100 wide."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,25 @@ _TONGUE = "#c1121f"
 _MOST_SAMPLES = 160
 _MOST_RUNGS = 80
 _HEAD_LENGTH = 38
+_ARROW_HEAD = 19
+
+
+def arrow(start: complex, end: complex, *, snake: bool, halo: bool) -> Iterator[Shape]:
+    """A jump that hides little of the board: straight for a ladder, and bowed for a snake."""
+    length = abs(end - start)
+    shares = np.linspace(0, 1 - _ARROW_HEAD / length, 12 if snake else 2)
+    bow = min(0.16, 45 / length) * snake
+    spine = start + (end - start) * (shares + 4j * bow * shares * (1 - shares))
+    heading = np.gradient(spine)
+    heading /= np.abs(heading)
+    facing = (end - spine[-1]) / abs(end - spine[-1])
+    for grown, fill in ((1.7, WHITE), (0, _TONGUE if snake else INK))[not halo :]:
+        side, base = 1j * heading * (1.9 + grown), spine[-1] - grown * facing
+        wing = 1j * facing * (8 + 1.7 * grown)
+        head = [base + wing, end + 2.5 * grown * facing, base - wing]
+        yield Polygon(np.concatenate([spine + side, head, (spine - side)[::-1]]), fill)
+        if halo:
+            yield disc(start, 5.5 + grown, fill)
 
 
 def ladder(foot: complex, top: complex) -> Iterator[Shape]:

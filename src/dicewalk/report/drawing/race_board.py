@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, groupby, islice
 
 import numpy as np
 
 from dicewalk.race.board import Board
 from dicewalk.report import format as fmt
 from dicewalk.report.drawing.heat import Heat, frame
-from dicewalk.report.drawing.jumps import ladder, snake
+from dicewalk.report.drawing.jumps import arrow, ladder, snake
 from dicewalk.report.drawing.scene import Box, Polygon, Scene, Shape, Spot, TextLine, ems
 from dicewalk.report.palette import GOLD, INK, WHITE
 
@@ -17,6 +18,10 @@ MAX_SQUARES = 2_500
 _CELL = 100
 _BORDER = 7
 _WIDEST = 1.7
+_MOST_NUMBERED = 900
+"""A larger heat map numbers every tenth square."""
+_MOST_SHAPES = 12_000
+_MOST_HALOES = 200
 _CHEQUER = ("#fdf6e3", "#d7ebe4")
 _ANCHOR = 6 + 10j
 """Where jumps end, from a square's centre: away from its number."""
@@ -50,25 +55,40 @@ def race_scene(
     bottom = max(cell.y + cell.height for cell in cells.values())
     right = max(cell.x + cell.width for cell in cells.values())
     scene = Scene(board_name(board), -_BORDER, -_BORDER, right + _BORDER, bottom + _BORDER)
-    scene.shapes += [c.inset(-_BORDER)._replace(fill=INK) for c in cells.values()]
+    for _, row in groupby(cells.values(), lambda cell: cell.y):
+        first, *others = sorted(row)
+        backing = first._replace(width=_CELL * (1 + len(others)), fill=INK)
+        scene.shapes.append(backing.inset(-_BORDER))
     for square, cell in cells.items():
         fill = heat.colour(square) if heat else _CHEQUER[square % 2]
         fill = GOLD if square == board.goal_square else fill
         scene.shapes.append(cell.inset(0.9)._replace(fill=fill, square=square))
     scene.shapes.append(_star(cells[board.goal_square].centre + _ANCHOR))
     ends = {square: cell.centre + (_ANCHOR if square else 24) for square, cell in cells.items()}
-    for foot, top in board.ladders:
-        scene.shapes += ladder(ends[foot], ends[top])
-    for variety, (head, tail) in enumerate(board.snakes):
-        scene.shapes += snake(ends[head], ends[tail], variety)
+    scene.shapes += (not heat and _artwork(board, ends)) or _arrows(board, ends)
     remarks = _remarks(board)
     for square, cell in cells.items():
-        scene.shapes += _tag(cell.x + 5, cell.y + 5, str(square), 21)
+        if not heat or board.size <= _MOST_NUMBERED or square % 10 == 0:
+            scene.shapes += _tag(cell.x + 5, cell.y + 5, str(square), 21)
         name = f"Square {square}" if square else "Off the board"
         scene.spots.append(Spot(square, cell, (name, *remarks.get(square, ()), *details(square))))
     scene.shapes += _signs(board, cells)
     counts = (board.size, "square"), (len(board.ladders), "ladder"), (len(board.snakes), "snake")
     return frame(scene, subtitle or ", ".join(fmt.count(*each) for each in counts), heat)
+
+
+def _artwork(board: Board, ends: dict[int, complex]) -> list[Shape]:
+    """Nothing, if there is so much that it would bury the board and swell the file."""
+    ladders = (ladder(ends[foot], ends[top]) for foot, top in board.ladders)
+    snakes = (snake(ends[a], ends[b], variety) for variety, (a, b) in enumerate(board.snakes))
+    shapes = list(islice(chain(*ladders, *snakes), _MOST_SHAPES))
+    return shapes if len(shapes) < _MOST_SHAPES else []
+
+
+def _arrows(board: Board, ends: dict[int, complex]) -> Iterator[Shape]:
+    halo = len(board.jumps) <= _MOST_HALOES
+    for start, end in (*board.ladders, *board.snakes):
+        yield from arrow(ends[start], ends[end], snake=end < start, halo=halo)
 
 
 def _cells(board: Board) -> dict[int, Box]:

@@ -17,6 +17,16 @@ _FELT, _PAPER = "#eef5ee", "#fdfbf4"
 _NAME_SIZE, _VALUE_SIZE = 18.0, 19.0
 _MOST_RANKED = 10
 _RANK_HEIGHT = 56
+_TITLES = {
+    "us-classic": "Classic US Monopoly",
+    "us-2008": "US Monopoly of 2008",
+    "uk-classic": "Classic UK Monopoly",
+}
+
+
+def edition_name(edition: Edition) -> str:
+    """A built-in edition's `name` is what one types, which makes a poor title."""
+    return _TITLES.get(edition.name, edition.name)
 
 
 def ring_scene(
@@ -28,7 +38,7 @@ def ring_scene(
     across = math.ceil(edition.size / 4)
     down = max(math.ceil(edition.size / 2) - across, 1)
     width, height = (2 * _DEPTH + (steps - 1) * _STEP for steps in (across, down))
-    scene = Scene(edition.name, -_BORDER, -_BORDER, width + _BORDER, height + _BORDER)
+    scene = Scene(edition_name(edition), -_BORDER, -_BORDER, width + _BORDER, height + _BORDER)
     whole = Box(0, 0, width, height, _FELT)
     scene.shapes += [whole.inset(-_BORDER)._replace(fill=INK, radius=12), whole]
     colours = set_colours(list(edition.sets))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from matplotlib import style
+from matplotlib import rc_context, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -19,6 +19,7 @@ from dicewalk import __version__
 from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.results import Result
 from dicewalk.report import format as fmt
+from dicewalk.report.charts import TYPE_SIZE
 from dicewalk.report.document import Chart, Document, Picture
 from dicewalk.report.drawing.painting import paint
 from dicewalk.report.drawing.scene import Scene
@@ -27,6 +28,8 @@ from dicewalk.report.render.markup import legal
 from dicewalk.report.views import document
 
 _WIDTH, _HEIGHT = 6.0, 3.9
+_LARGE = 8.0
+"""A page shows it at the scale of `_WIDTH`, so that all its charts have one size of type."""
 _BOARD_INCHES = 7.8
 _DPI = 150
 _MISSING_GLYPH = r"(Glyph \d+ .*missing from|Matplotlib currently does not support)"
@@ -36,7 +39,7 @@ _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "dicewalk",
     "pdf.fonttype": 42,
-    "font.size": 10.5,
+    "font.size": TYPE_SIZE,
     "text.color": INK,
     "axes.edgecolor": MUTED,
     "axes.labelcolor": INK,
@@ -53,7 +56,7 @@ _STYLE: dict[str, Any] = {
     "ytick.color": MUTED,
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
     "legend.fontsize": 9.5,
     "figure.constrained_layout.h_pad": 0.1,
     "figure.constrained_layout.w_pad": 0.1,
@@ -63,16 +66,36 @@ _log = logging.getLogger(__name__)
 
 
 def figure(result: Result, name: str | None = None) -> Figure:
-    """The result's main pictures on one sheet under its answer, or the one picture `name`."""
+    """Draw a result on a new Matplotlib figure, without pyplot.
+
+    Parameters
+    ----------
+    result
+        Any result that has pictures.
+    name
+        One picture, such as "lengths". By default, the main ones on one sheet under the answer.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> report.figure(race.analyze(), "lengths").savefig("lengths.png")
+    """
     if name is None:
         return sheet(document(result))
     return picture_figure(find_picture(result, name))
 
 
-def find_picture(result: Result, name: str) -> Picture:
+def find_picture(result: Result, name: str | None) -> Picture:
+    """With no `name`, the first."""
     pictures = {picture.name: picture for picture in document(result).pictures()}
+    if not pictures:
+        raise InputError("this result has nothing to draw.")
+    name = next(iter(pictures)) if name is None else name
     if name not in pictures:
-        hint = suggest(str(name), pictures) if pictures else "It has none."
+        hint = suggest(str(name), pictures)
         raise InputError(f"this result has no picture {excerpt(name)}. {hint}")
     return pictures[name]
 
@@ -81,9 +104,27 @@ def picture_figure(picture: Picture) -> Figure:
     if not isinstance(picture, Chart):
         return scene_figure(picture.scene())
     with _styled():
-        page = Figure((_WIDTH, _WIDTH if picture.large else _HEIGHT), _DPI, layout="constrained")
+        page = Figure(_size(picture), _DPI, layout="constrained")
         _draw(picture, page.add_subplot())
     return page
+
+
+def plot_picture(picture: Picture, axes: Axes | None) -> Axes:
+    """On the user's axes in their own style, or else on a new figure of pyplot's in ours."""
+    if axes is not None:
+        with rc_context({"text.parse_math": False}):
+            _draw(picture, axes)
+        return axes
+    from matplotlib import pyplot  # A notebook shows only the figures that pyplot knows.
+
+    page = pyplot.figure(figsize=_size(picture), layout="constrained")
+    with _styled():
+        _draw(picture, axes := page.add_subplot())
+    return axes
+
+
+def _size(picture: Picture) -> tuple[float, float]:
+    return (_LARGE, 0.92 * _LARGE) if picture.large else (_WIDTH, _HEIGHT)
 
 
 def scene_figure(scene: Scene) -> Figure:
@@ -111,7 +152,7 @@ def sheet(shown: Document) -> Figure:
     letters = int(sum(widths) * 8.2)
     headline = textwrap.fill(shown.headline, letters)
     facts = (f"{label.lower()} {text}" for label, text in shown.run)
-    about = [fmt.clipped(shown.subject, 60), *facts, f"dicewalk {__version__}"]
+    about = [fmt.clipped(shown.opening.removesuffix("."), 200), *facts, f"dicewalk {__version__}"]
     lines = [*shown.notes, *filter(None, [shown.undrawn]), "  |  ".join(about)]
     footer = "\n".join(textwrap.fill(line, int(letters * 1.6)) for line in lines)
     margins = 0.7 + 0.25 * headline.count("\n") + 0.15 * footer.count("\n")
@@ -123,6 +164,9 @@ def sheet(shown: Document) -> Figure:
             axes = page.subplot_mosaic(grid, width_ratios=widths)
             for picture in pictures:
                 _draw(picture, axes[picture.name])
+                if not isinstance(picture, Chart):  # A wide board has small lettering.
+                    width = axes[picture.name].viewLim.width
+                    page.set_dpi(_DPI * min(max(width / 1_500, 1), 2.5))
     return page
 
 
@@ -147,9 +191,7 @@ def _draw(picture: Picture, axes: Axes) -> None:
         axes.set_title(picture.title)
         picture.draw(axes)
     else:
-        scene = picture.scene()
-        paint(scene, axes)
-        axes.figure.set_dpi(_DPI * min(max(scene.width / 1_500, 1), 2.5))  # For small lettering.
+        paint(picture.scene(), axes)
 
 
 def _note_missing_letters(page: Figure, form: str) -> None:

@@ -12,12 +12,28 @@ from dicewalk.report.document import Block, Chart, Document
 from dicewalk.report.render.figures import encode, picture_figure
 from dicewalk.report.render.markup import render
 
+_MAX_SVG_BYTES = 300_000
 _MAX_CSV_BYTES = 1_000_000
 _MAX_CSV_CELLS = _MAX_CSV_BYTES // 4
 
 
 def html(result: Result) -> str:
-    """The report: the answer in plain words, then the figures, the inputs, seed and version."""
+    """The report of a result, as one page that works offline.
+
+    Parameters
+    ----------
+    result
+        Any result but an exported chain.
+
+    Returns
+    -------
+    str
+        HTML with the answer in plain words, the pictures and tables, the inputs, seed and version.
+
+    Examples
+    --------
+    >>> page = report.html(monopoly.odds())
+    """
     return page(views.document(result))
 
 
@@ -53,7 +69,11 @@ def _csv(document: Document) -> str | None:
 
 
 def _image(chart: Chart) -> str:
-    return _address("image/svg+xml", encode(picture_figure(chart), "svg"))
+    """As pixels, if the chart has too many points for a small SVG."""
+    figure = picture_figure(chart)
+    if len(svg := encode(figure, "svg")) <= _MAX_SVG_BYTES:
+        return _address("image/svg+xml", svg)
+    return _address("image/png", encode(figure, "png"))
 
 
 def _address(media_type: str, content: bytes) -> str:

@@ -4,6 +4,7 @@ import io
 import re
 import sys
 import textwrap
+from contextlib import suppress
 from typing import IO
 
 from rich import box
@@ -31,7 +32,7 @@ class Screen(Console):
         self.width = min(self.width, _MAX_WIDTH)
 
     def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would end the program, with files still to write.
+        raise  # Rich would end the program, with files still to write.
 
     def printable(self, text: object) -> str:
         """`text` without what would steer the terminal, or what its encoding lacks."""
@@ -120,4 +121,5 @@ def plain_text(document: Document) -> str:
 
 def complain(text: str) -> None:
     """Print a message on standard error."""
-    print(Screen(sys.stderr).printable(text), file=sys.stderr)
+    with suppress(OSError):  # The work goes on, though nobody is listening.
+        print(Screen(sys.stderr).printable(text), file=sys.stderr)

@@ -13,7 +13,7 @@ from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Block, Chart, Document
 from dicewalk.report.drawing.heat import Heat
-from dicewalk.report.drawing.ring import ring_scene
+from dicewalk.report.drawing.ring import edition_name, ring_scene
 from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.palette import LILAC, SERIES, set_colours, shades
 
@@ -59,9 +59,11 @@ def movement_document(
     ]
     opening = f"{name}: {', '.join(rule for rule in rules if rule)}."
     keys = ("dice", "jail_turns", "jail_reroll", "shuffle", "held")
-    given = {"edition": name, "rules": result.rules and result.rules.to_data()}
+    given = {"edition": name, "rules": result.rules and _described(result.rules)}
     more = {key: getattr(result, key) for key in keys} | inputs
-    return Document(name, opening, headline, list(blocks), fmt.settings(given | more))
+    return Document(
+        edition_name(result.edition), opening, headline, list(blocks), fmt.settings(given | more)
+    )
 
 
 def game_document(
@@ -87,12 +89,17 @@ def game_document(
     ]
     described = [
         ("Edition", name),
-        *(("Rules", fmt.setting(each.to_data())) for each in rules),
-        *dict.fromkeys(("Strategy", fmt.setting(each.to_data())) for each in strategies),
+        *(("Rules", _described(each)) for each in rules),
+        *dict.fromkeys(("Strategy", _described(each)) for each in strategies),
         *fmt.settings({"position": position and position.to_data()} | given),
     ]
     opening = f"{name}: {', '.join(str(part) for part in shared if part)}."
-    return Document(name, opening, headline, list(blocks), described)
+    return Document(edition_name(result.edition), opening, headline, list(blocks), described)
+
+
+def _described(preset: "RuleSet | Strategy") -> str:
+    data = preset.to_data() | {"name": None, "description": None}
+    return f"{': '.join(filter(None, (preset.name, preset.description)))}\n{fmt.setting(data)}"
 
 
 def none_finished(rounds: int) -> str:

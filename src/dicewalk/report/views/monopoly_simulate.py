@@ -103,13 +103,18 @@ def _landings(result: Simulation) -> Iterator[Block]:
         return fmt.between(shares[square], tuple(result.landing_shares_ci95[square]), ".3%")
 
     scene = partial(shares_ring, result.edition, "Share of rolls that ended here", shares, told)
-    yield Drawing(
-        "board", "Where rolls ended. Point at a square for its interval.", scene, full=True
-    )
+    caption = "Where rolls ended, failed ones in jail too. Point at a square for its interval."
+    yield Drawing("board", caption, scene, full=True)
     busiest = [
         f"{result.edition.squares[square].name} {fmt.number(shares[square], '.2%')}"
         for square in (-shares).argsort(kind="stable")[:3]
         if shares[square] > 0
     ]
-    if busiest:
-        yield Paragraph(f"Most rolls ended on: {', '.join(busiest)}.")
+    text = f"Most rolls ended on: {', '.join(busiest)}." * bool(busiest)
+    if result.in_jail.value and result.edition.jail is not None:
+        text += (
+            f" {result.edition.squares[result.edition.jail].name} includes "
+            f"{result.in_jail.value:.2%} locked up. Each failed roll for doubles counts there, so "
+            "players who stay in raise it above the exact odds for those who pay at once."
+        )
+    yield Paragraph(text)

@@ -63,7 +63,7 @@ def _table(result: TurnTable, axes: "charts.Axes") -> None:
     charts.percentages(bar.ax.yaxis)
     states = range(0, len(result.states), 1 + len(result.states) // 50)
     names = [f"{fmt.clipped(result.states[state], 22)} {state}" for state in states]
-    size = 0.85 * axes.figure.bbox.height / axes.figure.dpi
+    size = min(0.62 * 72 * min(axes.bbox.size) / axes.figure.dpi / len(states), charts.TYPE_SIZE)
     axes.set_yticks(states, names, size=size)
     axes.set_xticks(states, names, size=size, rotation=90)
     axes.tick_params(length=0)

@@ -92,7 +92,7 @@ def _leads(result: Tournament, axes: "charts.Axes") -> None:
     order = _ranking(result)
     grid = [[result.head_to_head[a][b] for b in order] for a in order]
     reach = max((abs(each.lead.value) for row in grid for each in row if each), default=0) or 1
-    size = min(10.0, 55 / len(order))
+    size = min(charts.TYPE_SIZE, 55 / len(order))
     for row, column in np.ndindex(len(order), len(order)):
         meeting = grid[row][column]
         colour = blend(_LEADS, 0.5 + meeting.lead.value / reach / 2) if meeting else FAINT

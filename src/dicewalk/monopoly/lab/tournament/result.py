@@ -72,7 +72,11 @@ class Tournament(Simulated):
             for entrant, meetings in zip(self.entrants, self.head_to_head, strict=True)
             for against, each in self._opponents(entrant, meetings)
         ]
-        return Table(("strategy", "against", "games", *headings("wins", "unfinished")), rows)
+        return Table(
+            ("strategy", "against", "games", *headings("wins", "unfinished")),
+            rows,
+            ("strategy", "against"),
+        )
 
     def _opponents(
         self, entrant: Entrant, meetings: tuple[Meeting | None, ...]
