@@ -6,12 +6,13 @@ As a script, with the JIT off or with bounds checks on, it prints each result fo
 import json
 import random
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
 from dicewalk import monopoly
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, Action, Effect, Event
+from dicewalk.monopoly.engine.ledger import worth
 from dicewalk.monopoly.match.decisions import Choice
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
@@ -23,6 +24,11 @@ RULES = {
     "salary": [0, 100, 200],
     "dealt_deeds": [0, 1, 3, 3],
     "round_limit": [0, 0, 0, 30],
+    "bankruptcies_to_end": [0, 0, 1, 2],
+    "worth": ["sale", "printed"],
+    "houses_before_hotel": [3, 4],
+    "building_cost": ["printed", "paid"],
+    "jail_rolls": [1, 2, 3, 3],
     "jackpot_minimum": [0, 100],
     "mortgage_interest": [0, 10, 100],
     "cards": ["cycled", "replaced"],
@@ -73,7 +79,10 @@ def random_setup(chance):
     edition = edition.replace(houses=chance.choice([9, 32]), hotels=chance.choice([2, 12]))
     seats = range(chance.choice([2, 2, 3, 4, 8]))
     strategies = [varied(monopoly.load_strategy(), STRATEGY, chance) for _ in seats]
-    return Setup.load(varied(monopoly.load_rules(), RULES, chance), edition, strategy=strategies)
+    rules = varied(monopoly.load_rules(), RULES, chance)
+    if rules.starting_cash < 400 * rules.dealt_deeds:
+        rules = rules.replace(pay_for_dealt_deeds=False)
+    return Setup.load(rules, edition, strategy=strategies)
 
 
 def wild_choice(match, chance):
@@ -100,6 +109,9 @@ class Auditor:
         self.cash = Counter(dict.fromkeys(range(match.setup.players), self.board.starting_cash))
         self.cash[JACKPOT] = self.game.rules.jackpot_minimum
         self.seen, self.out = Counter(), set()
+        self.rules, self.mover = match.setup.rules, None
+        self.costs = defaultdict(list)  # Of each street's buildings, in the order bought.
+        self.failed_rolls = Counter()
 
     def check(self):
         self.follow_log()
@@ -111,11 +123,11 @@ class Auditor:
         assert self.game.state.solvent == len(players) - len(self.out)
         self.check_buildings(players)
         self.check_cards(players)
-        for seat, player in enumerate(players):
-            self.check_deeds(seat, player)
+        worths = {seat: self.check_deeds(seat, player) for seat, player in enumerate(players)}
+        self.check_ending(worths)
 
     def follow_log(self):
-        for event, seat, other, _, amount in self.match.log:
+        for event, seat, other, square, amount in self.match.log:
             self.seen[Event(event).name] += 1
             assert seat not in self.out or event in WINDING_UP
             if event >= Event.SALARY:
@@ -126,7 +138,34 @@ class Auditor:
                 self.cash[JACKPOT] = self.game.rules.jackpot_minimum
             if event == Event.BANKRUPT:
                 self.out.add(seat)
+            self.follow_buildings(event, seat, square, amount)
+            self.follow_jail(event, seat)
         self.match.log.clear()
+
+    def follow_buildings(self, event, seat, square, amount):
+        if event == Event.TURN:
+            self.mover = seat
+        if event == Event.SHORTAGE:
+            assert seat == self.mover or self.rules.business_between_turns
+        if event == Event.BUILD:
+            paid = self.rules.building_cost == "paid"
+            self.costs[square].append(-amount if paid else self.board.squares[square].house_cost)
+        if event == Event.SELL:
+            assert amount == self.costs[square].pop() // 2
+
+    def follow_jail(self, event, seat):
+        if event == Event.JAILED:
+            self.failed_rolls[seat] = 0
+        if event == Event.STAY_IN_JAIL:
+            self.failed_rolls[seat] += 1
+            assert self.failed_rolls[seat] < self.rules.jail_rolls
+
+    def check_ending(self, worths):
+        left = {seat: figure for seat, figure in worths.items() if seat not in self.out}
+        timed_out = 0 < self.rules.round_limit == self.game.state.rounds
+        enough = 0 < self.rules.bankruptcies_to_end == len(self.out)
+        assert self.match.over == (len(left) == 1 or timed_out or enough)
+        assert not self.match.over or left[self.match.facts.winner] == max(left.values())
 
     def check_buildings(self, players):
         levels = [level for player in players for level in player.houses.values()]
@@ -137,7 +176,9 @@ class Auditor:
             for street in player.houses:
                 streets = self.board.colour_sets[self.board.squares[street].group]
                 assert set(streets) <= set(player.owns) - set(player.mortgaged)
-                assert all(player.houses.get(n, 0) >= player.houses[street] - 1 for n in streets)
+                bought, level = len(self.costs[street]), player.houses[street]
+                assert level == (HOTEL if bought == self.rules.houses_before_hotel + 1 else bought)
+                assert all(len(self.costs[n]) >= bought - 1 for n in streets)
 
     def check_cards(self, players):
         for deck, (name, cards) in zip(
@@ -152,18 +193,26 @@ class Auditor:
             )
 
     def check_deeds(self, seat, player):
+        """Return the figure that would win the game if it ended here."""
         wealth, top_rent = player.cash, 0
+        printed = player.cash + sum(
+            self.board.squares[n].price // (2 if n in player.mortgaged else 1) + sum(self.costs[n])
+            for n in player.owns
+        )
         for deeds in self.board.sets.values():
             held = set(deeds) & set(player.owns)
             for number in held - set(player.mortgaged):
                 square, level = self.board.squares[number], player.houses.get(number, 0)
-                wealth += square.mortgage_value + level * (square.house_cost // 2)
+                wealth += square.mortgage_value + sum(cost // 2 for cost in self.costs[number])
                 step = level + (held == set(deeds)) if square.kind == "street" else len(held) - 1
                 rent = square.rent_levels[step]
                 assert self.game.state.rents[self.game.tables.squares[number].deed] == rent
                 pips = round(self.board.dice_pair.mean) if square.kind == "utility" else 1
                 top_rent = max(top_rent, rent * pips)
         assert (self.match.wealth()[seat], self.game.state.top_rents[seat]) == (wealth, top_rent)
+        figure = printed if self.rules.worth == "printed" else wealth
+        assert worth(self.game, self.game.state.players[seat]) == figure
+        return figure
 
 
 def audited_game(number, turns):

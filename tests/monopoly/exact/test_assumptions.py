@@ -32,6 +32,7 @@ VALUES = {
     "danger_rent": 10**6,
     "houses": 60,
     "hotels": 20,
+    "houses_before_hotel": 3,
 }
 # What else must change for a setting to matter.
 WITH = {
@@ -98,7 +99,7 @@ def test_ruin_refuses_by_name_what_returns_notes(key):
         monopoly.ruin(hotels_position(), rules=rules)
     [note] = monopoly.returns(rules=rules).notes
     assert f"set {key}=" in note
-    assert len(monopoly.routes(0, 3, rules=rules).notes) == (key == "cards")
+    assert len(monopoly.routes(0, 3, rules=rules).notes) == (key in ("cards", "jail_rolls"))
 
 
 def test_a_new_rule_is_refused_until_it_has_a_class():

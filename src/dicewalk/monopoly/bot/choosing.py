@@ -6,7 +6,7 @@ from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, deed_value, reserve, threat
 from dicewalk.monopoly.engine.codes import NONE, Action, Matter
 from dicewalk.monopoly.engine.deeds import lifting_cost
-from dicewalk.monopoly.engine.jail import jail_cards
+from dicewalk.monopoly.engine.jail import jail_cards, may_pay_fine
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import current
 from dicewalk.monopoly.engine.state import Game
@@ -54,7 +54,7 @@ def _way_out_of_jail(game: Game, bot: Bot) -> Action:
         return Action.PASS
     if turns < JAIL_TRIES and jail_cards(player):
         return Action.USE_CARD
-    pays = turns < JAIL_TRIES and player.cash >= game.rules.jail_fine
+    pays = turns < JAIL_TRIES and player.cash >= game.rules.jail_fine and may_pay_fine(game, player)
     return Action.PAY_FINE if pays else Action.PASS
 
 

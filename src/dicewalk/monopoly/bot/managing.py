@@ -7,7 +7,7 @@ from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, loose_deeds, reserve
 from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action
-from dicewalk.monopoly.engine.deeds import level_of, lifting_cost, status
+from dicewalk.monopoly.engine.deeds import level_above, level_below, level_of, lifting_cost, status
 from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -44,7 +44,8 @@ def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
         deed = game.tables.deeds[lowest(game.state.mortgaged & group.deeds)]
         return deed.number, lifting_cost(deed)
     buildings = int(np.int64(built.row)) if tactics.whole_rows else 1
-    if built.low >= tactics.build_to or stock(game, built.low == HOTEL - 1) < buildings:
+    level = level_above(game, built.low)
+    if level > tactics.build_to or stock(game, level == HOTEL) < buildings:
         return NONE, 0
     street = game.tables.deeds[built.row_end]
     return street.number, built.row_cost if tactics.whole_rows else street.house_cost
@@ -151,8 +152,8 @@ def _street_to_sell(game: Game, bot: Bot) -> int:
         group = game.tables.groups[lowest(sets)]
         sets ^= group.bit
         high = status(game, group).high
-        if high and (poorest == NONE or _score(bot, group, high - 1) < worst):
-            poorest, worst = group.number, _score(bot, group, high - 1)
+        if high and (poorest == NONE or _score(bot, group, level_below(game, high)) < worst):
+            poorest, worst = group.number, _score(bot, group, level_below(game, high))
     street = game.tables.groups[poorest].first
     while level_of(game, game.tables.deeds[street]) < game.state.groups[poorest].high:
         street += 1

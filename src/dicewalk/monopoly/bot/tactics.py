@@ -12,7 +12,7 @@ from dicewalk.monopoly.model.strategy import Strategy
 _TELLING_LEVEL = 3  # Rents leap at three houses, so sets are judged there.
 
 
-def tactics_of(strategy: Strategy, board: Edition) -> Tactics:
+def tactics_of(strategy: Strategy, board: Edition, houses_before_hotel: int = HOTEL - 1) -> Tactics:
     tactics: Tactics = blank(Tactics)[0]
     for key in Strategy.model_fields.keys() & Tactics.__annotations__.keys():
         setattr(tactics, key, getattr(strategy, key))
@@ -27,8 +27,9 @@ def tactics_of(strategy: Strategy, board: Edition) -> Tactics:
         values += [round(weight * strategy.deed_value * deed.price) for deed in deeds]
         ranks += [_keep_score(strategy, deed, pips) for deed in deeds]
         tactics.set_values[group] = round(weight * strategy.set_value * _earnings(deeds, pips))
-        for level in range(HOTEL if name in board.colour_sets else 0):
-            score = _build_score(strategy, deeds, level)
+        for level in range(houses_before_hotel + 1 if name in board.colour_sets else 0):
+            goals = [*range(level + 1, houses_before_hotel + 1), HOTEL]
+            score = _build_score(strategy, deeds, level, goals)
             tactics.build_scores[group * HOTEL + level] = weight * score
     tactics.deed_values[: len(values)] = values
     for rank, deed in enumerate(sorted(range(len(ranks)), key=ranks.__getitem__)):
@@ -55,13 +56,15 @@ def _keep_score(strategy: Strategy, deed: Square, pips: float) -> float:
     return deed.price if strategy.mortgage_order == "cheapest" else -deed.price
 
 
-def _build_score(strategy: Strategy, streets: Sequence[Square], level: int) -> float:
+def _build_score(
+    strategy: Strategy, streets: Sequence[Square], level: int, goals: list[int]
+) -> float:
     """The set with the highest score gets the next building."""
     if strategy.build_order != "best_return":
         price = max(street.price for street in streets) + 1
         return price if strategy.build_order == "dearest" else 1 / price
     cost = max(sum(street.house_cost for street in streets), 1)
     return max(
-        sum(street.rents[goal] - street.rents[level] for street in streets) / (goal - level) / cost
-        for goal in range(level + 1, HOTEL + 1)
+        sum(street.rents[goal] - street.rents[level] for street in streets) / rows / cost
+        for rows, goal in enumerate(goals, 1)
     )

@@ -18,10 +18,10 @@ def auction_deeds(game: Game, deeds: Mask) -> None:
 
 @rule
 def call_for_bids(game: Game, question: Matter, bidders: Mask, deed: Deed) -> None:
-    """Ask the bidders in turn, starting with the player whose turn it is."""
+    """Ask the bidders in turn, starting with the builder, or the player whose turn it is."""
     state = game.state
     state.auction.leader, state.auction.limit, state.auction.price = NONE, 0, 0
-    seat = state.seat
+    seat = state.manager if question == Matter.BID_BUILDING else state.seat
     for _ in range(game.rules.seats):
         seat = seat_before(game, seat)
         if bidders >> seat & 1:

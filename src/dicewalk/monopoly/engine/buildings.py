@@ -2,7 +2,15 @@
 
 from dicewalk.monopoly.engine.auctions import bid, call_for_bids
 from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.deeds import houses_at, level_of, set_level, status
+from dicewalk.monopoly.engine.deeds import (
+    buildings_at,
+    houses_at,
+    level_above,
+    level_below,
+    level_of,
+    set_level,
+    status,
+)
 from dicewalk.monopoly.engine.jit import count, lowest, rule
 from dicewalk.monopoly.engine.ledger import collect, note, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Game, PlayerState
@@ -12,7 +20,7 @@ from dicewalk.monopoly.model.limits import HOTEL
 
 @rule
 def hotel_is_next(game: Game, deed: Deed) -> bool:
-    return level_of(game, deed) == HOTEL - 1
+    return level_of(game, deed) == game.rules.houses_before_hotel
 
 
 @rule
@@ -41,8 +49,8 @@ def why_not_build(game: Game, player: PlayerState, deed: Deed) -> Refusal:
 @rule
 def takes_next(game: Game, group: Group, hotels: bool) -> bool:
     """Whether a whole set is ready for a hotel, or if not `hotels`, for a house."""
-    low = status(game, group).low
-    ready = low == HOTEL - 1 if hotels else low < HOTEL - 1
+    low, most = status(game, group).low, game.rules.houses_before_hotel
+    ready = low == most if hotels else low < most
     return ready and not game.state.mortgaged & group.deeds
 
 
@@ -55,7 +63,7 @@ def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
         sets ^= group.bit
         if takes_next(game, group, hotels):
             built = status(game, group)
-            rows_after = (HOTEL if hotels else HOTEL - 1) - built.low - 1
+            rows_after = 0 if hotels else game.rules.houses_before_hotel - built.low - 1
             room += built.row + rows_after * (group.end - group.first)
             cheapest = min(cheapest, game.tables.deeds[built.row_end].house_cost)
     return room if room * cheapest <= player.cash else player.cash // cheapest
@@ -64,9 +72,9 @@ def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
 @rule
 def _rivals(game: Game, builder: PlayerState, hotels: bool) -> Mask:
     """The other players who could build, if between them all they could empty the bank."""
-    state = game.state
+    state, rules = game.state, game.rules
     streets = count(state.in_sets)
-    if streets <= game.rules.hotels if hotels else streets * (HOTEL - 1) <= game.rules.houses:
+    if streets <= rules.hotels if hotels else streets * rules.houses_before_hotel <= rules.houses:
         return 0  # There are enough to fill every set.
     rivals = demand = 0
     for seat in range(game.rules.seats):
@@ -78,9 +86,23 @@ def _rivals(game: Game, builder: PlayerState, hotels: bool) -> Mask:
 
 
 @rule
+def _book_cost(game: Game, player: PlayerState, deed: Deed, building: int, cost: int) -> int:
+    """Record the cost of a street's building, counting from 0, and return the cost it had."""
+    if not game.rules.premiums_count:
+        return deed.house_cost
+    place = deed.number * HOTEL + building
+    before = deed.house_cost + game.state.premiums[place]
+    game.state.premiums[place] = cost - deed.house_cost
+    player.invested += cost - before
+    player.assets += cost // 2 - before // 2
+    return before
+
+
+@rule
 def _erect(game: Game, player: PlayerState, deed: Deed, price: int) -> None:
     pay(game, Event.BUILD, player, BANK, deed.square, price)
-    set_level(game, deed, level_of(game, deed) + 1)
+    _book_cost(game, player, deed, level_of(game, deed), price)
+    set_level(game, deed, level_above(game, level_of(game, deed)))
 
 
 @rule
@@ -136,17 +158,18 @@ def why_not_sell(game: Game, deed: Deed) -> Refusal:
 
 @rule
 def sell_down_to(game: Game, player: PlayerState, deed: Deed, level: int) -> None:
-    for _ in range(level_of(game, deed) - level):
-        collect(game, Event.SELL, player, deed.square, deed.house_cost // 2)
+    for building in range(buildings_at(game, level_of(game, deed)) - 1, level - 1, -1):
+        cost = _book_cost(game, player, deed, building, deed.house_cost)
+        collect(game, Event.SELL, player, deed.square, cost // 2)
     set_level(game, deed, level)
 
 
 @rule
 def sell_building(game: Game, player: PlayerState, deed: Deed) -> None:
-    if level_of(game, deed) == HOTEL and game.state.houses < HOTEL - 1:
+    if level_of(game, deed) == HOTEL and game.state.houses < game.rules.houses_before_hotel:
         _sell_in_shortage(game, player, game.tables.groups[deed.group])
     else:
-        sell_down_to(game, player, deed, level_of(game, deed) - 1)
+        sell_down_to(game, player, deed, level_below(game, level_of(game, deed)))
 
 
 @rule

@@ -36,6 +36,13 @@ class Effect(IntEnum):
     FINE_OR_CHANCE = auto()
 
 
+class Worth(IntEnum):
+    """How the players are valued when a game ends with several of them left."""
+
+    SALE = 0
+    PRINTED = auto()
+
+
 class Phase(IntEnum):
     """The next step of the turn."""
 
@@ -102,6 +109,7 @@ class Refusal(IntEnum):
     CANNOT_AFFORD = auto()
     BID_TOO_LOW = auto()
     NO_JAIL_CARD = auto()
+    MUST_ROLL = auto()
     NOT_A_STREET = auto()
     SET_INCOMPLETE = auto()
     SET_MORTGAGED = auto()
@@ -146,8 +154,11 @@ class Event(IntEnum):
     JAIL_CARD = auto()
     SHORT_OF_CASH = auto()
     BANKRUPT = auto()
+    TAX_ON_WORTH = auto()
+    WORTH = auto()
     WIN = auto()
     SALARY = auto()
+    PAY_FOR_DEALT = auto()
     BUY = auto()
     AUCTION = auto()
     RENT = auto()

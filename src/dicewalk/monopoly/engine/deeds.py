@@ -153,8 +153,9 @@ def set_level(game: Game, deed: Deed, level: int) -> None:
             state.players[seat].openings += state.players[seat].sets != 0
     state.houses += houses_at(before) - houses_at(level)
     state.hotels += int(before == HOTEL) - int(level == HOTEL)
-    owner.invested += (level - before) * deed.house_cost
-    owner.assets += (level - before) * (deed.house_cost // 2)
+    added = buildings_at(game, level) - buildings_at(game, before)
+    owner.invested += added * deed.house_cost
+    owner.assets += added * (deed.house_cost // 2)
     state.levels[deed.number] = level
     survey(game, group)
     state.built_on = state.built_on & ~group.deeds | group.deeds * (status(game, group).high > 0)
@@ -172,6 +173,22 @@ def toggle_mortgage(game: Game, deed: Deed) -> None:
 @rule
 def houses_at(level: int) -> int:
     return 0 if level == HOTEL else level
+
+
+@rule
+def buildings_at(game: Game, level: int) -> int:
+    """How many buildings are bought to reach a level. A hotel counts with the houses before it."""
+    return game.rules.houses_before_hotel + 1 if level == HOTEL else level
+
+
+@rule
+def level_above(game: Game, level: int) -> int:
+    return HOTEL if level == game.rules.houses_before_hotel else level + 1
+
+
+@rule
+def level_below(game: Game, level: int) -> int:
+    return buildings_at(game, level) - 1
 
 
 @rule

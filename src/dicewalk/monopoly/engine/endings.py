@@ -2,11 +2,11 @@
 
 from dicewalk.monopoly.engine.auctions import auction_deeds
 from dicewalk.monopoly.engine.buildings import sell_down_to
-from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Phase
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Phase, Worth
 from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
 from dicewalk.monopoly.engine.jit import lowest, rule
-from dicewalk.monopoly.engine.ledger import count_landing, log, note, pay, wealth
+from dicewalk.monopoly.engine.ledger import count_landing, log, note, pay, worth
 from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Game, PlayerState
 
@@ -30,9 +30,10 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
         auction_deeds(game, player.deeds)
     hand_over(game, player, heir, player.deeds)
     hand_over_jail_cards(game, player, heir, jail_cards(player))
-    if state.phase == Phase.FINISH and (state.solvent == 1 or player.seat == state.seat):
+    over = state.solvent == 1 or game.rules.seats - state.solvent == game.rules.bankruptcies_to_end
+    if state.phase == Phase.FINISH and (over or player.seat == state.seat):
         count_landing(game, state.players[state.seat])  # The roll will not reach its usual end.
-    if state.solvent == 1:
+    if over:
         state.rounds += 1
         award_game(game)
     elif player.seat == state.seat:
@@ -41,14 +42,19 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
 
 @rule
 def award_game(game: Game) -> None:
-    """The wealthiest player left wins. Lots settle a tie."""
+    """The player left who is worth most wins. Lots settle a tie."""
     state = game.state
     most, tied = -1, 0
     for seat in range(game.rules.seats):
         player = state.players[seat]
-        if not player.bankrupt and wealth(player) >= most:
-            tied = tied + 1 if wealth(player) == most else 1
-            most = wealth(player)
+        if player.bankrupt:
+            continue
+        figure = worth(game, player)
+        if game.rules.worth != Worth.SALE and state.solvent > 1:  # A trace shows wealth anyway.
+            log(game, Event.WORTH, seat, NONE, NONE, figure)
+        if figure >= most:
+            tied = tied + 1 if figure == most else 1
+            most = figure
             if below(state.luck, tied) == 0:
                 state.winner = seat
     state.phase, state.pending = Phase.OVER, 0

@@ -21,6 +21,12 @@ def release(game: Game, player: PlayerState) -> None:
 
 
 @rule
+def may_pay_fine(game: Game, player: PlayerState) -> bool:
+    """Whether the rules let a jailed player pay before this turn's roll."""
+    return game.rules.fine_before_last_roll or player.jail_tries + 1 < game.rules.jail_rolls
+
+
+@rule
 def pay_fine(game: Game, player: PlayerState) -> None:
     charge(game, Event.FINE, player, game.rules.fines_go_to, NONE, game.rules.jail_fine)
     release(game, player)

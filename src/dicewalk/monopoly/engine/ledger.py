@@ -1,7 +1,7 @@
 """The log of events, the agenda of matters to settle, and payments."""
 
-from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter
-from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Worth
+from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, PlayerState
 
 
@@ -54,6 +54,19 @@ def current(game: Game) -> Item:
 def wealth(player: PlayerState) -> int:
     """All the cash that the player could raise."""
     return player.cash + player.assets
+
+
+@rule
+def worth(game: Game, player: PlayerState) -> int:
+    """The figure that wins a game which ends with several players left."""
+    if game.rules.worth == Worth.SALE:
+        return wealth(player)
+    total, mortgaged = player.cash + player.invested, player.deeds & game.state.mortgaged
+    while mortgaged:
+        deed = game.tables.deeds[lowest(mortgaged)]
+        mortgaged ^= deed.bit
+        total -= deed.price - deed.price // 2
+    return total
 
 
 @rule

@@ -1,10 +1,10 @@
 """The start of a game: its luck, the shuffle and the deal."""
 
 from dicewalk.monopoly.engine.cards import shuffle
-from dicewalk.monopoly.engine.codes import Event
+from dicewalk.monopoly.engine.codes import BANK, Event
 from dicewalk.monopoly.engine.deeds import set_owner
 from dicewalk.monopoly.engine.jit import count, lowest, rule
-from dicewalk.monopoly.engine.ledger import note
+from dicewalk.monopoly.engine.ledger import note, pay
 from dicewalk.monopoly.engine.rng import below, seed_streams
 from dicewalk.monopoly.engine.state import Game
 
@@ -18,6 +18,8 @@ def _deal(game: Game) -> None:
             deeds ^= game.tables.deeds[lowest(deeds)].bit
         deed, player = game.tables.deeds[lowest(deeds)], state.players[card % seats]
         note(game, Event.DEALT, player, deed.square)
+        if game.rules.pay_for_dealt_deeds:  # A set-up is refused unless every hand is affordable.
+            pay(game, Event.PAY_FOR_DEALT, player, BANK, deed.square, deed.price)
         set_owner(game, deed, player.seat)
 
 

@@ -60,6 +60,8 @@ def _why_not(game: Game, question: Item, player: PlayerState, choice: Answer) ->
     if matter == Matter.MORTGAGED_DEED:
         return deeds.why_not_lift(game, player, game.tables.deeds[question.deed])
     if action == Action.PAY_FINE:
+        if not jail.may_pay_fine(game, player):
+            return Refusal.MUST_ROLL
         return deeds.why_not_spend(player, game.rules.jail_fine)
     if action == Action.USE_CARD:
         return Refusal.NONE if jail.jail_cards(player) else Refusal.NO_JAIL_CARD

@@ -4,7 +4,7 @@ from dicewalk.monopoly.engine.cards import draw_card
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Phase, Place
 from dicewalk.monopoly.engine.deeds import owner_of
 from dicewalk.monopoly.engine.jail import go_to_jail
-from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.jit import count, rule
 from dicewalk.monopoly.engine.ledger import charge, log, pay, put_on_agenda
 from dicewalk.monopoly.engine.rng import throw_dice
 from dicewalk.monopoly.engine.state import Game, PlayerState
@@ -37,12 +37,27 @@ def _visit(game: Game, player: PlayerState, deed: Deed) -> None:
 
 
 @rule
-def _tax(player: PlayerState, square: SquareRecord) -> int:
-    """Given the choice of a share of total worth, a player pays the smaller sum."""
+def _share(square: SquareRecord, total: int) -> int:
+    """The square's percentage of a total, to the nearest unit. Split, so as not to overflow."""
+    return total // 100 * square.tax_percent + (total % 100 * square.tax_percent + 50) // 100
+
+
+@rule
+def _tax(game: Game, player: PlayerState, square: SquareRecord) -> int:
+    """Given the choice of a share of total worth, a player pays what is or looks the smaller sum.
+
+    At a glance, anyone with a building looks rich, and each deed looks to be of the mean price.
+    """
     if square.tax_percent == NONE:
         return square.tax
-    worth = min(player.cash + player.invested, 100 * square.tax)
-    return min(square.tax, (worth * square.tax_percent + 50) // 100)
+    total = player.cash + player.invested
+    if game.rules.add_up_before_tax:
+        return min(square.tax, _share(square, total))
+    guess = player.cash + count(player.deeds) * game.rules.mean_price
+    if player.deeds & game.state.built_on or _share(square, guess) >= square.tax:
+        return square.tax
+    log(game, Event.TAX_ON_WORTH, player.seat, NONE, NONE, total)
+    return _share(square, total)
 
 
 @rule
@@ -62,7 +77,7 @@ def land(game: Game, player: PlayerState) -> None:
     elif square.place == Place.CARD:
         draw_card(game, player, square.deck)
     elif square.place == Place.TAX:
-        tax = _tax(player, square)
+        tax = _tax(game, player, square)
         charge(game, Event.TAX, player, game.rules.fines_go_to, player.square, tax)
     elif square.place == Place.GO_TO_JAIL:
         go_to_jail(game, player)

@@ -6,7 +6,7 @@ import numpy as np
 
 from dicewalk.core.records import Index, Int8, Int16
 from dicewalk.monopoly.engine.tables import Mask, RuleRecord, Tables
-from dicewalk.monopoly.model.limits import MAX_CARDS, MAX_DEEDS, MAX_PLAYERS, MAX_SQUARES
+from dicewalk.monopoly.model.limits import HOTEL, MAX_CARDS, MAX_DEEDS, MAX_PLAYERS, MAX_SQUARES
 
 MAX_MATTERS = 64
 MAX_EVENTS = 4096
@@ -32,7 +32,7 @@ class PlayerState:
     assets: int
     """What selling and mortgaging everything would raise."""
     invested: int
-    """The printed cost of all deeds and buildings."""
+    """The printed price of all deeds, and the cost of all buildings."""
     dice: Stream
     openings: int
     """Counts the changes that may have let the player build, lift a mortgage or trade for a set."""
@@ -103,6 +103,10 @@ class State:
     seat: int
     manager: int
     """The seat that may now build, mortgage and trade."""
+    waiting: Mask
+    """The seats that have yet to be the manager before the next turn."""
+    recalled: Mask
+    """The seats that a trade has already brought back for a second go."""
     first_seat: int
     solvent: int
     winner: int
@@ -150,6 +154,8 @@ class State:
     landings: Annotated[list[Index], MAX_SQUARES + 1]
     """The rolls that ended on each square, and after the last square, those that ended in jail."""
     agenda: Annotated[list[Item], MAX_MATTERS]
+    premiums: Annotated[list[int], MAX_DEEDS * HOTEL]
+    """What each building of each street cost above its printed price, where the rules count it."""
 
 
 class Entry:

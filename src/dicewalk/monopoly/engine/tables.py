@@ -82,6 +82,12 @@ class RuleRecord:
     fines_go_to: int
     dealt_deeds: int
     round_limit: int
+    bankruptcies_to_end: int
+    worth: int
+    """A `codes.Worth`."""
+    jail_rolls: int
+    houses_before_hotel: int
+    mean_price: int
     houses: int
     hotels: int
     largest_set: int
@@ -91,6 +97,12 @@ class RuleRecord:
     cycled_cards: bool
     double_salary_on_go: bool
     rent_in_jail: bool
+    pay_for_dealt_deeds: bool
+    business_between_turns: bool
+    fine_before_last_roll: bool
+    add_up_before_tax: bool
+    premiums_count: bool
+    """Whether a building's cost is what was paid for it at auction."""
 
 
 class Tables:

@@ -6,6 +6,7 @@ from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import log, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Answer, Game, PlayerState
+from dicewalk.monopoly.engine.tables import Mask
 
 
 @rule
@@ -58,8 +59,19 @@ def reject_offer(game: Game, partner: PlayerState, proposer: PlayerState) -> Non
 
 
 @rule
+def _recall(game: Game, traders: Mask) -> None:
+    """Whoever trades after their own go gets another, but only one, so that a break must end."""
+    state = game.state
+    seats = traders & ~(1 << state.manager | state.waiting | state.recalled)
+    state.waiting |= seats
+    state.recalled |= seats
+
+
+@rule
 def accept_offer(game: Game, partner: PlayerState, proposer: PlayerState) -> None:
     offer = game.state.offer
+    if game.rules.business_between_turns:
+        _recall(game, 1 << partner.seat | 1 << proposer.seat)
     pay(game, Event.TRADE, proposer, partner.seat, NONE, offer.amount)
     hand_over(game, proposer, partner.seat, offer.gives)
     hand_over(game, partner, proposer.seat, offer.takes)

@@ -17,7 +17,7 @@ from dicewalk.monopoly.engine.ledger import (
 from dicewalk.monopoly.engine.rng import throw_dice
 from dicewalk.monopoly.engine.squares import land
 from dicewalk.monopoly.engine.state import Game, PlayerState
-from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL, JAIL_TRIES
+from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL
 
 
 @rule
@@ -26,6 +26,9 @@ def _start(game: Game, player: PlayerState) -> None:
     state.turns += 1
     state.doubles = 0
     state.phase = Phase.ROLL
+    if game.rules.business_between_turns:
+        state.manager, state.recalled = player.seat, 0
+        state.waiting = (1 << game.rules.seats) - 1 ^ 1 << player.seat
     log(game, Event.TURN, player.seat, NONE, player.square, state.rounds + 1)
     if player.jailed:
         put_on_agenda(game, Matter.JAIL, player.seat, NONE)
@@ -53,7 +56,7 @@ def _try_to_leave_jail(game: Game, player: PlayerState, doubles: bool) -> None:
     player.jail_tries += 1
     if doubles:
         release(game, player)
-    elif player.jail_tries == JAIL_TRIES:
+    elif player.jail_tries == game.rules.jail_rolls:
         pay_fine(game, player)
     else:
         note(game, Event.STAY_IN_JAIL, player, NONE)
@@ -114,8 +117,24 @@ def _end_round(game: Game) -> None:
 
 
 @rule
+def _calls_next_manager(game: Game) -> bool:
+    """Give the break to the next seat that is waiting for it, if there is one."""
+    state = game.state
+    while state.waiting:
+        state.manager = seat_after(game, state.manager)
+        due = state.waiting & 1 << state.manager
+        state.waiting ^= due
+        if due and not state.players[state.manager].bankrupt:
+            return True
+    return False
+
+
+@rule
 def _pass_dice(game: Game) -> None:
     state = game.state
+    if _calls_next_manager(game):
+        state.phase = Phase.BREAK
+        return
     state.phase = Phase.START
     while True:
         state.seat = seat_after(game, state.seat)

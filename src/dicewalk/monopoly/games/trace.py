@@ -64,9 +64,7 @@ def trace(
     cap, seed = setup.cap(rounds), checked_seed(seed)
     game = whole_number(game, "the game's number", 0, MAX_GAMES - 1)
     match = Match(setup, tracing=True)
-    opening = match.position().player
-    levels = {int(square): n for player in opening for square, n in player.houses.items()}
-    narrator = Narrator(setup.board, [player.cash for player in opening], levels)
+    narrator = Narrator(setup, match.position())
     driver = Host(match, guests.players) if guests else match
     driver.reset(seed, game)
     wealth = [match.wealth()]

@@ -42,6 +42,7 @@ REASONS: Mapping[Refusal, str] = {
     Refusal.CANNOT_AFFORD: "the player cannot afford it",
     Refusal.BID_TOO_LOW: "a bid must be at least 1, or for a building at least its cost",
     Refusal.NO_JAIL_CARD: "there is no such jail card to use or hand over",
+    Refusal.MUST_ROLL: "under these rules the fine cannot be paid before the last roll in jail",
     Refusal.NOT_A_STREET: "only streets take buildings",
     Refusal.SET_INCOMPLETE: "the player does not own the whole set",
     Refusal.SET_MORTGAGED: "a street of the set is mortgaged",

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event
+from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.match.tables import all_cards
-from dicewalk.monopoly.model.edition import Edition
-from dicewalk.monopoly.model.limits import HOTEL
+from dicewalk.monopoly.model.position import Position
 
 _WORDS = {
     Event.TURN: "starts on {square}",
@@ -32,8 +32,11 @@ _WORDS = {
     Event.JAIL_CARD: "hands a jail card to {other}",
     Event.SHORT_OF_CASH: "owes {other} {money}, and lacks the cash",
     Event.BANKRUPT: "is bankrupt, owing {other} {money}",
+    Event.TAX_ON_WORTH: "chooses the tax on total worth, which adds up to {money}",
+    Event.WORTH: "is worth {money} at printed prices",
     Event.WIN: "wins",
     Event.SALARY: "collects a salary of {money}",
+    Event.PAY_FOR_DEALT: "pays {money} for it",
     Event.BUY: "buys {square} for {money}",
     Event.AUCTION: "wins {square} at auction for {money}",
     Event.RENT: "pays {other} {money} in rent",
@@ -52,6 +55,7 @@ _WORDS = {
 _WITH_AMOUNT = (
     *(Event.ROLL, Event.DOUBLES, Event.FRESH_ROLL),
     *(Event.BID, Event.BID_BUILDING, Event.SHORT_OF_CASH, Event.BANKRUPT),
+    *(Event.TAX_ON_WORTH, Event.WORTH),
 )
 _PARTIES = {BANK: "bank", JACKPOT: "jackpot"}
 
@@ -67,7 +71,7 @@ class TraceEvent:
     """Another player, "bank" or "jackpot"."""
     square: int | None
     amount: int | None
-    """Pips, a bid or a debt. For a payment, what `player` gains from `other`."""
+    """Pips, a bid, a debt or a worth. For a payment, what `player` gains from `other`."""
     cash: int | None
     """What `player` has afterwards."""
     text: str
@@ -79,9 +83,15 @@ class TraceEvent:
 class Narrator:
     """Follows the cash and the buildings through a log, from the start of the game."""
 
-    def __init__(self, board: Edition, cash: list[int], levels: dict[int, int]) -> None:
-        self._board, self._cash, self._levels = board, cash, levels
-        self._cards = [card.label for _, card in all_cards(board)]
+    def __init__(self, setup: Setup, opening: Position) -> None:
+        self._board, self._hotel = setup.board, setup.rules.houses_before_hotel + 1
+        self._cash = [player.cash for player in opening.player]
+        self._buildings = {
+            square: min(level, self._hotel)
+            for player in opening.player
+            for square, level in player.houses.items()
+        }
+        self._cards = [card.label for _, card in all_cards(setup.board)]
         self._round = 0
 
     def narrate(self, log: Iterable[tuple[int, ...]]) -> Iterator[TraceEvent]:
@@ -124,7 +134,7 @@ class Narrator:
     def _building(self, event: Event, square: int) -> str:
         if event not in (Event.BUILD, Event.SELL):
             return ""
-        before = self._levels.get(square, 0)
-        self._levels[square] = before + (1 if event == Event.BUILD else -1)
-        level = max(before, self._levels[square])
-        return "the hotel" if level == HOTEL else f"house {level}"
+        before = self._buildings.get(square, 0)
+        self._buildings[square] = before + (1 if event == Event.BUILD else -1)
+        number = max(before, self._buildings[square])
+        return "the hotel" if number == self._hotel else f"house {number}"

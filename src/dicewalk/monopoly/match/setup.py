@@ -47,11 +47,8 @@ class Setup(Settings):
         given = [strategy] if isinstance(strategy, str | os.PathLike | Strategy) else strategy
         seating = tuple(map(load_strategy, given or [rules.strategy]))
         seats = _seats(players, len(seating), start)
-        if start is None and rules.dealt_deeds * seats > len(edition.deeds):
-            raise InputError(
-                f"dealt_deeds: {seats} players cannot each have {rules.dealt_deeds} of "
-                f"{len(edition.deeds)} deeds. Deal {len(edition.deeds) // seats} at most."
-            )
+        if start is None:
+            _check_deal(rules, edition, seats)
         for each in seating:
             with blame(f"strategy {each.name}: preferences"):
                 _check_preferences(each, edition)
@@ -102,6 +99,22 @@ def _seats(players: int | None, strategies: int, position: Position | None) -> i
             "Give one for all of them, or one for each."
         )
     return players
+
+
+def _check_deal(rules: RuleSet, edition: Edition, seats: int) -> None:
+    if rules.dealt_deeds * seats > len(edition.deeds):
+        raise InputError(
+            f"dealt_deeds: {seats} players cannot each have {rules.dealt_deeds} of "
+            f"{len(edition.deeds)} deeds. Deal {len(edition.deeds) // seats} at most."
+        )
+    if rules.pay_for_dealt_deeds:
+        prices = sorted((edition.squares[deed].price for deed in edition.deeds), reverse=True)
+        bill, cash = sum(prices[: rules.dealt_deeds]), rules.modify(edition).starting_cash
+        if bill > cash:
+            raise InputError(
+                f"pay_for_dealt_deeds: a hand can cost {bill:,}, and a player starts with "
+                f"{cash:,}. Deal fewer deeds, or raise starting_cash."
+            )
 
 
 def _check_preferences(strategy: Strategy, edition: Edition) -> None:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place, Worth
 from dicewalk.monopoly.engine.deeds import survey
 from dicewalk.monopoly.engine.rng import RANDOM_BITS
 from dicewalk.monopoly.engine.state import Game
@@ -74,9 +74,9 @@ def write_tables(game: Game, setup: Setup) -> None:
 
 def _write_rules(record: RuleRecord, setup: Setup) -> None:
     board, rules = setup.board, setup.rules
-    for key in type(rules).model_fields:
-        if key in RuleRecord.__annotations__:
-            setattr(record, key, getattr(rules, key) or 0)
+    settings = dict(rules) | {"worth": Worth[rules.worth.upper()]}
+    for key in settings.keys() & RuleRecord.__annotations__.keys():
+        setattr(record, key, settings[key] or 0)
     record.seats, record.squares = setup.players, board.size
     record.deeds, record.groups = len(board.deeds), len(board.sets)
     record.jail = NONE if board.jail is None else board.jail
@@ -84,6 +84,10 @@ def _write_rules(record: RuleRecord, setup: Setup) -> None:
     record.fines_go_to = JACKPOT if rules.free_parking_jackpot else BANK
     record.jackpot_minimum *= rules.free_parking_jackpot
     record.cycled_cards = rules.cards == "cycled"
+    record.premiums_count = rules.building_cost == "paid"
+    record.mean_price = sum(board.squares[deed].price for deed in board.deeds) // (
+        record.deeds or 1
+    )
     record.houses, record.hotels = board.houses, board.hotels
     record.largest_set = max(map(len, board.colour_sets.values()), default=0)
 

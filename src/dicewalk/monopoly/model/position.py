@@ -81,11 +81,16 @@ class Position(Model):
         _check_owners(players, edition)
         for number, player in enumerate(players, 1):
             with blame(f"player {number}"):
-                _check_buildings(player, edition)
+                _check_buildings(player, edition, rules)
+                whole_number(player.jail_tries, "jail_tries", 0, rules.jail_rolls - 1)
         _check_stock(players, edition)
         _check_jail_cards(players, edition, rules)
         if sum(not player.bankrupt for player in players) < 2:
             raise InputError("the game is over: fewer than two players are left.")
+        if 0 < rules.bankruptcies_to_end <= sum(player.bankrupt for player in players):
+            raise InputError(
+                f"the game is over: these rules end it at bankruptcy {rules.bankruptcies_to_end}."
+            )
         if self.jackpot and not rules.free_parking_jackpot:
             raise InputError("jackpot: these rules have none. Set free_parking_jackpot to true.")
         return self.model_copy(update={"player": tuple(players)})
@@ -166,11 +171,17 @@ def _check_owners(players: list[Holdings], edition: Edition) -> None:
                 raise InputError(f"{name} has two owners: players {owners[deed]} and {number}.")
 
 
-def _check_buildings(player: Holdings, edition: Edition) -> None:
-    for number in player.houses:
+def _check_buildings(player: Holdings, edition: Edition, rules: RuleSet) -> None:
+    most = rules.houses_before_hotel
+    for number, level in player.houses.items():
         square = edition.squares[int(number)]
         if square.kind != "street":
             raise InputError(f"houses: {square.name} is not a street, so takes no buildings.")
+        if most < level < HOTEL:
+            raise InputError(
+                f"houses: {square.name} has {level}, and under these rules a hotel follows {most}. "
+                'Write "hotel" for one.'
+            )
         streets = {edition.squares[n].name: n for n in edition.colour_sets[square.group]}
         for name, street in streets.items():
             if street not in player.owns:
@@ -178,7 +189,7 @@ def _check_buildings(player: Holdings, edition: Edition) -> None:
             if street in player.mortgaged:
                 raise InputError(f"houses: {square.name} is built on while {name} is mortgaged.")
         levels = {name: player.houses.get(street, 0) for name, street in streets.items()}
-        if max(levels.values()) - min(levels.values()) > 1:
+        if min(max(levels.values()), most + 1) - min(levels.values()) > 1:
             listed = ", ".join(f"{name} {level}" for name, level in levels.items())
             raise InputError(f"houses: they are uneven ({listed}). They may differ by one at most.")
 

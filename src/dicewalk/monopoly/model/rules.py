@@ -1,4 +1,4 @@
-"""Rule sets: the official rules, and the house rules that vary them."""
+"""Rule sets: the standard game, and the settings that vary it."""
 
 import logging
 from functools import cache
@@ -11,6 +11,7 @@ from dicewalk.core.files import PathLike
 from dicewalk.core.models import Whole
 from dicewalk.monopoly.model.edition import Edition, RailroadChoice
 from dicewalk.monopoly.model.entries import Money, keyword
+from dicewalk.monopoly.model.limits import HOTEL, JAIL_TRIES, MAX_PLAYERS
 from dicewalk.monopoly.model.presets import Preset
 from dicewalk.monopoly.model.strategy import DEFAULT_STRATEGY, Strategy
 
@@ -22,7 +23,7 @@ _RAILROAD_CARD = {"label": "Railroad of your choice", "effect": "railroad_of_cho
 
 
 class RuleSet(Preset):
-    """How the game is played. The defaults are the official rules."""
+    """How the game is played. The defaults are those of the `official` rule set."""
 
     _folder: ClassVar[str] = "rules"
     _noun: ClassVar[str] = "rule set"
@@ -32,10 +33,18 @@ class RuleSet(Preset):
     salary: Money | None = None
     jail_fine: Money | None = None
     dealt_deeds: Annotated[Whole, Field(ge=0, le=32)] = 0
+    pay_for_dealt_deeds: bool = False
     round_limit: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS)] = 0
+    bankruptcies_to_end: Annotated[Whole, Field(ge=0, lt=MAX_PLAYERS)] = 0
+    worth: Annotated[Literal["sale", "printed"], BeforeValidator(keyword)] = "sale"
     auctions: bool = True
     trading: bool = True
+    business_between_turns: bool = False
     building_limit: bool = True
+    houses_before_hotel: Annotated[Whole, Field(ge=3, lt=HOTEL)] = HOTEL - 1
+    building_cost: Annotated[Literal["printed", "paid"], BeforeValidator(keyword)] = "printed"
+    jail_rolls: Annotated[Whole, Field(ge=1, le=JAIL_TRIES)] = JAIL_TRIES
+    fine_before_last_roll: bool = True
     rent_in_jail: bool = True
     double_salary_on_go: bool = False
     free_parking_jackpot: bool = False
@@ -43,6 +52,7 @@ class RuleSet(Preset):
     mortgage_interest: Annotated[Whole, Field(ge=0, le=100)] = 10
     doubles: bool = True
     flat_income_tax: bool = False
+    add_up_before_tax: bool = True
     cards: Annotated[Literal["cycled", "replaced"], BeforeValidator(keyword)] = "cycled"
     jail_card_price: Money = 0
     railroad_card: bool = False

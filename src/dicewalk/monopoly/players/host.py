@@ -9,7 +9,6 @@ from dicewalk.core.errors import InputError
 from dicewalk.monopoly.engine.codes import NEVER, Action, Matter, Refusal
 from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
 from dicewalk.monopoly.match.match import Match, Outcomes
-from dicewalk.monopoly.model.limits import HOTEL
 from dicewalk.monopoly.players.answers import PASS, READERS, shown
 from dicewalk.monopoly.players.fallback import as_offer
 from dicewalk.monopoly.players.player import Offer, Player
@@ -40,7 +39,9 @@ _METHODS = {
 _ARGUMENTS: Mapping[str, Callable[[View, Question], object]] = {
     "buy": _deed,
     "bid": _deed,
-    "bid_for_building": lambda view, question: _deed(view, question).houses == HOTEL - 1,
+    "bid_for_building": lambda view, question: (
+        _deed(view, question).houses == view.rules.houses_before_hotel
+    ),
     "accept": _offer_received,
     "raise_cash": lambda _, question: question.amount,
 }
