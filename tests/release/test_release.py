@@ -20,6 +20,13 @@ UNREPEATABLE = {
     "checksum",
 }
 
+# The release described `official` as the rule book, from which it departs in five ways.
+REWORDED = {
+    "The rule book: auctions, trades, and a limited stock of buildings": (
+        "The standard game, with auctions and trades. See also rule-book"
+    )
+}
+
 
 def assert_accepts_the_same_calls(released, now):
     positional = [name for name, (kind, _) in released.items() if kind.startswith("POSITIONAL")]
@@ -62,6 +69,8 @@ def differences(released, now, place=""):
     elif isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
         for number, pair in enumerate(zip(released, now, strict=True)):
             yield from differences(*pair, f"{place}[{number}]")
+    elif isinstance(released, str) and released in REWORDED and now == REWORDED[released]:
+        return
     elif now != (pytest.approx(released, 1e-9) if isinstance(released, float) else released):
         yield f"{place} was {released!r:.60} and is {now!r:.60}"
 

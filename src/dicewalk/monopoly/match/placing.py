@@ -2,6 +2,7 @@
 
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.engine.deeds import level_of, set_level, set_owner, toggle_mortgage
+from dicewalk.monopoly.engine.ledger import seat_after
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.model.position import Holdings, Position
 
@@ -51,6 +52,8 @@ def read_position(game: Game) -> Position:
     state = game.state
     players = tuple(_holdings(game, seat) for seat in range(game.rules.seats))
     turn = state.seat if state.winner == NONE else state.winner
+    while players[turn].bankrupt:  # The others may still be doing business after that turn.
+        turn = seat_after(game, turn)
     return Position(player=players, turn=int(turn) + 1, jackpot=int(state.jackpot))
 
 
