@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicewalk.chain.compensated import blocks, per_state
 from dicewalk.chain.model import Floats, Indices, Mask
-from dicewalk.chain.sparse_solver import Extended, SparseSolver, extended_chances, sum_by
+from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.chain.walk import Walk
 from dicewalk.core.errors import InputError
 
@@ -41,14 +42,13 @@ class Absorption:
         return self.walk.trapped & (self._chain.closed_classes() >= 0)
 
     @cached_property
-    def finish(self) -> Extended:
+    def finish(self) -> Floats:
         """The chance of finishing from each state that is reached."""
         walk, chain = self.walk, self._chain
         safe = walk.reached & ~walk.at_risk
         if walk.must_finish or not walk.can_finish:
-            return safe.astype(np.longdouble)
-        ends = self._by_source(self._chances() * (chain.targets == walk.goal))
-        finish = self._solver.solve(ends)
+            return safe.astype(np.float64)
+        finish = self._solver.solve(per_state(chain, chain.targets == walk.goal))
         if finish[walk.start] < _SMALLEST_CHANCE:
             raise InputError("the chance of finishing is above 0, but too small for a float.")
         return np.where(safe, 1, np.minimum(finish, 1) * walk.hopeful)
@@ -56,33 +56,38 @@ class Absorption:
     @cached_property
     def visits(self) -> Floats:
         """The expected number of steps taken from each state."""
-        return np.where(self.recurrent, np.inf, self._visits.astype(np.float64))
+        return np.where(self.recurrent, np.inf, self._visits)
 
     def edge_counts(self) -> Floats:
         """The expected number of times that each edge is taken."""
         return self.visits[self._chain.sources] * self._chain.probabilities
 
     def moments(self, durations: Indices) -> Moments:
-        chain, start = self._chain, self.walk.start
-        finishing = self._chances() * self.finish[chain.targets]
-        totals = self._solver.solve(self._by_source(finishing * durations))
-        possible = self.finish > 0
-        remaining = np.divide(totals, self.finish, out=np.zeros_like(totals), where=possible)
-        mean = remaining[start]
+        chain, start, finish = self._chain, self.walk.start, self.finish
+        counted = durations if self.walk.must_finish else durations * finish[chain.targets]
+        totals = self._solver.solve(per_state(chain, counted))
+        remaining = np.divide(totals, finish, out=totals, where=finish > 0)
+        mean = float(remaining[start])
 
         # Variance adds up over the steps of a finishing walk. Both forms are exact; each is used
         # where its subtraction loses fewer digits.
-        counts = finishing * (self._visits / self.finish[start])[chain.sources]
-        after = remaining[chain.targets]
-        if mean < _LONG_WALK:
-            std = math.sqrt(counts @ (durations + after - remaining[chain.sources]) ** 2)
-        else:
-            square = (counts / mean) @ (durations * (durations + 2 * after) / mean)
-            std = float(mean) * math.sqrt(max(square - 1, 0))
-        return Moments(float(mean), std, np.where(possible, remaining, np.nan).astype(np.float64))
+        parts, chances = [], np.array(chain.chances, np.float64)
+        for edges in blocks(len(durations)):
+            sources, targets, turns = chain.sources[edges], chain.targets[edges], durations[edges]
+            counts = self._visits[sources] * chances[chain.labels[edges]]
+            counts *= finish[targets] / finish[start]
+            if mean < _LONG_WALK:
+                squares = (turns + (remaining[targets] - remaining[sources])) ** 2
+            else:
+                counts /= mean
+                squares = turns * ((turns + 2 * remaining[targets]) / mean)
+            parts.append((counts * squares).sum())
+        total = math.fsum(parts)
+        std = math.sqrt(total) if mean < _LONG_WALK else mean * math.sqrt(max(total - 1, 0))
+        return Moments(mean, std, np.where(finish > 0, remaining, np.nan))
 
     @cached_property
-    def _visits(self) -> Extended:
+    def _visits(self) -> Floats:
         origin = np.zeros(self._chain.size)
         origin[self.walk.start] = 1
         return self._solver.solve(origin, transposed=True)
@@ -92,9 +97,3 @@ class Absorption:
         transient = self.walk.reached & ~self.recurrent
         transient[self.walk.goal] = False
         return SparseSolver(self._chain, transient)
-
-    def _chances(self) -> Extended:
-        return extended_chances(self._chain)[self._chain.labels]
-
-    def _by_source(self, values: Extended) -> Extended:
-        return sum_by(self._chain.sources, values, self._chain.size)

@@ -1,13 +1,15 @@
 """The whole distribution of a walk's length, found by pushing its chances forward turn by turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from dicewalk.chain.absorption import Absorption, Moments
+from dicewalk.chain.gth import GthSolver, factor
 from dicewalk.chain.model import Floats, Indices
 
 TAIL = 1e-12
@@ -15,6 +17,8 @@ MAX_WORK = 3e9
 """Edges followed in all: a few seconds."""
 
 _WORK_PER_MATRIX = 8_000
+_LEAST_PIVOT = 1e-3
+"""A smaller one has lost digits to a loop of rolls that a turn seldom leaves."""
 _NEGLIGIBLE = 1e-290
 _TURNS_BETWEEN_SWEEPS = 8
 
@@ -42,7 +46,7 @@ def distribution(
 
     steps, start, goal = _finishing_steps(absorption, durations, lengths.tolist())
     size = int(walk.live.sum()) + 1
-    within_turn = closure(steps.pop(0, None))
+    within_turn = closure(steps.pop(0, None), steps.values())
     period = max(steps) + 1
     due = np.zeros((period, size))  # Row t % period holds the chances that arrive at turn t.
     due[0, start] = 1
@@ -64,25 +68,40 @@ def _finishing_steps(
     absorption: Absorption, durations: Indices, lengths: list[int]
 ) -> tuple[dict[int, sparse.csr_array], int, int]:
     """A matrix for each duration of the walk conditioned on finishing, then its start and goal."""
-    walk, finish = absorption.walk, absorption.finish.astype(np.float64)
+    walk, finish = absorption.walk, absorption.finish
     chain = walk.chain
     kept = walk.live.copy()
     kept[walk.goal] = True
     number, size = np.cumsum(kept) - 1, int(kept.sum())
     used = kept[chain.sources] & kept[chain.targets] & (finish[chain.sources] > 0)
-    steps = {}
+    steps, probabilities = {}, chain.probabilities
     for length in lengths:
         edges = used & (durations == length)
         sources, targets = chain.sources[edges], chain.targets[edges]
-        chances = chain.probabilities[edges] * finish[targets] / finish[sources]
+        chances = probabilities[edges] * finish[targets] / finish[sources]
         places = (number[targets], number[sources])
         steps[length] = sparse.csr_array((chances, places), shape=(size, size))
     return steps, int(number[walk.start]), int(number[walk.goal])
 
 
-def closure(instant: sparse.csr_array | None) -> Callable[[Floats], Floats]:
-    """Adds all that edges of no duration lead to."""
+def closure(
+    instant: sparse.csr_array | None, others: Iterable[sparse.csr_array]
+) -> Callable[[Floats], Floats]:
+    """Adds all that edges of no duration lead to. Entry [j, i] is the chance of a step from i to j.
+
+    `others` hold the rest of the steps. Their sum stands in for 1 less the `instant` ones, which
+    may round to 0.
+    """
     if instant is None:
         return lambda chances: chances
-    factors = splu((sparse.eye_array(instant.shape[0]) - instant).tocsc(), diag_pivot_thresh=0)
-    return lambda chances: np.asarray(factors.solve(chances))
+    moves = sparse.csr_array(instant - sparse.diags_array(instant.diagonal()))
+    onward = moves.sum(axis=0)
+    exits = sum((step.sum(axis=0) for step in others), np.zeros_like(onward))
+    exits[exits + onward == 0] = 1
+    leaving = exits + onward
+    with suppress(RuntimeError):  # Rounding has made the LU singular.
+        system = sparse.eye_array(len(exits)) - moves @ sparse.diags_array(1 / leaving)
+        factors = factor(system, "COLAMD")
+        if factors.U.diagonal().min() > _LEAST_PIVOT:
+            return lambda chances: np.asarray(factors.solve(chances) / leaving)
+    return partial(GthSolver(moves.T.tocsr(), exits).solve, transposed=True)

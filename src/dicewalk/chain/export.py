@@ -39,7 +39,7 @@ class ChainExport(Result):
     @cached_property
     def matrix(self) -> sparse.csr_array:
         """The transition matrix for SciPy: entry [i, j] is the chance of a step from i to j."""
-        return self._chain.matrix.copy()
+        return self._chain.matrix
 
     @cached_property
     def turns(self) -> Floats:

@@ -7,8 +7,8 @@ walk lasts 10^100 steps. It runs in Python, and serves only where the fast solve
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse.linalg import spilu
 
 from dicewalk.chain.model import Floats
 from dicewalk.core.errors import InputError
@@ -34,6 +34,8 @@ class GthSolver:
         self._columns: list[Row] = [{} for _ in self._rows]
         self._pivots = [0.0] * len(self._rows)
         self._eliminate(exits.tolist())
+        self._diagonal = np.array(self._pivots)
+        self._triangles = [self._triangle(self._columns), self._triangle(self._rows)]
 
     def _eliminate(self, exits: list[float]) -> None:
         """Remove the states from the last to the first, sending their visitors straight on."""
@@ -57,19 +59,21 @@ class GthSolver:
                         row[target] = row.get(target, 0.0) + share * onward
                         visitors[target].add(visitor)
 
-    def solve(self, right: NDArray[Any], transposed: bool) -> Floats:
-        inward, outward = (self._rows, self._columns) if transposed else (self._columns, self._rows)
-        values: list[float] = right.astype(np.float64).tolist()
-        for state in reversed(range(len(values))):
-            passed_on = values[state] / self._pivots[state]
-            for earlier, chance in inward[state].items():
-                values[earlier] += chance * passed_on
-        for state, pivot in enumerate(self._pivots):
-            known = sum(chance * values[earlier] for earlier, chance in outward[state].items())
-            values[state] = (values[state] + known) / pivot
-        if not all(value < _LARGEST for value in values):
+    def _triangle(self, lines: list[Row]) -> Any:
+        """The pivots less these chances. Solving with it only adds."""
+        entries = [(i, j, -chance) for i, line in enumerate(lines) for j, chance in line.items()]
+        rows, columns, data = zip(
+            *entries, *((i, i, p) for i, p in enumerate(self._pivots)), strict=True
+        )
+        return factor(sparse.coo_array((data, (rows, columns))))
+
+    def solve(self, right: Floats, transposed: bool) -> Floats:
+        inward, outward = self._triangles[:: -1 if transposed else 1]
+        with np.errstate(over="ignore"):
+            values: Floats = outward.solve(inward.solve(right, "T") * self._diagonal)
+        if not (values < _LARGEST).all():
             raise _too_long()
-        return np.array(values)
+        return values
 
     def _spend(self, work: int) -> None:
         self._work += work
@@ -78,6 +82,15 @@ class GthSolver:
                 "the game is too large and too slow to finish for its equations to be solved "
                 "to ten digits. Make it smaller, or easier to finish."
             )
+
+
+def factor(matrix: Any, order: str = "NATURAL") -> Any:
+    """The LU of an M-matrix, which needs no pivoting. In its own order the fill is known."""
+    # An incomplete LU that drops nothing, since `splu` reserves 700 bytes for every entry.
+    whole = {"drop_tol": 0, "drop_rule": "basic", "fill_factor": 1}
+    return spilu(
+        matrix.tocsc(), permc_spec=order, diag_pivot_thresh=0, panel_size=1, relax=1, **whole
+    )
 
 
 def _too_long() -> InputError:

@@ -43,16 +43,22 @@ class Chain:
         edges = ((i, j, chance) for i, row in enumerate(rows) for j, chance in row.items())
         return cls.from_edges(len(rows), edges)
 
-    @cached_property
+    @property
     def probabilities(self) -> Floats:
         """Each edge's chance as a float."""
         return np.array(self.chances, dtype=np.float64)[self.labels]
 
-    @cached_property
+    @property
     def matrix(self) -> sparse.csr_array:
         """The transition matrix. The row of an end is empty."""
         shape = (self.size, self.size)
         return sparse.csr_array((self.probabilities, (self.sources, self.targets)), shape=shape)
+
+    @cached_property
+    def _graph(self) -> sparse.csr_array:
+        """Which steps there are. Keeping their chances too would take four times the memory."""
+        steps = (np.ones(len(self.sources), bool), (self.sources, self.targets))
+        return sparse.csr_array(steps, shape=(self.size, self.size))
 
     def edges(self) -> Iterator[tuple[int, int, Fraction]]:
         chances = (self.chances[label] for label in self.labels.tolist())
@@ -66,15 +72,15 @@ class Chain:
         return rows
 
     def reachable_from(self, state: int) -> Mask:
-        return _reached(self.matrix, [state])
+        return _reached(self._graph, [state])
 
     def leading_to(self, states: Sequence[int] | Indices) -> Mask:
         """The states from which one of `states` can be reached."""
-        return _reached(self.matrix.T.tocsr(), states)
+        return _reached(self._graph.T.tocsr(), states)
 
     def closed_classes(self) -> NDArray[np.int32]:
         """For each state, the number of the class that never lets it go, or -1 if it has none."""
-        _, classes = csgraph.connected_components(self.matrix, connection="strong")
+        _, classes = csgraph.connected_components(self._graph, connection="strong")
         leaving = classes[self.sources] != classes[self.targets]
         return np.where(np.isin(classes, classes[self.sources[leaving]]), -1, classes)
 

@@ -51,7 +51,7 @@ def _after_each_turn(table: RollTable) -> Iterator[Floats]:
     # Where every roll earns another a turn may never end, and such a token drops out.
     may_end = chain.leading_to(np.unique(chain.sources[walk.durations > 0]))
     again = (walk.durations == 0) & may_end[chain.targets]
-    within_turn = closure(moves(again) if again.any() else None)
+    within_turn = closure(moves(again) if again.any() else None, [moves(~again)])
     endings = {d: moves(walk.durations == d) for d in np.unique(walk.durations).tolist() if d}
     period = max(endings, default=1)
     due = np.zeros((period, chain.size))  # Row t % period: the tokens that next roll after t turns.

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from dicewalk.chain.compensated import per_state
 from dicewalk.chain.exact import ExactWalk
 from dicewalk.chain.model import Chain, Floats, Indices, Mask
-from dicewalk.chain.sparse_solver import Extended, SparseSolver, extended_chances, sum_by
+from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.chain.walk import Walk
 from dicewalk.race.board import Board
 from dicewalk.race.rules import NOWHERE, Numbers, Rules
@@ -22,11 +23,6 @@ def fresh_mean(walk: Walk, exact: bool = False) -> Mean:
         return ExactWalk(walk).mean(walk.durations)
     turns = per_state(walk.chain, walk.durations)
     return float(SparseSolver(walk.chain, walk.live).solve(turns)[walk.start])
-
-
-def per_state(chain: Chain, values: Indices | Mask) -> Extended:
-    """The mean of the edges' `values` over one step from each state."""
-    return sum_by(chain.sources, extended_chances(chain)[chain.labels] * values, chain.size)
 
 
 def sure_to_finish(walk: Walk) -> Mask:
@@ -46,7 +42,7 @@ def fresh_means(board: Board, ends: Numbers) -> Floats:
     walk, starts = _side_by_side(board, ends)
     finishing = walk.live & ~walk.at_risk
     turns = SparseSolver(walk.chain, finishing).solve(per_state(walk.chain, walk.durations))
-    return np.where(finishing[starts], turns[starts], np.inf).astype(np.float64)
+    return np.where(finishing[starts], turns[starts], np.inf)
 
 
 class _VariantRules(Rules):

@@ -16,8 +16,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
+from dicewalk.chain.compensated import per_state
 from dicewalk.chain.model import Chain, Floats, Indices, Mask
-from dicewalk.race._sensitivity.fresh import per_state, sure_to_finish
+from dicewalk.race._sensitivity.fresh import sure_to_finish
 from dicewalk.race._sensitivity.landings import Landings
 
 ACCURACY = 1e-9
@@ -49,7 +50,7 @@ class Fundamental:
         inside = sure_to_finish(walk)
         if not inside[walk.start]:
             return None
-        times = [np.ones(len(inside)), per_state(walk.chain, walk.durations).astype(float)]
+        times = [np.ones(len(inside)), per_state(walk.chain, walk.durations).rounded]
         solutions = _solve_rows(walk.chain, inside, np.vstack([*times, landings.chances()]))
         if solutions is None:
             return None

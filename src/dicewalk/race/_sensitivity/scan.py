@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from dicewalk.chain.compensated import per_state
 from dicewalk.chain.model import Floats, Mask
 from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.core.errors import InputError
-from dicewalk.race._sensitivity.fresh import fresh_means, per_state, sure_to_end
+from dicewalk.race._sensitivity.fresh import fresh_means, sure_to_end
 from dicewalk.race._sensitivity.landings import (
     ALLOWED,
     Landings,

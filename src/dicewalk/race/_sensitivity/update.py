@@ -19,12 +19,13 @@ import numpy as np
 from flint import fmpq_mat
 from numpy.typing import NDArray
 
+from dicewalk.chain.compensated import per_state
 from dicewalk.chain.exact_solver import check_exact_size, solve_exact, to_fraction, to_rational
 from dicewalk.chain.model import Mask
 from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.chain.walk import Walk
 from dicewalk.race._sensitivity.changes import Edit, Jump
-from dicewalk.race._sensitivity.fresh import Mean, fresh_mean, per_state, sure_to_finish
+from dicewalk.race._sensitivity.fresh import Mean, fresh_mean, sure_to_finish
 from dicewalk.race._sensitivity.landings import Landings
 from dicewalk.race.rules import RollTable, roll_table
 
