@@ -73,6 +73,20 @@ def test_the_data_of_the_figures(study):
     np.testing.assert_allclose(calls.importance, calls.asymptotic, rtol=0.3)
 
 
+def test_the_headline_rests_on_nothing_that_the_run_saw_fail(cli, study):
+    assert (study.best_estimator, study.notes) == ("joint", ())
+    command = "monopoly endless --strategy default --threshold 0 -n 200 --seed 1"
+    data = cli(f"{command} --json").json
+    assert data["never_ends"]["joint"]["value"] > 0.1
+    assert (data["best_estimator"], data["never_ends"]["direct"]["value"]) == ("direct", 0)
+    assert "went on to change" in data["notes"][0]
+    assert "More games ended than" in data["notes"][1]
+    text = " ".join(cli(command).out.split())
+    assert "of games are still going after 10,000 rounds" in text
+    assert "of games never end" not in text
+    assert "capped at 1 on each path as in the paper" in text
+
+
 def test_trading_ends_more_games(study):
     traders = monopoly.endless(strategy="default", games=1_000, seed=1)
     assert not traders.left_out

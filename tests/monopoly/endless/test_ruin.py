@@ -12,9 +12,12 @@ from scipy.sparse.linalg import eigs
 import dicewalk
 from dicewalk import monopoly
 from dicewalk.core.errors import InputError
-from dicewalk.monopoly._endless.brownian import fit
+from dicewalk.monopoly._endless.brownian import Lengths, fit
 from dicewalk.monopoly._endless.freezing import Freezer
+from dicewalk.monopoly._endless.frozen import Scores
 from dicewalk.monopoly._endless.kernels.transform import log_eigenvalue
+from dicewalk.monopoly._endless.ruin import RuinJob
+from dicewalk.monopoly._endless.tallies import sums
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
 
@@ -119,6 +122,38 @@ def test_importance_and_joint_are_unbiased_where_both_can_be_ruined_at_once():
         assert covers(player.ruin["importance"], share, margin)
     assert covers(result.either_ruined, broke.any(axis=0).mean(), margin)
     assert result.estimates["importance"].value > result.either_ruined.value + 0.05
+
+
+POOR_AND_RICH = monopoly.Position.parse({"player": [{"cash": 50}, {"cash": 5_000}]})
+
+
+def test_the_sum_for_either_is_capped_once_and_not_on_each_path():
+    """The poor player's paths score up to 18. An independent calculation gives 0.334."""
+    result = monopoly.ruin(POOR_AND_RICH, games=40_000, seed=1, **SHORT)
+    either = result.estimates["importance"]
+    assert either.value == pytest.approx(sum(p.ruin["importance"].value for p in result.players))
+    assert covers(either, 0.334, 0.002)
+    assert covers(result.either_ruined, 0.334, 0.002)
+
+    rows = result.record.tally["importance"].copy()
+    rows[2, 1:3] /= 2  # As version 0.1.0 stored it.
+    record = replace(result.record, tally={**result.record.tally, "importance": rows})
+    mended = RuinJob.restore(record.setup).result(record, 0).estimates["importance"]
+    assert (mended.value, *mended.ci95) == pytest.approx((either.value, *either.ci95))
+
+
+@pytest.mark.parametrize("position", [POOR_AND_RICH, hotels_position()])
+def test_intervals_cover_with_few_paths(position):
+    job = RuinJob(Setup.load("cornell", position=position), Lengths(1, 1, 2))
+    board, luck = job._board, np.random.default_rng(1)
+    kinds = [*zip(board.importance(10_000, luck), [[0], [1], [2]], strict=True)]
+    for scores, (who, *least) in [*kinds, (board.joint(10_000, luck), [2, 0.0])]:
+        assert scores.values.max() <= (*board.walks, board)[who].top_score
+        for paths in (2, 5, 40, 1_000):
+            samples = luck.choice(scores.values, (200, paths))
+            totals = (sums(Scores(each, 0 * each), job._scales[who]) for each in samples)
+            found = (job._tilted(each, who, *least) for each in totals)
+            assert sum(covers(each, scores.values.mean()) for each in found) >= 180
 
 
 def test_doubles_agree_with_plain_paths():

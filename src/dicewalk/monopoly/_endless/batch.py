@@ -162,5 +162,6 @@ class ScoredGames:
 
 
 def _boole(board: FrozenBoard, paths: int, luck: np.random.Generator) -> Scores:
-    """The paper's importance-sampling estimates that the game ends."""
-    return board.joint(paths, luck) if board.doomed else board.importance(paths, luck)[-1]
+    """The paper's importance-sampling estimates that the game ends: each is capped at 1."""
+    scores = board.joint(paths, luck) if board.doomed else board.importance(paths, luck)[-1]
+    return Scores(*np.minimum(scores, 1.0))

@@ -93,8 +93,11 @@ class EndlessJob(TimedJob[Endless]):
             estimate = chance(tally[name], all_or_nothing=True, doubtful=counts["undecided"])
             never_ends[name] = Estimate(math.nan, None) if name in left_out else estimate
         stage2 = share_estimate(counts["stage2"], games)
+        failures = list(self._failures(counts, never_ends))
+        sound = self._plan.freezer and not failures and counts["undecided"] <= games / 100
         return Endless(
             never_ends=never_ends,
+            best_estimator="joint" if sound else "direct",
             left_out=left_out,
             timings=timings and {k: math.nan if k in left_out else t for k, t in timings.items()},
             stage2=stage2.value,
@@ -103,7 +106,7 @@ class EndlessJob(TimedJob[Endless]):
             doomed_boards=None if "joint" in left_out else counts["doomed"],
             changed_boards=None if "brownian" in left_out else counts["changed"],
             capped_paths=counts["capped"],
-            notes=tuple(self._notes(counts)),
+            notes=(*failures, *self._notes(counts)),
             **survival(tally["lengths"], games, self.lengths.rounds),
             **_figures(tally),
             players=self.game.players,
@@ -116,18 +119,29 @@ class EndlessJob(TimedJob[Endless]):
             **run,
         )
 
+    def _failures(
+        self, counts: Mapping[str, int], never_ends: Mapping[str, Estimate]
+    ) -> Iterator[str]:
+        """What the run itself saw against the assumptions of the two-stage estimators."""
+        if self._plan.two_stage and counts["changed"] > _NOTABLE_CHANGES * counts["stage2"]:
+            yield (
+                f"The players went on to change {counts['changed'] / counts['stage2']:.0%} of the "
+                "boards of Stage 2, which every estimator but direct takes to have settled. "
+                "Try a higher threshold."
+            )
+        _, most = never_ends["direct"].ci95 or (0, 1)
+        if too_high := [name for name, each in never_ends.items() if each.value > most]:
+            yield (
+                f"More games ended than {', '.join(too_high)} would allow, so what is assumed "
+                "there does not hold. Try a higher threshold."
+            )
+
     def _notes(self, counts: Mapping[str, int]) -> Iterator[str]:
         if counts["undecided"] and self._plan.two_stage:
             yield (
                 f"Games that neither ended nor reached Stage 2 in {self._plan.patience:,} rounds: "
                 f"{counts['undecided']:,}. They count as endless, and every interval but that of "
                 "direct reaches lower by their share."
-            )
-        if self._plan.freezer and counts["changed"] > _NOTABLE_CHANGES * counts["stage2"]:
-            yield (
-                f"The players went on to change {counts['changed'] / counts['stage2']:.0%} of the "
-                "boards of Stage 2, which the last three estimators take to be frozen. "
-                "Try a higher threshold."
             )
         if counts["capped"]:
             yield (

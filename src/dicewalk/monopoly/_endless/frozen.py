@@ -82,6 +82,12 @@ class WealthWalk:
         return self.theta == 0 or (self.has_root and self.asymptotic < _NEGLIGIBLE)
 
     @property
+    def top_score(self) -> float:
+        """The most that a tilted path can score: ruin with nothing to spare, where h is least."""
+        rows = zip(self._h, self.tokens, strict=True)
+        return self.asymptotic * math.prod(float(h[t.start] / h[: t.states].min()) for h, t in rows)
+
+    @property
     def tilted_drift(self) -> float:
         """The mean gain in a round under the player's own tilt: -r'(theta*)."""
         if not self.has_root:
@@ -134,12 +140,15 @@ class FrozenBoard:
         """Boole's bound on the chance that either is ruined."""
         return 1.0 if self.doomed else min(sum(walk.asymptotic for walk in self.walks), 1.0)
 
+    @property
+    def top_score(self) -> float:
+        return sum(walk.top_score for walk in self.walks)
+
     def importance(self, paths: int, luck: np.random.Generator) -> tuple[Scores, Scores, Scores]:
-        """Each player's ruin, and then the paper's estimate for either: their sum, at most 1."""
+        """Unbiased estimates of each player's ruin, and their sum. A single one may be above 1."""
         one, two = (walk.scores(paths, luck, only_first=False) for walk in self.walks)
-        total = one.values + two.values
-        guessed = np.minimum(one.guessed + two.guessed, 1.0) * (not self.doomed)
-        return one, two, Scores(np.minimum(total, 1.0), guessed)
+        guessed = (one.guessed + two.guessed) * (not self.doomed)
+        return one, two, Scores(one.values + two.values, guessed)
 
     def joint(self, paths: int, luck: np.random.Generator) -> Scores:
         """Unbiased estimates that either is ruined. A single one may be above 1."""

@@ -127,7 +127,13 @@ class Endless(Simulated):
     kind: ClassVar[str] = "monopoly endless"
 
     never_ends: Mapping[str, Estimate]
-    """By estimator. One that is left out has an undefined value."""
+    """By estimator. One that is left out has an undefined value.
+
+    "importance" is the paper's, which caps each pair of paths at 1. Where players are in danger
+    in Stage 2, that makes it too high.
+    """
+    best_estimator: str
+    """The one to quote: "joint", or "direct" if the run saw cause to doubt it."""
     left_out: Mapping[str, str]
     """Why, for each estimator whose assumptions fail."""
     timings: Timings

@@ -132,7 +132,7 @@ class RuinJob(TimedJob[Ruin]):
         tally, board = record.tally, self._board
         paths, capped = int(tally["brownian"][0, 0]), int(tally["capped"].sum())
         *players, either = (self._estimates(tally, who, paths) for who in range(3))
-        either["joint"] = self._tilted(tally["joint"], _EITHER)
+        either["joint"] = self._tilted(tally["joint"], _EITHER, 0.0)
         return Ruin(
             players=tuple(map(self._player, board.walks, players)),
             either_ruined=either["joint"],
@@ -156,14 +156,27 @@ class RuinJob(TimedJob[Ruin]):
             "direct": share_estimate(tally["direct"][who], paths),
             "brownian": chance(tally["brownian"][who]),
             "asymptotic": Estimate((*self._board.walks, self._board)[who].asymptotic, None),
-            "importance": self._tilted(tally["importance"][who], who),
+            "importance": self._tilted(self._uncapped(tally["importance"])[who], who),
         }
 
-    def _tilted(self, totals: Floats, who: int) -> Estimate:
+    def _uncapped(self, rows: Floats) -> Floats:
+        """Mends a record of version 0.1.0, which capped each path's sum for either at 1."""
+        count, total, squares, _ = rows[:_EITHER].T
+        units = np.array(self._scales[:_EITHER]) / self._scales[_EITHER]
+        if self._board.settled or math.isclose(rows[_EITHER, 1], total @ units):
+            return rows
+        # The two players' paths are independent.
+        square = squares * units @ units + 2 * (total * units).prod() / count[0]
+        return np.vstack(
+            [rows[:_EITHER], [count[0], total @ units, square, rows[:_EITHER, 3] @ units]]
+        )
+
+    def _tilted(self, totals: Floats, who: int, *least: float) -> Estimate:
         subject = (*self._board.walks, self._board)[who]
         if subject.settled:
             return Estimate(subject.asymptotic, None)
-        return chance(totals, self._scales[who], all_or_nothing=subject.rootless)
+        extremes = (*least, subject.top_score)
+        return chance(totals, self._scales[who], all_or_nothing=subject.rootless, extremes=extremes)
 
     def _player(self, walk: WealthWalk, estimates: dict[str, Estimate]) -> PlayerRuin:
         seat = self._freezer.seats[walk.player]

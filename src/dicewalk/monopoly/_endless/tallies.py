@@ -3,7 +3,7 @@
 import math
 import time
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import ClassVar
@@ -31,12 +31,18 @@ def sums(scores: Scores, scale: float = 1.0) -> Floats:
 
 
 def chance(
-    totals: Floats, scale: float = 1.0, *, all_or_nothing: bool = False, doubtful: int = 0
+    totals: Floats,
+    scale: float = 1.0,
+    *,
+    all_or_nothing: bool = False,
+    doubtful: int = 0,
+    extremes: Iterable[float] = (),
 ) -> Estimate:
     """The mean of some `sums`. Its interval allows for guesses, and for `doubtful` 1s being 0s.
 
     Student's interval is too narrow where the rarer kind of score has hardly been seen. So for
-    scores that are mostly 0 or 1, or all alike, it is stretched to hold Wilson's.
+    scores that are mostly 0 or 1, or all alike, it is stretched to hold Wilson's. It also allows
+    for as many `extremes`, scores that are possible, as could well have gone unseen.
     """
     count, total, squares, guessed = int(totals[0]), *map(float, totals[1:])
     mean = mean_estimate(count, total, squares)
@@ -45,6 +51,8 @@ def chance(
         hits = count * _clipped(mean.value * scale)
         for whole in (math.floor(hits), math.ceil(hits)):
             ends += share_estimate(whole, count).ci95 or ()
+    unseen = 1 - 0.05 ** (1 / count)
+    ends += [(1 - unseen) * mean.value * scale + unseen * score for score in extremes]
     slack = guessed / count * scale
     interval = (_clipped(min(ends) - slack - doubtful / count), _clipped(max(ends) + slack))
     return Estimate(_clipped(mean.value * scale), interval)

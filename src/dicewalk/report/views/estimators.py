@@ -28,6 +28,6 @@ def seconds(result: Endless | Ruin, estimator: str) -> str:
     return fmt.number(result.timings[estimator] if result.timings else None, ",.3f")
 
 
-def assumptions(estimators: Iterable[str], rounds: int) -> Facts:
-    rows = [(name, _ASSUMPTIONS[name].format(rounds=rounds)) for name in estimators]
+def assumptions(estimators: Iterable[str], rounds: int, **others: str) -> Facts:
+    rows = [(name, (_ASSUMPTIONS | others)[name].format(rounds=rounds)) for name in estimators]
     return Facts(rows, "What each assumes")

@@ -13,6 +13,9 @@ from dicewalk.report.views.friedman import stage_two_charts
 from dicewalk.report.views.monopoly_parts import survival_chart
 
 _MILESTONES = (50, 100, 200, 500, 1_000, 10_000, 100_000)
+_PAPERS_IMPORTANCE = (
+    "a frozen board; the two risks add up, capped at 1 on each path as in the paper"
+)
 
 
 def view(result: Endless) -> Document:
@@ -20,7 +23,7 @@ def view(result: Endless) -> Document:
 
 
 def _headline(result: Endless) -> str:
-    if "joint" in result.left_out or result.undecided_games > result.num_games / 100:
+    if result.best_estimator == "direct":
         share = fmt.share(result.never_ends["direct"])
         return f"{share} of games are still going after {fmt.count(result.rounds, 'round')}."
     return f"{fmt.share(result.never_ends['joint'])} of games never end."
@@ -37,7 +40,7 @@ def _blocks(result: Endless) -> Iterator[Block]:
     ]
     yield TextTable(("Estimator", "Never ends", "CPU seconds"), rows)
     yield Paragraph(_stage_two(result))
-    yield assumptions(used, result.rounds)
+    yield assumptions(used, result.rounds, importance=_PAPERS_IMPORTANCE)
     if result.left_out:
         reasons = (f"- {why}" for why in next(iter(result.left_out.values())).split("; "))
         yield Paragraph("\n".join(reasons), f"Left out: {', '.join(result.left_out)}")
@@ -57,5 +60,5 @@ def _stage_two(result: Endless) -> str:
     )
     if result.doomed_boards:
         doomed = result.doomed_boards / result.num_games / result.stage2
-        text += f" In {fmt.percent(doomed)} of those, one player was still bound to lose."
+        text += f" In {fmt.percent(doomed)} of those, one player would lose on a frozen board."
     return text

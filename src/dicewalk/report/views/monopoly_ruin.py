@@ -20,9 +20,9 @@ def view(result: Ruin) -> Document:
 
 def _headline(result: Ruin) -> str:
     if result.either_ruined == Estimate(1.0, None):
-        return "On this board, someone is sure to go broke in the end."
+        return "If this board never changes, someone is sure to go broke in the end."
     chance = fmt.share(result.either_ruined)
-    return f"On this board, the chance that someone ever goes broke is {chance}."
+    return f"If this board never changes, the chance that someone ever goes broke is {chance}."
 
 
 def _blocks(result: Ruin) -> Iterator[Block]:
