@@ -47,6 +47,24 @@ def test_the_cache_is_used_and_sees_an_edit_to_a_callee(folder):
     assert answer_and_cache_hits(folder) == ["10", "0"]
 
 
+def zero_the_machine_code(data):
+    """The pickle stays valid, so only a checksum can tell."""
+    middle = len(data) // 8
+    return data[:middle] + bytes(middle) + data[2 * middle :]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "damage"), [("nbi", lambda data: b""), ("nbc", zero_the_machine_code)]
+)
+def test_a_damaged_cache_is_compiled_again(folder, suffix, damage):
+    cache = {"NUMBA_CACHE_DIR": folder / "cache"}
+    answer_and_cache_hits(folder, **cache)
+    [file] = (folder / "cache").rglob(f"*.{suffix}")
+    file.write_bytes(damage(file.read_bytes()))
+    assert answer_and_cache_hits(folder, **cache) == ["2", "0"]
+    assert answer_and_cache_hits(folder, **cache) == ["2", "1"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="its cache folder does not follow HOME")
 def test_no_writable_cache_folder(folder):
     # A file in each folder's place stops even root, whom permissions do not.

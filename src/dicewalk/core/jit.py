@@ -3,11 +3,14 @@
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+
+from dicewalk.core.jit_cache import TolerantCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,12 +38,13 @@ def entry_point(*other_folders: str) -> Callable[[F], F]:
 
     def decorate(function: F) -> F:
         folders = (Path(inspect.getfile(function)).parent, *(_PACKAGE / f for f in other_folders))
-        if not numba.config.DISABLE_JIT:
-            function.__qualname__ += f"_{_digest(folders)}"
-        try:
-            return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
-        except RuntimeError:  # No cache folder can be written.
-            return cast(F, numba.njit(**_OPTIONS)(function))
+        if numba.config.DISABLE_JIT:
+            return function
+        function.__qualname__ += f"_{_digest(folders)}"
+        dispatcher = numba.njit(**_OPTIONS)(function)
+        with suppress(RuntimeError):  # No cache folder can be written.
+            dispatcher._cache = TolerantCache(function)
+        return cast(F, dispatcher)
 
     return decorate
 
