@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -23,6 +23,7 @@ __all__ = ["Analysis", "Export", "analyze", "equally", "export", "roll"]
 _DEFAULT_MAX_STATES = 100_000
 _MAX_STATES = 5_000_000
 _MAX_OUTCOMES = 100_000
+_MAX_STEPS = 12_000_000
 _SIMPLE_DENOMINATOR = 10**6
 _ROUNDING = 1e-12
 _GOAL = -1
@@ -56,6 +57,10 @@ class Export(ChainExport):
 
     states: tuple[Any, ...] = field(metadata=NOT_IN_JSON)
     """The game's own state for each state of the chain but the goal."""
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        return (*self.states, "over")
 
 
 def analyze(
@@ -137,14 +142,21 @@ def _explore(
 
     if number(start) == _GOAL:
         raise InputError(f"the game is over in its start state, {excerpt(start)}.")
-    # The list of states grows as it is read.
-    edges = [
-        (source, number(after), chance)
-        for source, state in enumerate(states)
-        for after, chance in _outcomes(state, step(state))
-    ]
+
+    def edges() -> Iterator[tuple[int, int, Fraction]]:
+        for source, state in enumerate(states):  # The list grows as it is read.
+            for after, chance in _outcomes(state, step(state)):
+                yield source, number(after), chance
+
+    chain = Chain.from_edges(0, islice(edges(), _MAX_STEPS + 1))
+    if len(chain.sources) > _MAX_STEPS:
+        raise InputError(
+            f"the game's steps have more than {_MAX_STEPS:,} outcomes in all, which is the limit."
+        )
     goal = len(states)
-    chain = Chain.from_edges(goal + 1, ((i, goal if j == _GOAL else j, p) for i, j, p in edges))
+    chain = replace(
+        chain, size=goal + 1, targets=np.where(chain.targets == _GOAL, goal, chain.targets)
+    )
     return Walk(chain, 0, goal, np.ones_like(chain.sources)), tuple(states)
 
 

@@ -70,6 +70,7 @@ def test_prism_files_hold_the_game(stormpy, tmp_path):
     assert [file.name for file in files] == ["game.tra", "game.lab", "game.sta", "game.srew"]
     tra, lab, sta, srew = (file.read_text().splitlines() for file in files)
     size = len(chain.squares)
+    assert [srew.pop(0), srew.pop(0)] == ['# Reward structure "turns"', "# State rewards"]
     assert (tra[0], srew[0]) == (f"{size} {len(tra) - 1}", f"{size} {len(srew) - 1}")
     assert sta[:3] == ["(turn_began,sixes,square)", "0:(0,0,0)", "1:(0,1,6)"]
 

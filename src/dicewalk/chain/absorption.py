@@ -16,6 +16,8 @@ from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.chain.walk import Walk
 from dicewalk.core.errors import InputError
 
+MAX_STATES = 5_000_000
+
 _SMALLEST_CHANCE = 1e-280
 _LONG_WALK = 1e9
 
@@ -31,6 +33,11 @@ class Moments(NamedTuple):
 
 class Absorption:
     def __init__(self, walk: Walk) -> None:
+        if walk.chain.size - 1 > MAX_STATES:
+            raise InputError(
+                f"the solver is limited to {MAX_STATES:,} positions, and this game has "
+                f"{walk.chain.size - 1:,}. Make it smaller, or simulate it."
+            )
         self.walk = walk
         self._chain = walk.chain
 

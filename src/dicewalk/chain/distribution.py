@@ -16,6 +16,8 @@ TAIL = 1e-12
 MAX_WORK = 3e9
 """Edges followed in all: a few seconds."""
 
+_MAX_DUE = 50_000_000
+"""Chances held at once, where tokens miss many turns."""
 _WORK_PER_MATRIX = 8_000
 _LEAST_PIVOT = 1e-3
 """A smaller one has lost digits to a loop of rolls that a turn seldom leaves."""
@@ -42,6 +44,9 @@ def distribution(
     max_turns = max_work / work_per_turn
     # A bell curve needs 7 standard deviations to reach the tail, and an exponential one 27.
     if moments.mean + (7 + 20 * min(moments.std / moments.mean, 1)) * moments.std > max_turns:
+        return None
+
+    if (lengths[-1] + 1) * walk.live.sum() > _MAX_DUE:
         return None
 
     steps, start, goal = _finishing_steps(absorption, durations, lengths.tolist())

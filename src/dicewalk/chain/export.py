@@ -1,10 +1,11 @@
 """A chain in the form that other tools take: matrices, and files for model checkers."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,19 @@ import numpy as np
 from scipy import sparse
 
 from dicewalk.chain.file_formats import WRITERS, Listing, prism_files
-from dicewalk.chain.model import Chain, Floats, Indices
+from dicewalk.chain.matrices import (
+    LabelledMatrix,
+    fundamental,
+    place_of,
+    submatrix,
+    transient_states,
+)
+from dicewalk.chain.model import Chain, Floats, Indices, Mask
 from dicewalk.chain.walk import Walk
 from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.files import PathLike, check_writable, write_atomically
-from dicewalk.core.results import NOT_IN_JSON, Result, Table, plain
+from dicewalk.core.results import NOT_IN_JSON, Result, Table, fraction_text
 
-MAX_DENSE_STATES = 20_000
 MAX_WRITTEN_EDGES = 10_000_000
 
 _FORMATS = ("drn", "prism", "mtx", "csv")
@@ -48,12 +55,93 @@ class ChainExport(Result):
 
     def to_numpy(self) -> Floats:
         """The transition matrix as a dense array."""
-        if self._chain.size > MAX_DENSE_STATES:
-            raise InputError(
-                f"a dense matrix is limited to {MAX_DENSE_STATES:,} states, and this chain has "
-                f"{self._chain.size:,}. Use the sparse `matrix`."
-            )
-        return np.asarray(self._chain.matrix.toarray())
+        return self.transition_matrix().values
+
+    def transition_matrix(self, *, exact: bool = False) -> LabelledMatrix:
+        """P, whose entry [a, b] is the chance that a step from state a leads to state b.
+
+        Parameters
+        ----------
+        exact
+            Give fractions rather than floats.
+
+        Returns
+        -------
+        LabelledMatrix
+            Over every state, with `values`, `labels` and `to_pandas()`. Each row sums to 1.
+
+        Examples
+        --------
+        >>> race.export().transition_matrix(exact=True)[0, 38]
+        Fraction(1, 6)
+        """
+        return self._labelled(submatrix, np.ones(self._chain.size, bool), exact)
+
+    def transient_matrix(self, until: object = None, *, exact: bool = False) -> LabelledMatrix:
+        """Q, the part of the transition matrix among the transient states.
+
+        Those are the states that a token is sure to leave for good: all but the ones where it
+        stops, and any trap that it could circle in for ever.
+
+        Parameters
+        ----------
+        until
+            A state's label, or a list of them, at which to stop as well as at the goal. Monopoly
+            has no goal, so stops "in jail" unless you name or number other squares.
+        exact
+            Give fractions rather than floats.
+
+        Returns
+        -------
+        LabelledMatrix
+            A row falls short of 1 by the chance that the next step is the last.
+
+        Examples
+        --------
+        >>> monopoly.export().transient_matrix(until="boardwalk").values.shape
+        (39, 39)
+        """
+        return self._labelled(submatrix, self._transient(until), exact)
+
+    def fundamental_matrix(self, until: object = None, *, exact: bool = False) -> LabelledMatrix:
+        """N = (I - Q)^-1, whose entry [a, b] is the mean number of visits to b, starting from a.
+
+        Each column is a sparse solve, refined so that even a very long game keeps its digits.
+
+        Parameters
+        ----------
+        until, exact
+            As in `transient_matrix`.
+
+        Returns
+        -------
+        LabelledMatrix
+            Over the transient states. A row sums to the mean number of steps that are left.
+
+        Examples
+        --------
+        >>> print(race.export().fundamental_matrix().values[0].sum().round(4))
+        39.2251
+        """
+        return self._labelled(fundamental, self._transient(until), exact)
+
+    @cached_property
+    def labels(self) -> tuple[Hashable, ...]:
+        """What each state is called in the labelled matrices."""
+        columns = [column.tolist() for column in self.variables.values()]
+        return tuple(columns[0] if len(columns) == 1 else zip(*columns, strict=True))
+
+    def _find(self, label: Any) -> Sequence[int]:
+        """The states that `label` means. None adds no end to the goal, which is closed anyway."""
+        return [] if label is None else [place_of(label, self.labels)]
+
+    def _transient(self, until: object) -> Mask:
+        wanted = until if isinstance(until, list | set | range) else [until]
+        return transient_states(self._chain, [s for label in wanted for s in self._find(label)])
+
+    def _labelled(self, make: Callable[..., Any], states: Mask, exact: bool) -> LabelledMatrix:
+        values = make(self._chain, states, exact)
+        return LabelledMatrix(values, tuple(compress(self.labels, states)), tuple(self.variables))
 
     def to_fractions(self) -> list[dict[int, Fraction]]:
         """For each state, the exact chance of each next state."""
@@ -82,7 +170,7 @@ class ChainExport(Result):
         return tuple(files)
 
     def to_data(self) -> dict[str, Any]:
-        steps = [[i, j, plain(chance), turns] for i, j, chance, turns in self._listing.steps()]
+        steps = list(map(list, self._listing.steps(fraction_text)))
         return {**super().to_data(), "num_states": self._chain.size, "transitions": steps}
 
     def _table(self) -> Table:
@@ -93,8 +181,10 @@ class ChainExport(Result):
             return [column[state] for column in values for state in states]
 
         rows = (
-            (i, j, float(chance), *chance.as_integer_ratio(), turns, *meanings(i, j))
-            for i, j, chance, turns in self._listing.steps()
+            (i, j, *chance, turns, *meanings(i, j))
+            for i, j, chance, turns in self._listing.steps(
+                lambda p: (float(p), *p.as_integer_ratio())
+            )
         )
         return Table(
             ("from", "to", "probability", "numerator", "denominator", "turns", *names),

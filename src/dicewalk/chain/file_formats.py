@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from dicewalk.chain.model import Indices
 
+_REWARD_HEADER = '# Reward structure "turns"\n# State rewards'
+
 
 @dataclass(frozen=True, eq=False)
 class Listing:
@@ -28,22 +30,22 @@ class Listing:
     """Each edge's chance, times `scale`."""
     scale: int
 
-    def steps(self) -> Iterator[tuple[int, int, Fraction, int]]:
+    def steps(self, spell: Callable[[Fraction], Any]) -> Iterator[tuple[int, int, Any, int]]:
         """Each (source, target, chance, turns), with equal edges added up."""
-        (sources, targets, turns), chances = self._sum_by(3, self.weights, self._fraction)
+        (sources, targets, turns), chances = self._sum_by(3, self.weights, spell)
         return zip(sources, targets, chances, turns, strict=True)
 
     def entries(
         self, spell: Callable[[Fraction], str]
     ) -> tuple[int, Iterator[tuple[int, int, str]]]:
         """The number of entries in the matrix, and each as (row, column, chance)."""
-        (rows, columns), chances = self._sum_by(2, self.weights, lambda w: spell(self._fraction(w)))
+        (rows, columns), chances = self._sum_by(2, self.weights, spell)
         return len(rows), zip(rows, columns, chances, strict=True)
 
     @cached_property
     def rewards(self) -> list[Fraction]:
         """The turns that a step from each state takes, on average."""
-        return self._sum_by(1, self.weights * self.edges[2].astype(object), self._fraction)[1]
+        return self._sum_by(1, self.weights * self.edges[2].astype(object), Fraction)[1]
 
     def values(self) -> Iterator[tuple[int, ...]]:
         """Each state's variables."""
@@ -53,16 +55,16 @@ class Listing:
         for values in self.values():
             yield " & ".join(f"{name}={x}" for name, x in zip(self.variables, values, strict=True))
 
-    def _fraction(self, weight: int) -> Fraction:
-        return Fraction(weight, self.scale)
-
     def _sum_by(
-        self, keys: int, amounts: NDArray[Any], convert: Callable[[int], Any]
-    ) -> tuple[list[list[int]], list[Any]]:
+        self, keys: int, amounts: NDArray[Any], spell: Callable[[Fraction], Any]
+    ) -> tuple[list[memoryview], list[Any]]:
         """Adds `amounts` over the edges that agree in their first few rows."""
         rows = self.edges[:keys]
         firsts = np.flatnonzero(np.append(True, (rows[:, 1:] != rows[:, :-1]).any(axis=0)))
-        return rows[:, firsts].tolist(), list(map(cache(convert), np.add.reduceat(amounts, firsts)))
+        # A memoryview yields plain ints, without a list of millions of them.
+        kept = [row[firsts].data for row in rows]
+        convert = cache(lambda weight: spell(Fraction(weight, self.scale)))
+        return kept, list(map(convert, np.add.reduceat(amounts, firsts)))
 
 
 def drn(chain: Listing) -> str:
@@ -95,7 +97,7 @@ def prism_files(chain: Listing) -> dict[str, str]:
             f"({','.join(chain.variables)})",
             (f"{i}:({','.join(map(str, values))})" for i, values in enumerate(chain.values())),
         ),
-        ".srew": _text(f"{chain.size} {len(rewards)}", rewards),
+        ".srew": _text(_REWARD_HEADER, [f"{chain.size} {len(rewards)}"], rewards),
     }
 
 

@@ -1,7 +1,7 @@
 """A finite Markov chain as a list of edges with exact chances."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -33,8 +33,8 @@ class Chain:
     @classmethod
     def from_edges(cls, size: int, edges: Iterable[tuple[int, int, Fraction]]) -> Self:
         palette: dict[Fraction, int] = {}
-        listed = [(s, t, palette.setdefault(p, len(palette))) for s, t, p in edges if p]
-        sources, targets, labels = np.array(listed, dtype=np.int64).reshape(-1, 3).T
+        listed = ((s, t, palette.setdefault(p, len(palette))) for s, t, p in edges if p)
+        sources, targets, labels = np.fromiter(listed, np.dtype((np.int32, 3))).T
         return cls(size, sources, targets, labels, tuple(palette))
 
     @classmethod
@@ -59,6 +59,10 @@ class Chain:
         """Which steps there are. Keeping their chances too would take four times the memory."""
         steps = (np.ones(len(self.sources), bool), (self.sources, self.targets))
         return sparse.csr_array(steps, shape=(self.size, self.size))
+
+    def only(self, edges: Mask) -> Self:
+        kept = {name: getattr(self, name)[edges] for name in ("sources", "targets", "labels")}
+        return replace(self, **kept)
 
     def edges(self) -> Iterator[tuple[int, int, Fraction]]:
         chances = (self.chances[label] for label in self.labels.tolist())

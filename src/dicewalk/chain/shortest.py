@@ -1,14 +1,13 @@
 """A walk's shortest length, one way to achieve it, and the number of ways."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from dicewalk.chain.model import Chain, Mask
+from dicewalk.chain.model import Chain
 from dicewalk.chain.walk import Walk
 
 MAX_COUNT = 10**1000
@@ -43,21 +42,12 @@ def shortest(walk: Walk) -> Shortest:
 
     turns = np.where(walk.reached, costs, -chain.size).astype(np.int64) // chain.size
     tight = turns[chain.sources] + walk.durations == turns[chain.targets]
-    ways = _count_paths(_only(chain, tight & walk.reached[chain.sources]), walk.start, walk.goal)
+    ways = _count_paths(chain.only(tight & walk.reached[chain.sources]), walk.start, walk.goal)
     return Shortest(int(turns[walk.goal]), edges[one_each].tolist(), ways)
 
 
-def _only(chain: Chain, edges: Mask) -> Chain:
-    return replace(
-        chain,
-        sources=chain.sources[edges],
-        targets=chain.targets[edges],
-        labels=chain.labels[edges],
-    )
-
-
 def _count_paths(chain: Chain, start: int, goal: int) -> int | None:
-    useful = _only(chain, chain.leading_to([goal])[chain.targets])
+    useful = chain.only(chain.leading_to([goal])[chain.targets])
     onward = defaultdict(list)
     for source, target in zip(useful.sources.tolist(), useful.targets.tolist(), strict=True):
         onward[source].append(target)

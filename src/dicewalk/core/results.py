@@ -215,3 +215,13 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"  # A spreadsheet would run it as a formula.
     return plain(value)
+
+
+def import_pandas() -> Any:
+    try:
+        import pandas
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            "to_pandas() needs pandas. Install it with: pip install 'dicewalk[pandas]'"
+        ) from error
+    return pandas

@@ -1,14 +1,19 @@
 """The table of a whole turn as a Markov chain, for other tools."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Unpack
 
 import numpy as np
 
 from dicewalk.chain.export import ChainExport
+from dicewalk.core.errors import InputError
+from dicewalk.core.results import NOT_IN_JSON
+from dicewalk.monopoly.exact.movement import Movement
 from dicewalk.monopoly.exact.options import MovementOptions
 from dicewalk.monopoly.exact.table import table
-from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike, only_one
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -19,6 +24,25 @@ class Export(ChainExport):
 
     states: tuple[str, ...]
     notes: tuple[str, ...]
+    _movement: Movement = field(metadata=NOT_IN_JSON)
+    """To find states by name."""
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Each state's name, with its number where several share the name: "Chance (7)"."""
+        names = self.states
+        return tuple(f"{x} ({n})" if names.count(x) > 1 else x for n, x in enumerate(names))
+
+    def _find(self, label: int | str | None) -> Sequence[int]:
+        if label is None and not self._movement.jail_states:
+            raise InputError("this board has no jail to stop at. Name a square, as until=3.")
+        if label in self.labels:
+            return [self.labels.index(label)]
+        names = self._movement.state_names
+        found = self._movement.find_states("in jail" if label is None else label)
+        return (
+            found if len({names[n] for n in found}) == 1 else [only_one(str(label), found, names)]
+        )
 
 
 def export(edition: EditionLike = DEFAULT_EDITION, **options: Unpack[MovementOptions]) -> Export:
@@ -30,6 +54,7 @@ def export(edition: EditionLike = DEFAULT_EDITION, **options: Unpack[MovementOpt
         variables={"state": np.arange(len(turns.states))},
         states=turns.states,
         notes=turns.notes,
+        _movement=Movement(turns.edition, jail_turns=turns.jail_turns),
         _chain=turns.chain,
         _durations=np.ones_like(turns.chain.sources),
     )
