@@ -107,3 +107,9 @@ def test_a_game_that_is_over_at_the_start_is_refused():
 def test_extreme_chances_are_explained(chance, message):
     with pytest.raises(InputError, match=message):
         solitaire.analyze(0, lambda _: {1: chance, 0: 1.0}, bool)
+
+
+def test_too_many_outcomes_in_all_are_refused(monkeypatch):
+    monkeypatch.setattr(solitaire, "_MAX_STEPS", 50)
+    with pytest.raises(InputError, match="more than 50 outcomes in all"):
+        solitaire.analyze(0, lambda n: solitaire.roll("d6", n.__add__), lambda n: n > 20)

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicewalk import race
-from dicewalk.chain import sparse_solver
+from dicewalk.chain import absorption, lu, sparse_solver
 from dicewalk.chain.exact_solver import solve_exact
 from dicewalk.chain.model import Chain
+from dicewalk.core.errors import InputError
 
 
 @st.composite
@@ -39,6 +40,18 @@ def test_every_solver_agrees_with_a_dense_inverse(rows, transposed, careful):
     np.testing.assert_allclose(solver.solve(right, transposed=transposed)[:size], expected)
 
 
+def test_the_iterative_solver_is_quick_where_most_states_are_seldom_visited(monkeypatch):
+    """Under Leela's rule, lumps that weigh every state alike need about 100 steps."""
+    board = race.load("leela", size=200, goal=200)
+    direct = race.analyze(board)
+    monkeypatch.setattr(lu, "_MAX_WORK", 1e4)
+    monkeypatch.setattr(sparse_solver, "_GMRES_RESTART", 12)
+    monkeypatch.setattr(sparse_solver, "_GMRES_STEPS", 12)
+    monkeypatch.setattr(sparse_solver, "_MAX_CORRECTIONS", 4)
+    monkeypatch.delattr(sparse_solver, "GthSolver")
+    assert race.analyze(board).mean == pytest.approx(direct.mean, rel=1e-12)
+
+
 @pytest.mark.parametrize("reach", [60, 3000])
 def test_the_iterative_solver_agrees_with_lu(monkeypatch, reach):
     rng = np.random.default_rng(1)
@@ -47,10 +60,17 @@ def test_the_iterative_solver_agrees_with_lu(monkeypatch, reach):
     board = race.Board(
         size=3000, jumps=[(s, t) for s, t in zip(sources, targets, strict=True) if s != t]
     )
-    monkeypatch.setattr(sparse_solver, "_MAX_LU_WORK", 1e12)
+    monkeypatch.setattr(lu, "_MAX_WORK", 1e12)
     direct = race.analyze(board)
-    monkeypatch.setattr(sparse_solver, "_MAX_LU_WORK", 1e4)
+    monkeypatch.setattr(lu, "_MAX_WORK", 1e4)
+    monkeypatch.setattr(lu, "_MAX_RESERVED_ENTRIES", 0)
     monkeypatch.delattr(sparse_solver, "GthSolver")
     iterative = race.analyze(board)
     assert (iterative.mean, iterative.std) == pytest.approx((direct.mean, direct.std), rel=1e-12)
     np.testing.assert_allclose(iterative.visits, direct.visits, atol=1e-11)
+
+
+def test_too_many_positions_are_refused(monkeypatch):
+    monkeypatch.setattr(absorption, "MAX_STATES", 99)
+    with pytest.raises(InputError, match="limited to 99 positions, and this game has 100"):
+        race.analyze()

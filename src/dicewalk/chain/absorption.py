@@ -16,7 +16,7 @@ from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.chain.walk import Walk
 from dicewalk.core.errors import InputError
 
-MAX_STATES = 5_000_000
+MAX_STATES = 4_000_000
 
 _SMALLEST_CHANCE = 1e-280
 _LONG_WALK = 1e9

@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from dicewalk.chain.absorption import Absorption, Moments
-from dicewalk.chain.gth import GthSolver, factor
+from dicewalk.chain.gth import GthSolver
+from dicewalk.chain.lu import factor
 from dicewalk.chain.model import Floats, Indices
 
 TAIL = 1e-12

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import spilu
 
+from dicewalk.chain.lu import factor
 from dicewalk.chain.model import Floats
 from dicewalk.core.errors import InputError
 
@@ -82,15 +82,6 @@ class GthSolver:
                 "the game is too large and too slow to finish for its equations to be solved "
                 "to ten digits. Make it smaller, or easier to finish."
             )
-
-
-def factor(matrix: Any, order: str = "NATURAL") -> Any:
-    """The LU of an M-matrix, which needs no pivoting. In its own order the fill is known."""
-    # An incomplete LU that drops nothing, since `splu` reserves 700 bytes for every entry.
-    whole = {"drop_tol": 0, "drop_rule": "basic", "fill_factor": 1}
-    return spilu(
-        matrix.tocsc(), permc_spec=order, diag_pivot_thresh=0, panel_size=1, relax=1, **whole
-    )
 
 
 def _too_long() -> InputError:

@@ -107,7 +107,7 @@ def fundamental(chain: Chain, transient: Mask, exact: bool) -> NDArray[Any]:
         rows = solve_exact(moves, [{i: Fraction(1)} for i in range(size)], size, range(size))
         return np.array(rows, dtype=object).reshape(size, size)
     solver, values = SparseSolver(chain, transient), np.empty((size, size))
-    for column, state in enumerate(np.flatnonzero(transient)):
+    for column, state in enumerate(np.flatnonzero(transient).tolist()):
         values[:, column] = solver.solve(np.eye(1, chain.size, state)[0])[transient]
     return values
 

@@ -7,22 +7,20 @@ are lumped. Where the walk is so long that rounding swamps both, `gth` takes ove
 """
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, gmres
 
 from dicewalk.chain.compensated import EPSILON, Split, Sums, blocks, per_state, split, split_chances
-from dicewalk.chain.gth import GthSolver, factor
+from dicewalk.chain.gth import GthSolver
+from dicewalk.chain.lu import factor, suits_lu
 from dicewalk.chain.model import Chain, Floats, Mask
 
-_MAX_LU_WORK = 1e9
-_MAX_LU_FILL = 4e7
 _MAX_CORRECTIONS = 12
 _GMRES_RESTART = 40
 _GMRES_STEPS = 120
-_GMRES_ENTRIES = 50_000_000
+_GMRES_ENTRIES = 40_000_000
 """In its basis, which is restarted sooner to stay within this."""
 _EXACT_ENOUGH = 1e-19
 _GOOD_ENOUGH = 1e-10
@@ -45,12 +43,9 @@ class SparseSolver:
         """The solution for a `right` side of no negative entry. Both span all the states."""
         right = right if isinstance(right, Split) else split(right)
         solution, rounded = np.zeros(self._chain.size), right.rounded[self._inside]
-        if rounded.any():
-            self._rounding_wins = self._rounding_wins or not self._refine(
-                solution, right, transposed
-            )
-            if self._rounding_wins:
-                solution[self._inside] = self._careful.solve(rounded, transposed)
+        if rounded.any() and (self._rounding_wins or not self._refine(solution, right, transposed)):
+            self._rounding_wins = True
+            solution[self._inside] = self._careful.solve(rounded, transposed)
         return np.maximum(solution, 0, out=solution)
 
     def _refine(self, solution: Floats, right: Split, transposed: bool) -> bool:
@@ -115,7 +110,7 @@ class _RoughSolver:
         self._matrix = matrix
         self._lump, self._sweep = 1, None
         coarse = matrix
-        while not _suits_lu(coarse):
+        while not suits_lu(coarse):
             if self._sweep is None:
                 self._sweep = factor(sparse.triu(matrix, format="csc"))
                 # In its lump a state counts by its visits, which vary vastly under Leela's rule.
@@ -159,18 +154,6 @@ class _RoughSolver:
     @cached_property
     def _backward(self) -> sparse.coo_array:
         return sparse.tril(self._matrix, -1)
-
-
-def _suits_lu(matrix: sparse.csr_array) -> bool:
-    rows, columns = _front(matrix), _front(matrix.tocsc())
-    return bool(rows @ columns <= _MAX_LU_WORK and rows.sum() + columns.sum() <= _MAX_LU_FILL)
-
-
-def _front(matrix: Any) -> Floats:
-    """For each pivot, the later rows (or columns) that have an entry at or before it."""
-    size = matrix.shape[0]
-    firsts = np.minimum.reduceat(np.append(matrix.indices, size - 1), matrix.indptr[:-1])
-    return np.cumsum(np.bincount(firsts, minlength=size) - 1, dtype=np.float64)
 
 
 def _lumped(matrix: sparse.csr_array, width: int) -> sparse.csr_array:
