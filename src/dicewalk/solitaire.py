@@ -72,9 +72,34 @@ def analyze(
     players: int = 1,
     max_states: int = _DEFAULT_MAX_STATES,
 ) -> Analysis:
-    """How long the game lasts. `exact` adds fractions, and `players` each seat's chances.
+    """How long a one-player game lasts.
 
-    `step(state)` plays one turn: it gives each next state with its chance, as pairs or a dict.
+    Every state that can be reached is listed, and the absorbing Markov chain is solved.
+
+    Parameters
+    ----------
+    start
+        The first state. A state is anything hashable.
+    step
+        Plays one turn: `step(state)` gives each next state with its chance, as pairs or a dict.
+    is_over
+        `is_over(state)` says whether the game has ended there.
+    exact
+        Also give the mean and the chance of finishing as fractions.
+    players
+        With more than one, also give each seat's chance to finish first.
+    max_states
+        A game with more states is refused.
+
+    Returns
+    -------
+    Analysis
+        The `mean`, the whole distribution `pmf`, and the `visits` to each of `states`.
+
+    Examples
+    --------
+    >>> solitaire.analyze(0, lambda n: solitaire.equally([n, n + 1]), lambda n: n == 3).mean
+    6.0
     """
     walk, states = _explore(start, step, is_over, max_states)
     solver = LengthSolver(walk, exact=exact)
@@ -96,20 +121,70 @@ def export(
     *,
     max_states: int = _DEFAULT_MAX_STATES,
 ) -> Export:
-    """The game's chain, to take as a matrix or write to a file."""
+    """A one-player game's Markov chain, to take as a matrix or write to a file.
+
+    Parameters
+    ----------
+    start, step, is_over, max_states
+        As in `analyze`.
+
+    Returns
+    -------
+    Export
+        Every ending is one last state, which the labelled matrices call "over".
+
+    Examples
+    --------
+    >>> solitaire.export(0, lambda n: solitaire.equally([n, n + 1]), lambda n: n == 3).labels
+    (0, 1, 2, 'over')
+    """
     walk, states = _explore(start, step, is_over, max_states)
     fields, indices = walk_fields(walk)
     return Export(**fields, variables={"state": indices}, states=states)
 
 
 def roll(dice: DiceLike, move: Callable[[int], State]) -> list[tuple[State, Fraction]]:
-    """The turn that throws `dice`, such as "2d6", and goes to the state `move(total)`."""
+    """The turn that throws dice and moves by their total.
+
+    Parameters
+    ----------
+    dice
+        Such as "2d6", or a list of faces.
+    move
+        `move(total)` gives the next state.
+
+    Returns
+    -------
+    list
+        Each next state with its exact chance, for a `step` to return.
+
+    Examples
+    --------
+    >>> solitaire.roll("d2", lambda total: 10 + total)
+    [(11, Fraction(1, 2)), (12, Fraction(1, 2))]
+    """
     chances = _named_dice(dice) if isinstance(dice, str) else Dice.parse(dice).chances
     return [(move(total), chance) for total, chance in chances.items()]
 
 
 def equally(states: Iterable[State]) -> list[tuple[State, Fraction]]:
-    """The turn that goes to any one of `states`. One that is listed twice is twice as likely."""
+    """The turn that goes to any one of some states.
+
+    Parameters
+    ----------
+    states
+        One that is listed twice is twice as likely.
+
+    Returns
+    -------
+    list
+        Each next state with its exact chance, for a `step` to return.
+
+    Examples
+    --------
+    >>> solitaire.equally("ab")
+    [('a', Fraction(1, 2)), ('b', Fraction(1, 2))]
+    """
     listed = list(islice(states, _MAX_OUTCOMES + 1))
     return [(state, Fraction(1, len(listed))) for state in listed]
 

@@ -184,8 +184,38 @@ def endless(
 ) -> Endless:
     """The chance that a game never ends, by each estimator whose assumptions hold.
 
-    Stage 2 starts once every deed is owned and every player has `threshold` in cash. There are
-    two players, unless `players` or a list of strategies says otherwise.
+    After Friedman and others (2009), games are played until the board settles in Stage 2. From
+    there each estimator judges the chance that a player is ever ruined.
+
+    Parameters
+    ----------
+    rules
+        A rule set's name or path, or a `RuleSet`.
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    players
+        2, unless this or a list of strategies says otherwise.
+    strategy
+        One for every seat, or one for each. By default, the rule set's own.
+    threshold
+        Stage 2 starts once every deed is owned and every player has this much cash.
+    rounds
+        How long the estimator "direct" waits for an end.
+    batch_size, batches
+        The rounds in each batch, and the batches, of the path that "brownian" fits.
+    **options
+        `games`, `seed` and the other options of a run.
+
+    Returns
+    -------
+    Endless
+        `never_ends` has each estimate, and `best_estimator` names the one to quote.
+
+    Examples
+    --------
+    >>> study = monopoly.endless(games=500, seed=1)
+    >>> study.best_estimator
+    'joint'
     """
     refuse_players(strategy, "endless")
     if players is None and not (isinstance(strategy, list | tuple) and len(strategy) > 1):

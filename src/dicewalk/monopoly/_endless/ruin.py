@@ -229,7 +229,35 @@ def ruin(
 ) -> Ruin:
     """The chance that each of two players, or either, is ever ruined if the board never changes.
 
-    `games` counts tilted paths, and `strategy` decides only how long a player stays in jail.
+    Each wealth is a Markov-additive process. Its drift and exponent theta* are solved for, and its
+    chance of ruin is estimated by importance sampling, under chances tilted by theta*.
+
+    Parameters
+    ----------
+    position
+        A `Position` with two players still in the game, or the path of its file.
+    rules
+        A rule set's name or path, or a `RuleSet`. One that the chain cannot follow is refused by
+        name.
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    strategy
+        One for both players, or one each. It decides only how long they stay in jail.
+    rounds
+        How long the estimator "direct" waits for an end.
+    batch_size, batches
+        The rounds in each batch, and the batches, of the path that "brownian" fits.
+    **options
+        `games`, which counts tilted paths, `seed` and the other options of a run.
+
+    Returns
+    -------
+    Ruin
+        `either_ruined`, each of the five `estimates`, and the `players`' own drifts and chances.
+
+    Examples
+    --------
+    >>> monopoly.ruin("hotels.toml", seed=1).either_ruined.value  # doctest: +SKIP
     """
     if position is None:
         raise InputError("a position is needed. Give a Position, or the path of its file.")

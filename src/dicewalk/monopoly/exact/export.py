@@ -46,7 +46,25 @@ class Export(ChainExport):
 
 
 def export(edition: EditionLike = DEFAULT_EDITION, **options: Unpack[MovementOptions]) -> Export:
-    """The chain of `table`, to take as a matrix or write to a file."""
+    """The Markov chain of one token's turns, to take as a matrix or write to a file.
+
+    Parameters
+    ----------
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    **options
+        `rules`, `jail_turns`, `dice`, `jail_reroll`, `shuffle` and `held`, as in `odds`.
+
+    Returns
+    -------
+    Export
+        The chain of `table`. See `transition_matrix`, `fundamental_matrix` and `write`.
+
+    Examples
+    --------
+    >>> monopoly.export().fundamental_matrix(until="in jail").labels[0]
+    'Go'
+    """
     turns = table(edition, **options)
     return Export(
         start=0,

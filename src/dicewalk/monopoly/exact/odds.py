@@ -66,9 +66,48 @@ def odds(
     exact: bool = False,
     **options: Unpack[MovementOptions],
 ) -> Odds:
-    """The long-run odds of each square `per` roll (the default) or turn.
+    """How often a token lands on each square, in the long run or after some turns.
 
-    With `turns`, the odds of being on each square after that many turns from `start`.
+    The long-run odds are the stationary distribution of the Markov chain of whole turns, solved in
+    fractions and rounded once.
+
+    Parameters
+    ----------
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    per
+        "roll" counts where each roll ends, and "turn" only where turns end. By default "roll", or
+        "turn" with `turns`.
+    turns
+        Give the odds at the end of this turn, rather than in the long run.
+    start
+        The number or name of the square where the token begins.
+    exact
+        Also give fractions, in the fields that end in `_exact` and in the CSV.
+    rules
+        A rule set's name or path, or a `RuleSet`. The result's `notes` name any rule that the
+        figures leave out. By default a token moves by the official rules.
+    jail_turns
+        1 pays the fine at once, 2 tries once for doubles first, and 3 tries three times. By default
+        1, or as the rule set's strategy does early in a game.
+    dice
+        Two dice in place of the edition's, such as "2d4".
+    jail_reroll
+        The doubles that free a player earn another roll.
+    shuffle
+        The decks are whole at each "draw", or only at the start of each "turn".
+    held
+        The decks whose jail card other players hold: "none", "chance", "community-chest" or "both".
+
+    Returns
+    -------
+    Odds
+        `squares` has a share for each square, and `sets` for each set.
+
+    Examples
+    --------
+    >>> print(monopoly.odds().squares[24].round(4))  # Illinois Avenue
+    0.0319
     """
     per = one_of(per or ("roll" if turns is None else "turn"), "per", Per)
     if turns is not None:

@@ -92,7 +92,32 @@ def returns(
     exact: bool = False,
     **options: Unpack[MovementOptions],
 ) -> Returns:
-    """Expected rent and payback time of every deed at every level, and income from the bank."""
+    """The rent and payback time of every deed at every level, and the income from the bank.
+
+    Each is an exact mean over the outcomes of a roll, weighted by the stationary distribution.
+
+    Parameters
+    ----------
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    per
+        The unit of time: one opponent's "roll" or "turn".
+    exact
+        Also give fractions, in the fields that end in `_exact` and in the CSV.
+    **options
+        `rules`, `jail_turns`, `dice`, `jail_reroll`, `shuffle` and `held`, as in `odds`.
+
+    Returns
+    -------
+    Returns
+        `streets`, `railroads` and `utilities` by name, `sets` from the quickest to pay back, and
+        the `bank`.
+
+    Examples
+    --------
+    >>> monopoly.returns().sets[0].name
+    'orange'
+    """
     per = one_of(per, "per", Per)
     movement = movement_for(edition, options)
     board = movement.edition

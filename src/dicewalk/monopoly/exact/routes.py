@@ -80,10 +80,31 @@ def routes(
     exact: bool = False,
     **options: Unpack[MovementOptions],
 ) -> Routes:
-    """Every route of one turn from `start` to `end`, with its rolls, cards and probability.
+    """Every route of one turn between two squares, with its rolls, cards and probability.
 
-    Where several squares bear the name `end`, as Chance does, it is the first after `start`.
-    The result always has its fractions, and `exact` puts them in the CSV too.
+    The routes are counted first, and then listed by a search that enters no dead end.
+
+    Parameters
+    ----------
+    start, end
+        A square's number or name, or "in jail". Where several squares bear the name `end`, as
+        Chance does, it is the first after `start`.
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    exact
+        Put fractions in the CSV. The result always has them.
+    **options
+        `rules`, `jail_turns`, `dice`, `jail_reroll`, `shuffle` and `held`, as in `odds`.
+
+    Returns
+    -------
+    Routes
+        The `routes`, likeliest first, and their total `probability`.
+
+    Examples
+    --------
+    >>> len(monopoly.routes("go", 2).routes)
+    2
     """
     movement = movement_for(edition, options)
     names = movement.state_names

@@ -55,7 +55,29 @@ def table(
     exact: bool = False,
     **options: Unpack[MovementOptions],
 ) -> TurnTable:
-    """The state-to-state table of a whole turn, with doubles, jail and chains of cards."""
+    """The chance of going from each state to each other in one whole turn.
+
+    Every outcome of up to three rolls is summed in fractions, with jail and chains of cards.
+
+    Parameters
+    ----------
+    edition
+        A built-in edition's name, the path of an edition's file, or an `Edition`.
+    exact
+        Also give fractions, in the fields that end in `_exact` and in the CSV.
+    **options
+        `rules`, `jail_turns`, `dice`, `jail_reroll`, `shuffle` and `held`, as in `odds`.
+
+    Returns
+    -------
+    TurnTable
+        `matrix`, with a row and a column for each of `states`: the squares and the turns in jail.
+
+    Examples
+    --------
+    >>> monopoly.table(exact=True).matrix_exact[0][2]
+    Fraction(7, 1492992)
+    """
     movement = movement_for(edition, options)
     rows = tuple(map(tuple, fractions(turn_matrix(movement))))
     return TurnTable(
