@@ -1,6 +1,6 @@
 """A walk's shortest length, one way to achieve it, and the number of ways."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -48,10 +48,9 @@ def shortest(walk: Walk) -> Shortest:
 
 def _count_paths(chain: Chain, start: int, goal: int) -> int | None:
     useful = chain.only(chain.leading_to([goal])[chain.targets])
-    onward = defaultdict(list)
-    for source, target in zip(useful.sources.tolist(), useful.targets.tolist(), strict=True):
-        onward[source].append(target)
-    waiting = Counter(useful.targets.tolist())
+    # Memoryviews give plain ints, without lists of millions of them.
+    firsts = np.searchsorted(useful.sources, np.arange(chain.size + 1)).data
+    targets, waiting = useful.targets.data, np.bincount(useful.targets, minlength=chain.size).data
     ways = Counter({start: 1})
     ready = [] if waiting[start] else [start]
     while ready:
@@ -61,7 +60,7 @@ def _count_paths(chain: Chain, start: int, goal: int) -> int | None:
             return None
         if state == goal:
             return count
-        for target in onward[state]:
+        for target in targets[firsts[state] : firsts[state + 1]]:
             ways[target] += count
             waiting[target] -= 1
             if not waiting[target]:
