@@ -127,7 +127,8 @@ def test_returns_under_house_rules_are_the_banks_part_of_the_engines_drift():
 def test_the_official_rules_give_the_usual_figures_and_say_what_is_left_out():
     plain, official = monopoly.odds(), monopoly.odds(rules="official")
     assert (plain.squares == official.squares).all()
-    assert (plain.notes, len(official.notes)) == ((), 2)
+    assert plain.notes == ()
+    assert "keep their order (set cards=replaced); that players hold on" in official.notes[0]
     assert "rules" not in plain.to_data()
     assert monopoly.odds(rules="cornell", jail_turns=1).rolls_per_turn == 1
 

@@ -82,7 +82,7 @@ def inputs(movement: Movement, exact: bool, options: MovementOptions, *about: st
     given = {name: getattr(movement, name) for name in kept}
     rules, board = None if options.get("rules") is None else movement.rules, movement.edition
     left_out = omissions(rules, board, [load_strategy(rules.strategy)], *about) if rules else []
-    notes = tuple(f"These figures ignore that {reason}." for reason in left_out)
+    notes = (f"These figures ignore that {'; that '.join(left_out)}.",) if left_out else ()
     return {**given, "dice": board.dice, "exact": exact, "rules": rules, "notes": notes}
 
 
