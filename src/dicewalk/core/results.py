@@ -51,13 +51,7 @@ class Table(NamedTuple):
         return text.getvalue()
 
     def to_pandas(self) -> "DataFrame":
-        try:
-            import pandas
-        except ModuleNotFoundError as error:
-            raise ModuleNotFoundError(
-                "to_pandas() needs pandas. Install it with: pip install 'dicewalk[pandas]'"
-            ) from error
-        frame = pandas.DataFrame(self.rows, columns=self.columns, dtype=object)
+        frame = import_pandas().DataFrame(self.rows, columns=self.columns, dtype=object)
         for name, column in frame.items():
             if not any(isinstance(cell, str) and cell for cell in column):
                 frame[name] = column.mask(column.isna() | (column == ""), math.nan)
