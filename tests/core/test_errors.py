@@ -16,6 +16,30 @@ def test_a_suggestion_is_the_nearest_choice_or_all_of_them():
     assert suggest("x", ["stay", "bounce"]) == "Choose from: stay, bounce."
 
 
+@pytest.mark.parametrize(
+    ("word", "hint"),
+    [
+        ("ENTRE", "Did you mean 'enter'?"),
+        ("jackpot", "Did you mean 'jackpot_minimum' or 'free_parking_jackpot'?"),
+        *(
+            (word, "Choose from")
+            for word in ("entities", "game", "stats", "minimum", "unmortgaged", "no_auctions", "")
+        ),
+    ],
+)
+def test_a_suggestion_is_close_and_never_the_opposite(word, hint):
+    choices = [
+        "enter",
+        "start",
+        "name",
+        "mortgaged",
+        "auctions",
+        "jackpot_minimum",
+        "free_parking_jackpot",
+    ]
+    assert suggest(word, choices).startswith(hint)
+
+
 def test_an_excerpt_is_short_and_harmless():
     assert excerpt("\x1b[2J") == r"'\x1b[2J'"
     assert len(excerpt("x" * 1000)) == 40

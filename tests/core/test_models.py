@@ -35,7 +35,7 @@ def test_a_model_is_frozen():
         ({"house_prize": 1}, "unknown key 'house_prize'. Did you mean 'house_price'?"),
         ({"house price": 1, "house_price": 2}, "the key 'house_price' is given twice."),
         ({"house_price": True}, "house_price: it must be a whole number, not true."),
-        ({"house_price": "1.000"}, "house_price: it must be a plain whole number"),
+        ({"house_price": "1.000"}, "house_price: the point in 1.000 may mark thousands"),
         ({"house_price": 1.5}, "house_price: it must be a whole number"),
         ({"share": float("inf")}, "share: it must be a finite number"),
     ],
@@ -53,7 +53,7 @@ def test_an_error_names_the_entry(entry, cause):
         ({}, "streets: it is missing"),
         ({"streets": 3}, "streets: it must be a list, not 3"),
         ({"streets": [], "side": "up"}, "side: it must be 'left' or 'right', not 'up'"),
-        ({"streets": [{"name": "a\nb"}]}, "one line"),
+        ({"streets": [{"name": "a\nb\x1b"}]}, r"\(a\\nb\\x1b\).*one line"),
         ({"Streets": [{"name": "B", "share": "x"}]}, r"entry 1 \(B\), share"),
     ],
 )

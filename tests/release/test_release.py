@@ -27,6 +27,15 @@ REWORDED = {
     )
 }
 
+# Wrong in the release, by run: a changed board or rule set kept the built-in's description.
+CORRECTED = {
+    "race sensitivity empty --size 20 --jumps 3:12": (".board.description",),
+    "monopoly simulate --set round_limit=30 --set dealt_deeds=2 -n 300 --seed 4": (
+        ".record.setup.rules.description",
+        ".rules.description",
+    ),
+}
+
 
 def assert_accepts_the_same_calls(released, now):
     positional = [name for name, (kind, _) in released.items() if kind.startswith("POSITIONAL")]
@@ -77,4 +86,5 @@ def differences(released, now, place=""):
 
 @pytest.mark.parametrize("run", RELEASED["answers"])
 def test_an_answer_keeps_its_keys_and_digits(run):
-    assert list(differences(RELEASED["answers"][run], surface.answer(run))) == []
+    found = differences(RELEASED["answers"][run], surface.answer(run))
+    assert [line for line in found if line.split()[0] not in CORRECTED.get(run, ())] == []

@@ -1,6 +1,6 @@
 """Reading files as people save them, and writing files atomically."""
 
-import codecs
+import math
 import os
 import secrets
 import shutil
@@ -11,23 +11,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import tomli  # The standard library's parser, but compiled: large boards load in half the time.
-
-from dicewalk.core.errors import InputError, blame, suggest
+from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.core.parsers import parse_data, parse_toml
 
 PathLike = str | os.PathLike[str]
 
 MEGABYTE = 2**20
 CHECKPOINT_START = b'{"format": "dicewalk checkpoint"'
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_WORD_PROCESSOR_MARKS = str.maketrans(
-    "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}\N{NO-BREAK SPACE}", '"" '
-)
+MAX_DATA_BYTES = 4 * MEGABYTE
 
 
 def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
@@ -42,41 +33,52 @@ def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
         raise InputError(f"cannot read it: {error.strerror}.") from None
     if len(raw) > limit:
         raise InputError(f"the file is over the limit of {limit // MEGABYTE} MB.")
-    text = _decode(raw)
+    text = raw.decode() if raw.isascii() else _decode(raw)
     if "\0" in text:
-        raise InputError("this is not a text file. Save it as plain text.")
+        raise InputError("this is not a text file. Save it as plain text or CSV, in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(raw: bytes) -> str:
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if raw.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in raw[:2]:
-        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    for attempt in (encoding, "cp1252"):
-        try:
-            return raw.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-    raise InputError("the text is in an unknown encoding. Save it as UTF-8.")
+    from charset_normalizer import from_bytes
+
+    # The first encoding that fits wins. Left to judge by looks, it takes UTF-8 arrows for cp1252.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    match = from_bytes(
+        raw, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings
+    ).best()
+    if match is None:
+        raise InputError("this is not a text file, or is in an unknown encoding. Save it as UTF-8.")
+    return str(match)
 
 
-def parse_toml(text: str) -> dict[str, Any]:
-    """TOML text as a dict, forgiving the curly quotes and hard spaces of a word processor."""
-    try:
-        try:
-            return tomli.loads(text)
-        except tomli.TOMLDecodeError:
-            return tomli.loads(text.translate(_WORD_PROCESSOR_MARKS))
-    except tomli.TOMLDecodeError as error:
-        raise InputError(f"this is not valid TOML: {error}.") from None
-    except (ValueError, RecursionError):
-        raise InputError("a number is far too long, or lists nest far too deep.") from None
+def read_keys(path: PathLike, part: str) -> dict[str, Any]:
+    """The keys in a TOML, JSON or YAML file, or the `part` of a saved result, such as "rules"."""
+    return as_keys(saved_part(parse_data(read_text(path, MAX_DATA_BYTES), os.fspath(path)), part))
 
 
-def read_toml(path: PathLike) -> dict[str, Any]:
-    """A TOML file as a dict. Errors name the file."""
-    with blame(str(path)):
-        return parse_toml(read_text(path))
+def as_keys(data: object) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise InputError(f"the file must hold keys with their values, not {excerpt(data)}.")
+    return data
+
+
+def saved_part(data: Any, part: str) -> Any:
+    """The data itself or, if it is what `--json` prints, the board, edition or the like in it."""
+    if not isinstance(data, dict) or "format_version" not in data:
+        return data
+    kind = str(data.get("kind"))
+    if kind.split(" ")[-1].startswith(part[:-1]):  # Such as "race boards", which gives one out.
+        return {key: value for key, value in data.items() if key not in ("format_version", "kind")}
+    for key in (part, f"final_{part}"):
+        if isinstance(data.get(key), dict):
+            return data[key]
+    raise InputError(f"this saved {excerpt(kind)} result holds no {part}.")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """One of the files that ship with dicewalk."""
+    return parse_toml(path.read_text(encoding="utf-8"))
 
 
 def built_ins(folder: Path) -> dict[str, Path]:

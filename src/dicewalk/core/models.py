@@ -1,7 +1,8 @@
 """The base of every frozen model that a user's file is checked against."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -15,7 +16,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.core.errors import InputError, excerpt, refuse_thousands, suggest
 
 # By the first word of pydantic's code for the error.
 _TYPE_NAMES = {
@@ -34,16 +35,19 @@ def _one_line(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _not_boolean(value: object) -> object:
+def _plain_number(value: object) -> object:
+    if type(value) is int:
+        return value
+    refuse_thousands(value)
     if isinstance(value, bool):
         raise InputError(f"it must be a whole number, not {str(value).lower()}.")
-    if isinstance(value, str) and "." in value:  # "1.000" is one, or a thousand.
+    if isinstance(value, str) and "." in value:
         raise InputError(f"it must be a plain whole number, not {excerpt(value)}.")
     return value
 
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
-Whole = Annotated[int, BeforeValidator(_not_boolean)]
+Whole = Annotated[int, BeforeValidator(_plain_number)]
 
 
 class Model(BaseModel):
@@ -71,6 +75,21 @@ class Model(BaseModel):
     def to_data(self) -> dict[str, Any]:
         """Plain data that `parse` turns back into this model."""
         return self.model_dump(mode="json", exclude_none=True)
+
+    def _redescribed(self, original: "Model", changes: Container[object] = ()) -> Self:
+        """This model, without the description of an original that it no longer equals."""
+        old, new = dict(original) | {"name": ""}, dict(self) | {"name": ""}
+        if "description" in changes or new["description"] != old["description"] or new == old:
+            return self
+        return self.model_copy(update={"description": ""})
+
+    def _unless_edited(self, built_in: Mapping[str, Path], load: Callable[[str], Self]) -> Self:
+        """This model from a user's file, which may be a built-in's, written out and edited."""
+        description = dict(self)["description"]
+        for name, path in built_in.items() if description else ():
+            if f'"{description}"' in path.read_text(encoding="utf-8"):
+                return self._redescribed(load(name))
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -123,4 +142,4 @@ def _place(path: tuple[int | str, ...], data: Any) -> str:
             continue
         name = data.get("name", data.get("label")) if isinstance(data, Mapping) else None
         steps.append(f"entry {step + 1}" + (f" ({name})" if isinstance(name, str) else ""))
-    return ", ".join(steps)
+    return ", ".join(step[:220] if step.isprintable() else excerpt(step) for step in steps)

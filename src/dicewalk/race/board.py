@@ -67,7 +67,7 @@ class Board(Model):
 
     def replace(self, **changes: Any) -> Self:
         """This board with some keys changed, checked afresh."""
-        return self.parse({**dict(self), **changes})
+        return self.parse({**dict(self), **changes})._redescribed(self, changes)
 
     def _repr_svg_(self) -> str | None:
         """The board, in a notebook."""

@@ -1,4 +1,4 @@
-"""One board, as many people would save it."""
+"""What a board file gives: the board that a person sees in it, or a message."""
 
 import io
 import json
@@ -7,66 +7,12 @@ import re
 import sys
 
 import pytest
+import yaml
+from race.boardfile.shapes import BY_SQUARE, GRID, JUMPS, PAIRS, SAME_BOARD
 
 from dicewalk import InputError, race
 
-JUMPS = ((2, 38), (41, 9), (60, 100), (95, 13))
 BOARD = race.Board.parse({"size": 100, "jumps": JUMPS})
-PAIRS = "2 38\n60 100\n41 9\n95 13\n"
-BY_SQUARE = [dict(JUMPS).get(square, -1) for square in range(101)]
-GRID = [BY_SQUARE[row * 10 + 1 :][:10][:: -1 if row % 2 else 1] for row in reversed(range(10))]
-
-SAME_BOARD = [
-    PAIRS,
-    f"100\n\n{PAIRS}",
-    f"4\n{PAIRS}",
-    "100\n2\n2 38\n60 100\n2\n41 9\n95 13",
-    f"Size: 10 x 10\n{PAIRS}",
-    f"size = 100\n{PAIRS}",
-    f"Gran's board of 1952\n{PAIRS}Copied on 2020-03-04 at 10:30",
-    f"For 2-4 players, ages 3-8\n\n{PAIRS}",
-    "Snakes,Ladders\n41-9,2-38\n95-13,60-100",
-    "2-38, 60-100, 41-9, 95-13",
-    "2,38 60,100 41,9 95,13",
-    "2 to 38; 60 to 100; 41 to 9; 95 to 13",
-    "1. 2 \u2192 38\n2. 60 \u2192 100\n3) 41 \u2013 9\n4) 95 => 13",
-    "- 2: 38\n- 60: 100\n* 41: 9  # the long one\n* 95: 13",
-    "LADDERS\n(2,38) (60,100)\n\nSlides:\n41 -> 9, 95 -> 13",
-    "## Arrows\n2 38\n60 100\n## Snakes\n41 9\n95 13",
-    "Ladders (2):\n2 38\n60 100\n2 snakes\n41 9\n95 13",
-    "Ladders: 2-38,\n  60-100\nChutes: 41-9,\n  95-13",
-    "Ladder 1: from 2 to 38\nLadder 2: from 60 to 100\nSnake 1: 41 down to 9\nSnake 2: 95 to 13",
-    "ladder top 38 bottom 2\nL 60 100\nsnake tail 9 head 41\n95,13,snake",
-    "[2, 38],\n[60, 100],\n[41, 9],\n[95, 13]",
-    "to,from\n38,2\n100,60\n9,41\n13,95",
-    "# to from\n38 2\n100 60\n9 41\n13 95",
-    'sep=;\n"Start square";"End square"\n"2";"38"\n60,0;100,0\n41.0;9.0\n95;13\n;\n',
-    "Board 3, version 2\n\nEnd\tKind\tStart\n38\tLADDER\t2\n100\tUp\t60\n9\tChute\t41\n13\tS\t95",
-    'id,from,to,note\n1,2,38,"two\nlines"\n2,60,100,\n3,41,9,"a, b"\n4,95,13',
-    "Type,Top,Bottom\nLadder,38,2\nLadder,100,60\nSnake,41,9\nSnake,95,13",
-    "Ladder foot,Ladder top,,Snake head,Snake tail\n2,38,,41,9\n60,100,,,\n,,,95,13",
-    "Ladders\nBottom,Top\n2,38\n60,100\nSnakes\nHead,Tail\n41,9\n95,13",
-    "| From | To |\n|---|---|\n| 2 | 38 |\n| 60 | 100 |\n| 41 | 9 |\n| 95 | 13 |",
-    "square,destination\n" + "\n".join(f"{n},{dict(JUMPS).get(n, n)}" for n in range(1, 101)),
-    "[[2, 38], [60, 100], [41, 9], [95, 13],]",
-    '{"2": 38, "60": "100", "41": 9.0, "95": 13}',
-    '{"rows": 10, "columns": 10, "ladders": [[2, 38], [60, 100]], "snakes": {"41": 9, "95": 13}}',
-    '{"board": {"Size": "10x10", "jumps": ["2-38", "60-100", "41-9", "95-13"]}}',
-    json.dumps([{"to": to, "from": at, "colour": "red"} for at, to in JUMPS], indent=1),
-    "\n".join(json.dumps({"start": at, "end": to}) for at, to in JUMPS),
-    '{"ladders": [{"top": 38, "bottom": 2}, {"top": 100, "bottom": 60}],\n'
-    '"snakes": [{"tail": 9, "head": 41}, {"tail": 13, "head": 95}]}',
-    "WORMHOLES = {2: 38, 60: 100,  # up\n 41: 9, 95: 13,\n}",
-    "SIZE = 100\nladders = [(2, 38), (60, 100)]\nsnakes: dict[int, int] = {41: 9, 95: 13}",
-    "/* 2 up */ const ladders = {2: 38, 60: 100};\nlet snakes = [{from: 41, 'to': 9}, [95, 13]];",
-    "ends <- c(38, 100, 9, 13)\nstarts <- c(2, 60, 41, 95)",
-    "size = 100\n[ladders]\n2 = 38\n60 = 100\n[snakes]\n41 = 9\n95 = 13",
-    f"```json\n{json.dumps(dict(JUMPS))}\n```",
-    f"Our board\n{json.dumps(dict(JUMPS))}",
-    "Name;Start;End\nRope;2;38\n;60;100\n;41;9\n;95;13\nTotal;198;160\nSaved on 3 May",
-    json.dumps(GRID),
-    json.dumps(BY_SQUARE),
-]
 
 REFUSED = [
     ("Ladders:\n2 38\n41 9", "line 3: the ladder from 41 to 9 goes down"),
@@ -89,15 +35,15 @@ REFUSED = [
     ("2 38\n4.1 9", "line 2: cannot read"),
     ("2 60 41 95\n38 100 9 13", "line 1: cannot read"),
     ("starts: 2, 60\nends: 38, 100", "line 2: a jump needs both its ends"),
-    ("moves[1] = 37\nmoves[40] = 8", "line 1: cannot read"),
-    ("1 2\n2 38\n41 9\n95 13", "line 1: this may be a jump, or count"),
+    ("moves[1] = 37\nmoves[40] = 8", "this is program code"),
+    ("1 2\n2 38\n41 9\n95 13", "line 1: '1 2' may count the snakes and ladders"),
     ("square,offset\n2,36", "line 1: cannot tell a jump's two ends"),
-    ("to,from\n38,2,7", "line 2: '38,2,7' has 3 cells"),
+    ("to,from\n38,2,7", "line 2: cannot read '38,2,7'"),
     ("from,to\n#DIV/0!,38\n41,9", "line 2: a square must be a plain whole number"),
-    ("to,from\n38,2\n9 41", "line 3: '9 41' is not laid out like the header"),
+    ("to,from,note\n38,2,\n9 41", "line 3: cannot read '9 41'"),
     ("from,to\n2,\n", "line 2: a square must be a plain whole number"),
-    ("from;to\n1.000;38", "line 2: a square must be a plain whole number"),
-    ("size 2000\n1,200 1,300", "line 2: '1,200 1,300' reads differently"),
+    ("from;to\n1.000;38", "line 2: the point in 1.000 may mark thousands"),
+    ("size 2000\n1,200 1,300", "line 2: '1,200 1,300' may have thousands"),
     ("2 38\n41 118", "line 2: square 118 is past the usual 100"),
     ("size: 50\n2 38\n41 60", "line 3: the jump from 41 to 60 is off the board"),
     ("2 38\n41 9\n2 50", "line 3: two jumps start on square 2"),
@@ -109,12 +55,43 @@ REFUSED = [
     ("starts = c(2, 41)\nends = c(38)", "'starts' has 2, 'ends' has 1"),
     ("[[2, 60, 41], [38, 100, 9]]", "each jump is a pair"),
     (json.dumps(BY_SQUARE[1:]), "counted from 0 or from 1"),
-    ("[[-1, -1, -1], [-1, 5, -1, -1]]", "row 2 of the grid has 4 squares"),
+    ("[[-1, -1, -1], [-1, 5, -1, -1]]", "the grid has rows of 3 and of 4"),
     ("size = 100\njumps = [[2, 38] [41, 9]]", "not valid TOML"),
-    ("size = 100\ndice = 2d6", "not valid TOML"),
     ("size = 100\njumsp = [[2, 38]]", "unknown key 'jumsp'. Did you mean 'jumps'?"),
     ("mis_turn = [[20, 2]]", "unknown key 'mis_turn'"),
-    ('{"format_version": 1, "kind": "monopoly odds"}', "holds no race board"),
+    ('{"format_version": 1, "kind": "monopoly odds"}', "holds no board"),
+    ("4 4\n2 9\n14 3", "line 1: '4 4' may give the rows and columns (then write size = 16"),
+    ("6 7\n2 38\n41 9", "size = 42 instead), or be a jump"),
+    ("64 2\n2 38\n41 9", "'64 2' may give the size"),
+    ("Start: 1, Finish: 50\n2 38", "may give the size"),
+    ("2\n9 41\n13 95\n1\n2 38", "both lists go the same way"),
+    ("Snakes: 3\n41 9\n95 13", "it counts 3 snakes, but lists 2"),
+    ("Bounce back at the end\n2 38", "line 1: cannot read"),
+    ("2 38\nYou need a six to start", "line 2: cannot read"),
+    ("Felder 50\n2 38", "line 1: cannot read"),
+    ("fifty squares\n2 38", "line 1: cannot read"),
+    ("Board 7\n2 38", "may be the size"),
+    ("; 8 30\n2 38", "line 1: cannot read '; 8 30'"),
+    ("7: 2, 38", "line 1: cannot read"),
+    ("rows 6\n2 38", "give both the rows and the columns"),
+    ("size 50\nrows 6\ncols 8\n2 38", "the size is 50, yet the board is 6 by 8"),
+    ("dice: 2\n2 38", "may count dice or sides"),
+    ("size 1.000\n2 38", "may mark thousands"),
+    ('{"jumps": [[1.000, 38]]}', "may mark thousands"),
+    ('{"felder": 50, "jumps": [[2, 38]]}', "'felder' is unknown, and may be the size"),
+    ('{"traps": [4, 9], "jumps": [[2, 38]]}', "'traps', which may change the game"),
+    ('{"exactFinish": false, "jumps": [[2, 38]]}', "'exactFinish', which may change the game"),
+    ('{"width": 600, "height": 600, "jumps": [[2, 38]]}', "may be pixels"),
+    ('{"cells": [{"id": 1}, {"id": 2, "jump": 7}]}', "cannot tell what 'jump' does"),
+    ("size = 50\njumps = []\nplayers_names = 2", "unknown key 'players_names'"),
+    ("ladders.put(2, 38);", "this is program code"),
+    ("track = c(0, 0, 11-3)", "Sums and other code are not run"),
+    ("map 5 10\n2 38\n41 9", "size = 50 instead"),
+    (";8 30\n2 38", "line 1: cannot read"),
+    ("(1,2)-(3,4)", "line 1: cannot read"),
+    ("from,to,active\n2,38,yes\n8,30,no", "line 3: cannot tell what 'active' does"),
+    ('{"extras": {"bounce": true}, "jumps": []}', "'extras.bounce', which may change the game"),
+    ("word\n" * 2000, "line 1001: over 1,000 lines are no jumps"),
     ("", "there is no board in it"),
     ("from,to\n", "there is no board in it"),
     ("[" * 5000, "nest far too deep"),
@@ -156,13 +133,16 @@ def test_what_is_wrong_or_ambiguous_is_refused(read, text, message):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("Bounce back at the end\n2 38", "skipped line 1, 'Bounce back at the end'"),
+        ('{"size": 50, "players": 2, "jumps": []}', "ignored 'players'. Use --players"),
+        (f"# Our 12x12 board\n{PAIRS}", "assumed 144 squares, from line 1"),
+        ("2 38\n/* 8 30 */", "skipped the comment '/* 8 30 */'"),
+        ("const SIZE = 7;\nconst ladders = {2: 38};", "took the size 7 for one side"),
         (PAIRS, "assumed 100 squares, the usual size"),
         (f"120\n{PAIRS}", "assumed 120 squares, from line 1"),
         (f"Our 12x12 board\n{PAIRS}", "assumed 144 squares, from line 1"),
         (f"Board 7\n{PAIRS}", "skipped line 1, 'Board 7'"),
-        (f"#3 50\n{PAIRS}", "skipped the comment on line 1"),
-        ("2 38  # or 2 39", "skipped the comment on line 1"),
+        (f"#3 50\n{PAIRS}", "skipped the comment '#"),
+        ("2 38  # or 2 39", "skipped the comment '#"),
         ("from,to,length\n2,38,36", "ignored 'length'"),
         (f"von,nach\n{PAIRS}", "read from, then to"),
         (json.dumps(GRID), "square 1 at the bottom left"),
@@ -205,3 +185,55 @@ def test_stdin_with_its_note_on_stderr(cli, monkeypatch):
     outcome = cli("race analyze - --json")
     assert outcome.json["mean"] == race.analyze(BOARD).mean
     assert outcome.err.startswith("note: stdin: assumed 100 squares")
+
+
+@pytest.mark.parametrize(
+    ("text", "dice"),
+    [
+        ("die 3", "d3"),
+        ("Dice: 8", "d8"),
+        ("8-sided die", "d8"),
+        ("Dice: 1-4", "d4"),
+        ("2 dice", "2d6"),
+        ("Number of dice: 2\nSides: 4", "2d4"),
+        ('{"dice": {"count": 2, "sides": 4}}', "2d4"),
+        ('{"diceFaces": [1, 2, 2]}', "1,2,2"),
+    ],
+)
+def test_dice_by_their_number_and_sides(read, text, dice):
+    assert read(text, size=30) == race.Board(size=30, dice=dice)
+
+
+def test_the_smallest_grid(read):
+    assert read("[[-1, -1], [-1, 4]]") == race.Board(size=4, jumps=[(2, 4)])
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+@pytest.mark.parametrize("name", race.boards())
+def test_every_key_of_a_board_passes_through_json_and_yaml(read, name, dump):
+    assert read(dump(race.load(name).to_data())) == race.load(name)
+
+
+def test_a_board_in_two_files(cli, tmp_path):
+    up, down = tmp_path / "ladders.txt", tmp_path / "snakes.json"
+    up.write_text("2 38\n60 100")
+    down.write_text("[[41, 9], [95, 13]]")
+    assert race.load(up, down, dice="d4") == BOARD.replace(dice="d4")
+    for command in ("analyze", "sensitivity", "export"):
+        assert cli(f"race {command} --json", up, down).json["board"] == BOARD.to_data()
+    assert "two jumps start on square 2" in cli("race analyze", up, up).error
+
+
+def test_a_file_named_for_snakes_whose_jumps_all_go_up(read, tmp_path, caplog):
+    read("9 41\n13 95", "snakes.txt")
+    assert "its name says snakes, but every jump is a ladder" in caplog.text
+    with pytest.raises(InputError, match=r"snakes\.txt: its name says snakes"):
+        race.load("empty", tmp_path / "snakes.txt")
+
+
+def test_a_changed_built_in_loses_its_description(read):
+    empty = race.load("empty")
+    assert race.load("empty", size=30).description == empty.replace(size=30).description == ""
+    assert race.load("empty", size=100).description == empty.description != ""
+    assert read(json.dumps(empty.to_data() | {"size": 30})).description == ""
+    assert read('size = 30\ndescription = "Mine"').description == "Mine"

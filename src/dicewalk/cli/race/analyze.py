@@ -3,13 +3,10 @@
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 
 
 def analyze(
-    board: BoardName = DEFAULT_BOARD,
-    /,
-    *,
+    *board: BoardName,
     exact: ExactFlag = False,
     players: int = 1,
     squares: Switch = False,

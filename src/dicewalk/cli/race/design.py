@@ -55,7 +55,7 @@ def design(
     *,
     target: TargetFlags,
     limits: JumpFlags = _ANY_JUMPS,
-    keep: str | None = None,
+    keep: list[str] | None = None,
     keep_only: str | None = None,
     out: OutFile = None,
     seed: SeedFlag = None,
@@ -70,7 +70,8 @@ def design(
     Parameters
     ----------
     keep
-        A built-in board or a board file, whose size, rules and jumps are kept.
+        A built-in board or a board file, whose size, rules and jumps are kept. Repeat it for
+        a board in several files.
     keep_only
         Keep only its jumps from these squares, such as 28,80, or none.
     out
@@ -88,12 +89,12 @@ def design(
     return output.emit_found(result, out, board_toml(result.board))
 
 
-def _kept(flags: RuleFlags, keep: str | None, only: str | None) -> "race.Board":
+def _kept(flags: RuleFlags, keep: list[str] | None, only: str | None) -> "race.Board":
     if keep is None and only is not None:
         raise InputError("--keep-only needs --keep, the board whose jumps to keep.")
     if keep is None:
         return race.Board.parse({"size": 100, **flags.changes()})
-    board = race.load(keep)
+    board = race.load(*keep)
     jumps = board.jumps
     if only is not None:
         listed = read_entries(only, r"\d{1,9}", "--keep-only takes squares such as 28,80")

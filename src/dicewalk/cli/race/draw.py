@@ -6,7 +6,6 @@ from typing import Annotated
 from dicewalk import race, report
 from dicewalk.cli.output import OUT, JsonFlag, print_json
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 from dicewalk.report.boards import HeatName, check_size
 from dicewalk.report.file_types import PICTURE_FORMS, checked_form
 from dicewalk.report.render.terminal import Screen, complain
@@ -14,9 +13,7 @@ from dicewalk.report.views.race_parts import board_line
 
 
 def draw(
-    board: BoardName = DEFAULT_BOARD,
-    /,
-    *,
+    *board: BoardName,
     out: Annotated[Path, OUT],
     heat: HeatName | None = None,
     json: JsonFlag = False,

@@ -4,13 +4,10 @@ from dicewalk import race
 from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 
 
 def export(
-    board: BoardName = DEFAULT_BOARD,
-    /,
-    *,
+    *board: BoardName,
     format: ChainFormat = None,
     out: ChainFile = None,
     flags: BoardFlags = NO_BOARD_FLAGS,

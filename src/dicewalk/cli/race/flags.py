@@ -1,7 +1,7 @@
 """The board argument, and the flags that override a board's keys."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -14,7 +14,8 @@ from dicewalk.race.board import Overshoot, ThirdSix
 BoardName = Annotated[
     str,
     Parameter(
-        help="A built-in board (see `dicewalk race boards`), a board file, or - for stdin.",
+        help="A built-in board (see `dicewalk race boards`), a board file, or - for stdin. "
+        "Several files make one board. Default: milton-bradley.",
     ),
 ]
 
@@ -56,8 +57,8 @@ class RuleFlags:
             given.setdefault("third_six", "move")
         return given
 
-    def load(self, board: str) -> "race.Board":
-        return race.load(board, **self.changes())
+    def load(self, files: Sequence[str]) -> "race.Board":
+        return race.load(*files, **self.changes())
 
 
 @Parameter(name="*", group=_GROUP)

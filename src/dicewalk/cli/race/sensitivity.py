@@ -9,13 +9,10 @@ from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, read_entries, read_jumps
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 
 
 def sensitivity(
-    board: BoardName = DEFAULT_BOARD,
-    /,
-    *,
+    *board: BoardName,
     add: Annotated[list[str] | None, Parameter(metavar="FROM:TO")] = None,
     remove: Annotated[list[str] | None, Parameter(metavar="FROM")] = None,
     move: Annotated[list[str] | None, Parameter(metavar="OLD=FROM:TO")] = None,

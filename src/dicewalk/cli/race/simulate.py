@@ -5,13 +5,10 @@ from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
 from dicewalk.race._simulate.simulate import DEFAULT_MAX_TURNS
-from dicewalk.race.boardfile.loading import DEFAULT_BOARD
 
 
 def simulate(
-    board: BoardName = DEFAULT_BOARD,
-    /,
-    *,
+    *board: BoardName,
     runs: int | None = None,
     max_turns: Count = DEFAULT_MAX_TURNS,
     flags: BoardFlags = NO_BOARD_FLAGS,

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from dicewalk.monopoly.model.edition import Edition
 
 MAX_CARD_CHAINS = 1_000
+DEEDS_ALONE = (
+    "there is no square of kind 'go', so these may be the deeds alone. An edition lists every "
+    "square in board order, each with its 'kind': Go, Jail, the taxes and the card squares too. "
+    "`dicewalk monopoly editions us-classic` prints one to start from."
+)
 
 _KIND_NEEDED: dict[str, Kind] = {
     "nearest_railroad": "railroad",
@@ -23,6 +28,8 @@ _KIND_NEEDED: dict[str, Kind] = {
 def check_edition(edition: "Edition") -> None:
     """Raise an InputError that names the first entry at fault."""
     whole_number(edition.size, "the number of squares", 2, MAX_SQUARES)
+    if len(edition.deeds) == edition.size:
+        raise InputError(DEEDS_ALONE)
     whole_number(len(edition.deeds), "the number of deeds", 0, MAX_DEEDS)
     for number, square in enumerate(edition.squares):
         with blame(_place("squares", number, square.name)):

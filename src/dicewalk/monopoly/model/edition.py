@@ -10,10 +10,20 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from dicewalk.core.errors import InputError, blame, excerpt, suggest, whole_number
-from dicewalk.core.files import PathLike, built_ins, locate, read_toml
+from dicewalk.core.errors import InputError, blame, excerpt, near, suggest, whole_number
+from dicewalk.core.files import (
+    MAX_DATA_BYTES,
+    PathLike,
+    as_keys,
+    built_ins,
+    locate,
+    read_text,
+    read_toml,
+    saved_part,
+)
 from dicewalk.core.models import Model, Name, Whole
-from dicewalk.monopoly.model.consistency import check_edition
+from dicewalk.core.parsers import parse_data
+from dicewalk.monopoly.model.consistency import DEEDS_ALONE, check_edition
 from dicewalk.monopoly.model.dice_pair import DicePair
 from dicewalk.monopoly.model.entries import Card, Kind, Money, Square
 
@@ -21,6 +31,9 @@ DEFAULT_EDITION = "us-classic"
 
 RailroadChoice = Literal["next", "previous"]
 """Where "a railroad of your choice" leads. Either way the token goes forwards."""
+
+_OTHER_LISTS = ("board", "deeds", "properties", "spaces", "streets", "tiles")
+"""What other programs call their list of squares."""
 
 _Stock = Annotated[Whole, Field(ge=0, le=10_000)]
 
@@ -61,7 +74,7 @@ class Edition(Model):
 
     def replace(self, **changes: Any) -> Self:
         """A checked copy with other values, such as `replace(dice="2d4")`."""
-        return self.parse(self.to_data() | changes)
+        return self.parse(self.to_data() | changes)._redescribed(self, changes)
 
     def _repr_svg_(self) -> str | None:
         """The board, in a notebook."""
@@ -123,7 +136,7 @@ class Edition(Model):
         if wanted and not found:
             found = [number for number, name in enumerate(names) if name.startswith(wanted)]
         if not found:
-            hint = suggest(square.title(), dict.fromkeys(known.name for known in self.squares))
+            hint = suggest(square, dict.fromkeys(known.name for known in self.squares))
             raise InputError(f"there is no square {excerpt(square)}. {hint}")
         return tuple(found)
 
@@ -196,13 +209,48 @@ def editions() -> dict[str, Path]:
 
 
 def load_edition(source: EditionLike = DEFAULT_EDITION) -> Edition:
-    """The built-in edition of this name, or the one in this TOML file."""
+    """A built-in edition, or the one in a file.
+
+    Parameters
+    ----------
+    source : str, path or Edition
+        A built-in's name, a TOML, JSON or YAML file of an edition's keys, or a CSV table of
+        squares. A table holds no cards, so one laid out as the classic board gets its decks.
+
+    Returns
+    -------
+    Edition
+
+    Examples
+    --------
+    >>> load_edition("uk-classic").squares[39].name
+    'Mayfair'
+    """
     if isinstance(source, Edition):
         return source
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"an edition is a name, a path or an Edition, not {excerpt(source)}.")
     path = locate(source, editions(), "edition")
-    data = read_toml(path)
     with blame(str(source)):
-        named = any(key.strip().lower() == "name" for key in data)
-        return Edition.parse(data if named else {"name": Path(path).stem[:200], **data})
+        if source in editions():
+            return Edition.parse(read_toml(Path(path)))
+        keys = _keys(read_text(path, MAX_DATA_BYTES), str(source))
+        named = any(key.strip().lower() == "name" for key in keys)
+        edition = Edition.parse(keys if named else {"name": Path(path).stem[:200], **keys})
+    return edition._unless_edited(editions(), load_edition)
+
+
+def _keys(text: str, name: str) -> dict[str, Any]:
+    from dicewalk.monopoly.model import square_table
+
+    data = square_table.csv_rows(text)
+    data = saved_part(parse_data(text, name), "edition") if data is None else data
+    if isinstance(data, dict) and not any(near(key, ["squares"]) for key in data):
+        lists = [value for key, value in data.items() if key.lower() in _OTHER_LISTS]
+        if not lists or not isinstance(lists[0], list):
+            raise InputError(f"'squares' is missing. {DEEDS_ALONE.partition('. ')[2]}")
+        rest = {key: value for key, value in data.items() if value is not lists[0]}
+        return square_table.edition_keys(lists[0], name, load_edition()) | rest
+    if isinstance(data, list):
+        return square_table.edition_keys(data, name, load_edition())
+    return as_keys(data)

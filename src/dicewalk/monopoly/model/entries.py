@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from dicewalk.core.errors import InputError, excerpt
+from dicewalk.core.errors import InputError, excerpt, refuse_thousands
 from dicewalk.core.models import Model, Name, Whole
 
 MAX_MONEY = 10**9
@@ -25,6 +25,9 @@ def _not_blank(text: str) -> str:
 
 
 def _number_or_name(value: object) -> object:
+    refuse_thousands(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     if isinstance(value, bool) or not isinstance(value, int | str):
         raise InputError(f"it must be a square's number or name, not {excerpt(value)}.")
     return value
@@ -65,7 +68,7 @@ Effect = Literal[
 
 # For each kind and effect: the keys that it needs, and those that it may have.
 _Keys = tuple[tuple[str, ...], tuple[str, ...]]
-_SQUARE_KEYS: Mapping[str, _Keys] = {
+SQUARE_KEYS: Mapping[str, _Keys] = {
     "street": (("group", "price", "house_cost", "rents"), ("mortgage",)),
     "railroad": (("price", "rents"), ("mortgage",)),
     "utility": (("price", "dice_multipliers"), ("mortgage",)),
@@ -116,7 +119,7 @@ class Square(_Entry):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self._check_keys(f"a square of kind '{self.kind}'", _SQUARE_KEYS.get(self.kind))
+        self._check_keys(f"a square of kind '{self.kind}'", SQUARE_KEYS.get(self.kind))
         if self.kind == "street" and len(self.rents) != 6:
             raise InputError(
                 f"a street needs 6 rents (bare, 1 to 4 houses, hotel), not {len(self.rents)}."

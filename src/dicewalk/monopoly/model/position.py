@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from dicewalk.core.errors import InputError, blame, excerpt, whole_number
-from dicewalk.core.files import PathLike, read_toml
+from dicewalk.core.files import PathLike, read_keys
 from dicewalk.core.models import Model, Whole
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike, load_edition
 from dicewalk.monopoly.model.entries import SquareLike, keyword
@@ -102,14 +102,35 @@ PositionLike = Position | PathLike
 def load_position(
     source: PositionLike, edition: EditionLike = DEFAULT_EDITION, rules: RulesLike = DEFAULT_RULES
 ) -> Position:
-    """The position in this TOML file, checked against the edition and the rules."""
+    """A position, checked against the edition and the rules.
+
+    Parameters
+    ----------
+    source : path or Position
+        A TOML, JSON or YAML file, or a saved result that holds a position.
+    edition, rules : str, path, Edition or RuleSet
+        The game in which the position must be able to arise.
+
+    Returns
+    -------
+    Position
+        With every square given by its number.
+
+    Examples
+    --------
+    >>> two = Position(player=[{"cash": 900, "owns": ["Boardwalk"]}, {"cash": 700}])
+    >>> load_position(two).player[0].owns
+    (39,)
+    """
     edition, rules = load_edition(edition), load_rules(rules)
     if isinstance(source, Position):
         return source.checked(edition, rules)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a position is a path or a Position, not {excerpt(source)}.")
-    data = read_toml(source)
     with blame(str(source)):
+        data = read_keys(source, "position")
+        if "players" in data and "player" not in data:  # As a list is called outside TOML.
+            data["player"] = data.pop("players")
         return Position.parse(data).checked(edition, rules)
 
 

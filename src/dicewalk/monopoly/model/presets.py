@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from dicewalk.core.errors import InputError, blame, excerpt, suggest
-from dicewalk.core.files import PathLike, built_ins, locate, read_toml
+from dicewalk.core.files import PathLike, built_ins, locate, read_keys
 from dicewalk.core.models import Model, Name
 from dicewalk.monopoly.model.entries import keyword
 
@@ -38,13 +38,15 @@ class Preset(Model):
         if not isinstance(source, str | os.PathLike):
             raise InputError(f"a {cls._noun} is a name or a path, not {excerpt(source)}.")
         path = locate(source, cls.built_in(), cls._noun)
-        data = read_toml(path)
         with blame(str(source)):
+            data = read_keys(path, cls._noun.replace("rule set", "rules"))
             if not data:
                 raise InputError(f"the file is empty. Give the {cls._noun} a 'base' or a setting.")
             bases = [data.pop(key) for key in list(data) if keyword(key) == "base"]
             base = cls._base(bases) if bases else cls.parse({})
-            return base.replace(name=Path(path).stem[:200], description="").replace(**data)
+            preset = base.replace(name=Path(path).stem[:200], description="").replace(**data)
+        known = cls.built_in()
+        return preset if path in known.values() else preset._unless_edited(known, cls.load)
 
     @classmethod
     def _base(cls, names: list[object]) -> Self:
@@ -58,4 +60,4 @@ class Preset(Model):
         """A checked copy with other values for some settings."""
         changed = set(map(keyword, changes))
         kept: Mapping[str, Any] = {k: v for k, v in self.to_data().items() if k not in changed}
-        return self.parse({**kept, **changes})
+        return self.parse({**kept, **changes})._redescribed(self, changed)

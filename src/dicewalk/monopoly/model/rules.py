@@ -73,7 +73,7 @@ class RuleSet(Preset):
         has_card = any(card.effect == "railroad_of_choice" for card in edition.community_chest)
         if self.railroad_card and not has_card and edition.of_kind("railroad"):
             changes["community_chest"] = [*data["community_chest"], _RAILROAD_CARD]
-        return edition.replace(**changes) if changes else edition
+        return edition.replace(**changes, description=edition.description) if changes else edition
 
 
 RulesLike = RuleSet | PathLike
@@ -85,7 +85,7 @@ def rule_sets() -> dict[str, Path]:
 
 
 def load_rules(source: RulesLike = DEFAULT_RULES) -> RuleSet:
-    """The built-in rule set of this name, or the one in this TOML file."""
+    """The built-in rule set of this name, or the one in this TOML, JSON or YAML file."""
     rules = RuleSet.load(source)
     if rules is not source:
         note_idle_rules(rules)

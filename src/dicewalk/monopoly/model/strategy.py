@@ -86,5 +86,5 @@ def strategies() -> dict[str, Path]:
 
 
 def load_strategy(source: StrategyLike = DEFAULT_STRATEGY) -> Strategy:
-    """The built-in strategy of this name, or the one in this TOML file."""
+    """The built-in strategy of this name, or the one in this TOML, JSON or YAML file."""
     return Strategy.load(source)

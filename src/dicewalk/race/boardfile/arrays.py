@@ -1,61 +1,42 @@
 """Boards that have an entry for every square: a printed grid, or one long list."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from dicewalk.core.errors import InputError, blame, excerpt
 from dicewalk.race.boardfile.draft import USUAL_SIZE, Draft
+from dicewalk.race.boardfile.records import BLANKS
 from dicewalk.race.boardfile.words import Kind, directed, square
 
-_BLANKS = (-1, "-1", None, "", 0)
+_PLAIN = (*BLANKS, 0)
 
 
-def is_grid(rows: list[Any]) -> bool:
-    if len(rows) < 2 or not all(isinstance(row, list) and len(row) > 2 for row in rows):
-        return False
-    cells = [cell for row in rows for cell in row]
-    return -1 in cells or "-1" in cells or 2 * sum(cell in _BLANKS for cell in cells) > len(cells)
-
-
-def read_grid(rows: list[list[Any]], kind: Kind | None, draft: Draft) -> None:
-    """The rows as printed: square 1 is at the bottom left, and the rows alternate."""
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
+def read_squares(entries: list[Any], kind: Kind, draft: Draft) -> bool:
+    """Whether the list has an entry for every square. If so, its jumps are taken."""
+    width = 2 if len(entries) == 2 else 3  # Any longer list of twos is a list of jumps.
+    if entries[1:] and all(isinstance(row, list) and len(row) >= width for row in entries):
+        cells = [cell for up, row in enumerate(entries[::-1]) for cell in row[:: (-1) ** up]]
+        if 2 * sum(cell in _PLAIN for cell in cells) <= len(cells) and -1 not in cells[4:]:
+            return False
+        if len(widths := {len(row) for row in entries}) > 1:
+            raise InputError(f"the grid has rows of {min(widths)} and of {max(widths)} squares.")
+        draft.take("size", len(cells))
+        draft.notes.append("assumed square 1 at the bottom left, and that the rows alternate.")
+    elif entries and not any(isinstance(entry, list | dict | str) for entry in entries):
+        size, cells = draft.size or USUAL_SIZE, entries[1:]
+        plain = sum(entry in (*_PLAIN, index) for index, entry in enumerate(entries))
+        if len(cells) != size or entries[0] not in _PLAIN or 2 * plain < size:
             raise InputError(
-                f"row {number} of the grid has {len(row)} squares, but row 1 has {len(rows[0])}."
+                f"the bare list {excerpt(entries)} could be pairs, or squares counted from 0 or "
+                "from 1. Make it clear: each jump is a pair such as [1, 38]."
             )
-    cells = [cell for up, row in enumerate(reversed(rows)) for cell in row[:: -1 if up % 2 else 1]]
-    _add(cells, kind, draft)
-    draft.set("size", len(cells))
-    draft.note(
-        "assumed that the grid has square 1 at the bottom left, and that its rows alternate."
-    )
-
-
-def read_array(entries: list[Any], kind: Kind | None, draft: Draft) -> None:
-    """Entry n is where square n leads. Only its length can show that entry 0 is not square 1."""
-    size = draft.size or USUAL_SIZE
-    plain = sum(entry in (*_BLANKS, index) for index, entry in enumerate(entries))
-    if len(entries) != size + 1 or entries[0] not in _BLANKS or 2 * plain < size:
-        raise InputError(
-            f"the bare list {excerpt(entries)} could be pairs, or squares counted from 0 or from "
-            "1. Make it clear: each jump is a pair such as [1, 38]."
-        )
-    _add(entries[1:], kind, draft)
-    draft.suppose_size(size, "one fewer than the list's entries")
-    draft.note("assumed that the list starts at square 0, off the board.")
-
-
-def _add(cells: list[Any], kind: Kind | None, draft: Draft) -> None:
-    for source, cell in _jumping(cells):
-        with blame(f"square {source}"):
-            draft.jumps.append(directed({"source": source, "target": square(cell)}, kind))
-
-
-def _jumping(cells: list[Any]) -> Iterable[tuple[int, Any]]:
+        draft.likely_size = (size, "one fewer than the list's entries")
+        draft.notes.append("assumed that the list starts at square 0, off the board.")
+    else:
+        return False
     if 0 in cells and (-1 in cells or 2 * cells.count(0) < len(cells)):
-        raise InputError(
-            f"square {cells.index(0) + 1} holds 0, so the squares may be counted from 0. "
-            "Count them from 1, with -1 for no jump."
-        )
-    return ((at, cell) for at, cell in enumerate(cells, 1) if cell not in (*_BLANKS, at))
+        raise InputError(f"square {cells.index(0) + 1} holds 0. Count from 1, with -1 for no jump.")
+    for source, cell in enumerate(cells, 1):
+        if cell not in _PLAIN and cell != source:
+            with blame(f"square {source}"):
+                draft.jumps.append(directed({"source": source, "target": square(cell)}, kind))
+    return True

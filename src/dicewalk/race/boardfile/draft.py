@@ -1,114 +1,120 @@
-"""What a reader has found so far, and the board that it comes to."""
+"""The one door: what every reader has found, accounted for and turned into a board."""
 
 import logging
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from dicewalk.core.errors import InputError, excerpt
+from dicewalk.core.errors import InputError, blame, excerpt, near, suggest
 from dicewalk.race.board import Board
-from dicewalk.race.boardfile.words import square
+from dicewalk.race.boardfile.settings import RULE_KEY, as_value, dice_of, size_of
+from dicewalk.race.boardfile.words import Jump, label
 
 USUAL_SIZE = 100
+KEYS = (*Board.model_fields, "snakes", "ladders")
 _MAX_NOTES = 8
+_SQUARES, _PAIR = r"(?<![\w.#])(?:[2-9]|\d\d+)\b", r"^\d{1,3} ?(x|-+>?) ?\d{1,3}(,|$)"
+_JUMP_AT_FAULT = re.compile(r"(?:the jump from|two jumps)\D*(\d+).*? to (\d+)\b(?! and)")
+_MEND_SIZE = "Give the number of squares, as size = N or with --size."
 
 
 class Draft:
-    def __init__(self, name: str, changes: Mapping[str, Any]) -> None:
-        """`changes` override the keys of the file called `name`."""
-        self.name = name
-        self.changes = changes
+    def __init__(self, changes: Mapping[str, Any]) -> None:
+        self.changes = changes  # These override the file's keys.
+        self.is_ours = False  # In our own format, nothing is passed over.
         self.keys: dict[str, Any] = {}
-        self.jumps: list[tuple[int, int]] = []
-        self.place_of: Callable[[int], str] = lambda _: ""
-        """The start of a message about the jump at an index, such as "line 3: "."""
-        self._notes: dict[str, None] = {}
-        self._likely_size: tuple[int, str] | None = None
+        self.jumps: list[Jump] = []
+        self.place_of: Callable[[Jump], str] = lambda _: ""  # Such as "line 3: ".
+        self.likely_size: tuple[int, str] | None = None  # For when none is stated, and why.
+        self.counts: dict[str, int] = {}  # How many snakes and ladders the file says it has.
+        self.notes: list[str] = []
+        self.strays: dict[str, int] = {}  # Numbers under unknown names, which may be the size.
 
     @property
     def size(self) -> int | None:
-        """The size, if it has been stated."""
         size = self.changes.get("size", self.keys.get("size"))
         return size if isinstance(size, int) else None
 
-    def set(self, key: str, value: Any) -> None:
-        if key == "size" and isinstance(value, str):
-            value = _size(value)
-        if key in self.keys and self.keys[key] != value:
-            raise InputError(f"the key '{key}' is given twice. Keep one.")
-        self.keys[key] = value
+    def take(self, key: str, value: Any) -> None:
+        """Use a setting. Note any other key, or refuse it if it could change the game."""
+        said = label("sides" if key.lower() == "die" and str(value).isdecimal() else key)
+        if said.setting:
+            with blame(said.setting):
+                value = as_value(said.setting, value)
+            if self.keys.setdefault(said.setting, value) != value:
+                raise InputError(f"the key '{said.setting}' is given twice. Keep one.")
+            return
+        if self.is_ours or (near(key, KEYS) and not said.is_aside):
+            raise InputError(f"unknown key {excerpt(key)}. {suggest(key, KEYS)}")
+        if isinstance(value, dict) and not said.is_aside and not re.search(r"\d", "".join(value)):
+            for inner in value:
+                self.take(f"{key}.{inner}", value[inner])
+        elif not said.is_aside:
+            numbers = _SQUARES if isinstance(value, list | dict) else _PAIR
+            if re.search(numbers, str(value)) or RULE_KEY.search(said.words):
+                raise InputError(
+                    f"unknown key {excerpt(key)}, which may change the game. If it does, "
+                    f"{suggest('', KEYS).lower()} If not, remove it."
+                )
+            if re.fullmatch(r"\d{1,9}", str(value)):
+                self.strays[key] = int(value)
+        mend = " Use --players for their number." if "player" in said.words else ""
+        self.notes.append(f"ignored {excerpt(key)}.{mend}")
 
-    def suppose_size(self, size: int, reason: str) -> None:
-        """The size to use if none is stated."""
-        self._likely_size = (size, reason)
-
-    def note(self, text: str) -> None:
-        self._notes[text] = None
-
-    def board(self) -> Board:
-        jumps = self._without_plain_squares()
-        keys = {**self.keys, "jumps": jumps, **self.changes}
-        if "size" not in keys:
-            keys["size"] = self._assumed_size()
+    def board(self, name: str) -> Board:
+        """The board, once every number has its place. What was assumed is logged."""
+        jumps, keys = self._without_plain_squares(), self.keys
+        for kind, count in self.counts.items():
+            listed = sum((target > source) == (kind == "ladder") for source, target in jumps)
+            if count != listed:
+                raise InputError(f"it counts {count} {kind}s, but lists {listed}. Give each one.")
+        highest = 0 if self.is_ours and "size" in keys else max(map(max, jumps), default=0)
+        size = size_of(keys, highest, self.notes)
+        with blame("dice"):
+            keys = {**dice_of(keys, self.notes), "jumps": jumps, "size": size, **self.changes}
+        if keys["size"] is None:
+            keys["size"] = self._assumed_size(highest)
         try:
             board = Board.parse(keys)
         except InputError as error:
-            raise InputError(f"{self._place_in(str(error))}{error}") from None
-        notes = list(self._notes)
+            named = None if "jumps" in self.changes else _JUMP_AT_FAULT.match(str(error))
+            place = self.place_of((int(named[1]), int(named[2]))) if named else ""
+            # The numbers may be no jump at all, and yet matter.
+            doubt = "Remove it." if self.is_ours else f"Is it a jump? Is the size {keys['size']}?"
+            raise InputError(place + str(error).replace("Remove it.", doubt)) from None
+        notes = list(dict.fromkeys(self.notes))
         if len(notes) > _MAX_NOTES:
             notes[_MAX_NOTES - 1 : -1] = [f"and {len(notes) - _MAX_NOTES:,} more such notes."]
         for note in notes:
-            logging.getLogger(__name__).warning("%s: %s", self.name, note)
+            logging.getLogger(__name__).warning("%s: %s", name, note)
         return board
 
-    def _without_plain_squares(self) -> list[tuple[int, int]]:
-        """A table with a row for every square has the plain ones lead to themselves."""
-        real = [(source, target) for source, target in self.jumps if source != target]
+    def _without_plain_squares(self) -> list[Jump]:
+        """A table with a row for every square has the plain ones lead to themselves, or to 0."""
+        real = [jump for jump in self.jumps if jump[1] not in (jump[0], 0)]
         if 2 * len(real) >= len(self.jumps) or len(self.jumps) < 3:
             return self.jumps
-        sources = sorted(source for source, _ in self.jumps)
-        if sources[0] not in (0, 1) or sources != [*range(sources[0], sources[0] + len(sources))]:
+        first, *_, last = sources = sorted(source for source, _ in self.jumps)
+        if first not in (0, 1) or sources != [*range(first, first + len(sources))]:
             return self.jumps
-        if sources[0] == 0 and sources[-1] != (self.size or USUAL_SIZE):
-            raise InputError(
-                f"the squares run from 0 to {sources[-1]}, so they may be counted from 0. "
-                "Count them from 1, or give the size."
-            )
-        self.suppose_size(sources[-1], "the last one listed")
+        if first == 0 and last != (self.size or USUAL_SIZE):
+            raise InputError(f"the squares run from 0 to {last}. Count them from 1.")
+        self.likely_size = (last, "the last one listed")
         return real
 
-    def _assumed_size(self) -> int:
-        mend = "Add a line 'size = N', or use --size."
-        if self._likely_size:
-            size, reason = self._likely_size
-        elif not self.jumps:
+    def _assumed_size(self, highest: int) -> int:
+        for key, number in self.strays.items():
+            if number * number >= highest and not self.likely_size:
+                raise InputError(f"{excerpt(key)} is unknown, and may be the size. {_MEND_SIZE}")
+        if (self.keys.get("goal") or -1) >= highest:
+            self.likely_size = self.likely_size or (self.keys["goal"], "ending on the goal")
+        if not (self.likely_size or self.jumps):
             raise InputError("size: it is missing, and so are the jumps. Add a line 'size = 100'.")
-        elif (highest := max(self.jumps, key=max)) and max(highest) > USUAL_SIZE:
+        size, reason = self.likely_size or (USUAL_SIZE, "the usual size")
+        if highest > size and not self.likely_size:
             raise InputError(
-                f"{self.place_of(self.jumps.index(highest))}square {excerpt(max(highest))} is "
-                f"past the usual {USUAL_SIZE}, and no size is given. {mend}"
+                f"{self.place_of(max(self.jumps, key=max))}square {excerpt(highest)} is past the "
+                f"usual {size}, and no size is given. {_MEND_SIZE}"
             )
-        else:
-            size, reason = USUAL_SIZE, "the usual size"
-        self.note(f"assumed {size:,} squares, {reason}. Use --size for another.")
+        self.notes.append(f"assumed {size:,} squares, {reason}. Use --size for another.")
         return size
-
-    def _place_in(self, message: str) -> str:
-        """Where the file has the jump that a board's own check complains of."""
-        named = re.match(
-            r"(?:the jump from|two jumps start on square) (\d+).*? to (\d+)(?! and|\d)", message
-        )
-        if not named or "jumps" in self.changes:
-            return ""
-        jump = (int(named[1]), int(named[2]))
-        found = [index for index, other in enumerate(self.jumps) if other == jump]
-        return self.place_of(found[-1]) if found else ""
-
-
-def _size(text: str) -> int:
-    if sides := re.fullmatch(r"(\d{1,7}) ?(?:[x\xd7*]|by) ?(\d{1,7})", text.strip().lower()):
-        return int(sides[1]) * int(sides[2])
-    try:
-        return square(re.sub(r"(?i)squares|spaces|cells", "", text))
-    except InputError:
-        raise InputError(f"size: it must be a plain whole number, not {excerpt(text)}.") from None

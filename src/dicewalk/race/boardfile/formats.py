@@ -1,56 +1,98 @@
-"""Tells a file's format from its text, as its name often misleads."""
+"""Tells a file's format from its text, as its name often misleads. Nothing in it is run."""
 
+import json
 import re
-from collections.abc import Mapping
-from typing import Any
+from contextlib import suppress
 
 from dicewalk.core.errors import InputError
-from dicewalk.core.files import parse_toml
-from dicewalk.race.board import Board
+from dicewalk.core.files import saved_part
+from dicewalk.core.parsers import has_yaml_name, parse_json, parse_toml, parse_yaml, unwrapped
 from dicewalk.race.boardfile.draft import Draft
-from dicewalk.race.boardfile.literals import parse_literals
-from dicewalk.race.boardfile.nested import read_nested
-from dicewalk.race.boardfile.text import read_lines
+from dicewalk.race.boardfile.nested import NestedReader
+from dicewalk.race.boardfile.settings import RULE
+from dicewalk.race.boardfile.text import TextReader
 from dicewalk.race.boardfile.words import WORKING_FORM, label
 
 _PLAIN_MARKS = str.maketrans(
-    "\u201c\u201d\u2018\xa0\u202f\u2009\u2028\x85\v\f", '""\'   \n\n\n\n', "\u200b\ufeff\x1a"
+    "\u201c\u201d\u2018\xa0\u202f\u2009\u2028\x85\v\f\u2010\u2011\u2012\u2013\u2014\u2212",
+    '""\'   \n\n\n\n------',
+    "\u200b\ufeff\x1a",
 )
-_ASSIGNMENT = re.compile(r"(?im)^[ \t]*+[a-z][\w-]*+[ \t]*+=")
-_TOML_JUMPS = re.compile(r"(?m)^[ \t]*+jumps[ \t]*+=[ \t]*+\[(?!\s*+\()")
+_OUR_TOML = re.compile(r"(?m)^[ \t]*+jumps[ \t]*+=[ \t]*+\[(?!\s*+\()")
+_YAML = re.compile(
+    r"(?im)\A---$|^[a-z][\w ]*+:(?: *+\n[ -]++(?:[a-z]\w*+:|[\[{])| ++[\[{&|>])|^- \w+:.*\n  \w+:"
+)
+_LITERAL = re.compile(
+    r"""(?mx) \A\s*+\[\s*+(?:[-\d\]#/]|null) | ^[ \t]*+(?: \{ | \[\s*+[\[({"']
+    | [\w .]{1,60}+(?::[^=\n]{0,80}+)?(?:=|<-)\s*+(?:[\[{]|c\() )"""
+)
 _CODE = re.compile(
-    r"""(?m)^[ \t]*+(?: \{ | \[\s*+[\[({"']
-    | [\w .]{1,60}+(?::[^=\n]{0,80}+)?(?:=|<-)\s*+(?:[\[{]|c\() )""",
-    re.VERBOSE,
+    r"""(?mx) \w\.\w++\( | \w\[\w++\]\ *= | \bnew\ \w++[(<] | [=\[]\s*+[a-zA-Z]\w++\( | <\?\w | </\w
+    | /> | ^[ \t]*+(?:def|function|class|import|public|private|return|int|\#include)\ """
 )
-_OPENS_WITH_LIST = re.compile(r"\s*+\[\s*+(?:[-\d\]#/]|null)")
-_WRAPPING = re.compile(r'(?im)\A"?sep=."?$|^```\w*$')  # Excel's hint, and Markdown's fences.
-_TITLE = re.compile(r"\A(\s*+)[^\d\[{(=:#/\n]++$", re.MULTILINE)
+_STRING = r""" "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'? """
+_NO_DATA = re.compile(
+    rf"""(?mx) (?P<text>{_STRING}) | (?:\#|//).* | /\*(?s:.*?)(?:\*/|\Z) | \ as\ const\b
+    | ^(?:module\.exports\ *=|export\ default|export\b)\ *(?:[a-zA-Z]\w*|\{{[\w ,]*\}});?\ *$"""
+)
+_NOT_JSON = re.compile(
+    rf"""(?mx) (?:^|;)[ \t]*+(?:(?:export|const|let|var)\ +)*+ (?:self\.|this\.)?
+      "?(?P<name>[\w.]++)"? (?::[^=\n]{{0,80}})? \ *+(?:=(?!>)|<-)
+    | {_STRING} | \b(?P<key>\w++)\ *+(?::|=>) | \bc\( | [();]
+    | ,(?=\s*+(?:[\]}})]|\Z|\w+\ *=(?!>))) | \b(?:True|False|None)\b"""
+)
+_IN_JSON = {"c(": "[", "(": "[", ")": "]", "True": "true", "False": "false", "None": "null"}
 
 
-def read_board(text: str, name: str, changes: Mapping[str, Any]) -> Board:
-    """The board in `text`, from the file called `name`, with some keys overridden."""
-    draft = Draft(name, changes)
-    text = _WRAPPING.sub("", text)
-    named_toml = name.lower().endswith(".toml")
+def read_into(draft: Draft, text: str, name: str) -> None:
+    """Add what `text`, from the file called `name`, holds."""
+    text, found = unwrapped(text), (len(draft.jumps), len(draft.keys))
+    try:
+        _read(draft, text, name)
+    except InputError:
+        if not (draft.is_ours or re.match(r"\s*+[{[]", text)) and _CODE.search(text[:100_000]):
+            raise InputError(f"this is program code or XML, not data. {WORKING_FORM}") from None
+        raise
+    if found == (len(draft.jumps), len(draft.keys)) and not draft.counts:
+        raise InputError(f"there is no board in it: no size and no jumps. {WORKING_FORM}")
+
+
+def _read(draft: Draft, text: str, name: str) -> None:
+    data, named_toml, draft.is_ours = None, name.lower().endswith(".toml"), False
     try:
         data = parse_toml(text)
-    except InputError as error:
-        if _TOML_JUMPS.search(text) or (named_toml and _ASSIGNMENT.search(text)):
+        draft.is_ours = named_toml or "jumps" in data
+    except InputError:
+        if _OUR_TOML.search(text) or (named_toml and re.search(r"(?im)^ *[a-z]\w* *=", text)):
             raise
-        _read_other(text.translate(_PLAIN_MARKS), draft)
-        if not draft.jumps and _ASSIGNMENT.search(text):
-            raise error from None
-    else:
-        read_nested(data, text, draft, any_name=not named_toml)
-    if not (draft.jumps or draft.keys):
-        raise InputError(f"there is no board in it: no size and no jumps. {WORKING_FORM}")
-    return draft.board()
+    is_yaml = has_yaml_name(name) or (_YAML.search(text) and not re.match(r"\s*+[{[]", text))
+    if data is None and is_yaml:
+        with suppress(*() if has_yaml_name(name) else (InputError,)):
+            data = parse_yaml(text)
+    if not isinstance(data, list | dict):
+        if not _LITERAL.search(plain := text.translate(_PLAIN_MARKS)):
+            return TextReader(draft).read(plain)
+        data = parse_json(text, _as_json, f" Sums and other code are not run. {WORKING_FORM}")
+    return NestedReader(text, draft).read(saved_part(data, "board"))
 
 
-def _read_other(text: str, draft: Draft) -> None:
-    if _OPENS_WITH_LIST.match(text) or _CODE.search(text):
-        code = _TITLE.sub(lambda title: title[0] if label(title[0]).kind else title[1], text)
-        read_nested(parse_literals(code), text, draft, any_name=not code.lstrip().startswith("{"))
-    else:
-        read_lines(text, draft)
+def _as_json(text: str) -> str:
+    """The lists and dicts that people paste from Python, JavaScript or R, on their own lines."""
+    title = re.match(r"(?m)(\s*+)[^\d\[{(=:#/<\n]++$", text := text.translate(_PLAIN_MARKS))
+    if title and not (label(title[0]).kind or RULE.search(label(title[0]).words)):
+        text = title[1] + text[title.end() :]
+    text = _NO_DATA.sub(lambda found: found["text"] or "\n" * found[0].count("\n"), text)
+    if (text := _NOT_JSON.sub(_respell, text)).lstrip().startswith(","):
+        return "{" + text.replace(",", "", 1) + "}"
+    lines = [line.strip(" \t,") for line in text.rstrip().split("\n")]
+    if sum(map(bool, lines)) > 1 and all(re.fullmatch(r"\{.*\}|\[.*\]|", line) for line in lines):
+        return "[" + "\n".join(line and f"{line}," for line in lines)[:-1] + "]"
+    return text
+
+
+def _respell(found: re.Match[str]) -> str:
+    if found["name"] or found["key"]:
+        return f',"{found["name"]}":' if found["name"] else f'"{found["key"]}":'
+    if found[0].startswith("'"):
+        return json.dumps(found[0].strip("'").replace("\\'", "'"))
+    return _IN_JSON.get(found[0], found[0].strip(",;"))

@@ -1,13 +1,16 @@
-"""Finds a board by name or reads it from a file."""
+"""Finds a board by name, or reads it from one file or several."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from dicewalk.core.errors import InputError, blame, excerpt
 from dicewalk.core.files import MEGABYTE, PathLike, built_ins, locate, read_text
 from dicewalk.race.board import Board
-from dicewalk.race.boardfile.formats import read_board
+from dicewalk.race.boardfile.draft import Draft
+from dicewalk.race.boardfile.formats import read_into
+from dicewalk.race.boardfile.words import label
 
 DEFAULT_BOARD = "milton-bradley"
 MAX_FILE_BYTES = 64 * MEGABYTE
@@ -17,21 +20,56 @@ BoardLike = Board | PathLike
 BUILT_IN = built_ins(Path(__file__).parent / "data")
 
 
-def load(board: BoardLike = DEFAULT_BOARD, **changes: Any) -> Board:
-    """A built-in board, or one in a TOML, JSON, CSV or text file ("-" is standard input).
+def load(board: BoardLike = DEFAULT_BOARD, *more: PathLike, **changes: Any) -> Board:
+    """A built-in board, or one in a TOML, JSON, YAML, CSV or text file.
 
-    `changes`, such as `dice="2d6"`, override its keys. What is assumed is logged as a warning.
+    The format is told from the text. Every number in it is used, noted or refused, and each note
+    is logged as a warning on the `dicewalk` logger.
+
+    Parameters
+    ----------
+    board : str, path or Board
+        A built-in's name, a file, "-" for standard input, or a board to change.
+    *more : str or path
+        Further files of the same board, such as one of snakes after one of ladders.
+    **changes
+        Keys that override the board's own. A board that they change loses its description.
+
+    Returns
+    -------
+    Board
+
+    Examples
+    --------
+    >>> load("leela", dice="2d6").size
+    72
     """
-    if isinstance(board, Board):
+    if isinstance(board, Board) and not more:
         return board.replace(**changes) if changes else board
-    if not isinstance(board, str | os.PathLike):
-        raise InputError(
-            f"a board is a name, a path or a race.Board(size=..., jumps=...), not {excerpt(board)}."
-        )
-    path = locate(board, BUILT_IN, "board")
-    name = "stdin" if path == "-" else str(board)
+    draft = Draft(changes)
+    name = " + ".join([_read(draft, source, is_part=bool(more)) for source in (board, *more)])
+    if more or any(str(draft.keys.get(key)) != str(changes[key]) for key in {*changes} - {"name"}):
+        draft.keys.pop("description", None)
     with blame(name):
-        return read_board(read_text(path, MAX_FILE_BYTES), name, changes)
+        draft.place_of = (lambda _: "") if more else draft.place_of  # A line of which file?
+        loaded = draft.board(name)
+    return loaded if board in BUILT_IN else loaded._unless_edited(BUILT_IN, load)
+
+
+def _read(draft: Draft, source: object, *, is_part: bool) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"a board is a name, a path or a race.Board(...), not {excerpt(source)}.")
+    path, earlier = locate(source, BUILT_IN, "board"), len(draft.jumps)
+    with blame(name := "stdin" if path == "-" else str(source)):
+        read_into(draft, read_text(path, MAX_FILE_BYTES), name)
+        named = {label(word).kind for word in re.findall("(?i)snake|chute|ladder", Path(name).stem)}
+        listed = {"ladder" if end > start else "snake" for start, end in draft.jumps[earlier:]}
+        if len(named) == len(listed) == 1 and named != listed:
+            doubt = f"its name says {named.pop()}s, but every jump is a {listed.pop()}."
+            draft.notes.append(f"{doubt} Give each jump's starting square first.")
+            if is_part:
+                raise InputError(draft.notes[-1])
+    return name
 
 
 def boards() -> dict[str, Board]:

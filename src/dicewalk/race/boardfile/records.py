@@ -6,93 +6,87 @@ from typing import Any
 
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.race.boardfile.draft import Draft
-from dicewalk.race.boardfile.words import Kind, board_key, directed, is_pair_of_ends, label, square
+from dicewalk.race.boardfile.words import ENDS, Jump, Kind, directed, label, square
 
+BLANKS = (-1, "-1", None, "")
 _KIND_NAMES = re.compile(r"(?i)(jump.?)?(type|kind|category|direction)")
-_NO_KIND = ("", "jump", "none")
+_NO_KIND = re.compile(r"(?i)jump|none|normal|plain|empty|regular|start|finish|end|goal")
+_OF_PLAY = re.compile(r"(?i)(roll(s|ed)?|player|probability|chance) |(active|enabled) [nf0]")
+_OF_A_JUMP = re.compile(r"(?i)name|title|description|jumps|length|board|height|width|n")
+_PLACING = re.compile(r"(?i)[xy]|row|col|column|id|name|label|colou?r")
 
-_Group = tuple[Kind | None, dict[str, int]]
-"""The columns that hold one jump, by the end that each names."""
 
-
-def name_ends(names: Sequence[str]) -> list[_Group]:
-    """The columns of each jump in a row. Snakes and ladders may stand side by side."""
-    labels = [label(name) for name in names]
+def name_ends(names: Sequence[str]) -> list[tuple[Kind, dict[str, int]]]:
+    """The columns of each jump in a row, by end, as snakes and ladders may stand side by side."""
+    labels = [(at, label(name)) for at, name in enumerate(names) if not re.search(r"\d", name)]
     # A heading of known words wins over one such as "Distance to go".
-    named = [(at, said) for at, said in enumerate(labels) if said.end and not said.unknown]
-    if [said.end for _, said in named] == ["target"]:
-        places = [at for at, said in enumerate(labels) if said.is_place and not said.end]
-        named += [(at, label("from")) for at in places if not labels[at].unknown]
-    groups: list[_Group] = []
+    named = [(at, said) for at, said in labels if said.end and not said.unknown]
+    if {said.end for _, said in named} == {"target"} and (own := _own_square(names)) is not None:
+        return [(said.kind, {"source": own, "target": at}) for at, said in named]
+    groups: list[tuple[Kind, dict[str, int]]] = []
     for at, said in named:
-        if not groups or len(groups[-1][1]) == 2 or said.kind not in (None, groups[-1][0]):
-            groups.append((said.kind, {}))
-        if said.end in groups[-1][1]:
+        is_full = not groups or len(groups[-1][1]) == 2 or said.end in groups[-1][1]
+        if is_full or said.kind not in (None, groups[-1][0]):
             groups.append((said.kind, {}))
         groups[-1][1][str(said.end)] = at
-    return groups
+    return groups if all(set(ends) in ENDS for _, ends in groups) else []
 
 
-def are_whole(groups: list[_Group]) -> bool:
-    return bool(groups) and all(is_pair_of_ends(set(ends)) for _, ends in groups)
+def unnamed_ends(names: object) -> InputError:
+    return InputError(f"cannot tell a jump's two ends from {excerpt(names)}. Use from and to.")
+
+
+def _own_square(names: Sequence[str]) -> int | None:
+    """The column that says which square a row is about."""
+    labels = list(enumerate(map(label, names)))
+    places = [at for at, said in labels if said.is_place and not (said.end or said.unknown)]
+    return next(iter(places or [at for at, s in labels if s.words in ("id", "number")]), None)
 
 
 class Fields:
     """Reads rows of values that go by the same names."""
 
     def __init__(self, names: Sequence[str], draft: Draft) -> None:
-        self.names = names
-        self._draft = draft
-        self._groups = name_ends(names)
-        if not are_whole(self._groups):
-            raise InputError(
-                f"cannot tell a jump's two ends from {excerpt(list(names), 60)}. "
-                "Call them from and to, head and tail, or top and bottom."
-            )
-        used = {at for _, ends in self._groups for at in ends.values()}
+        self.names, self._draft, self.groups = names, draft, name_ends(names)
+        own = _own_square(names)
+        self._own = own if all(ends.get("source") == own for _, ends in self.groups) else None
+        if not self.groups and own is None:
+            raise unnamed_ends(list(names))
+        used = {self._own, *(at for _, ends in self.groups for at in ends.values())}
         self._others = [at for at in range(len(names)) if at not in used]
-        self._kinds = {at for at in self._others if _KIND_NAMES.fullmatch(names[at].strip())}
-        self._keys = {
-            at: key
-            for at in self._others
-            if (key := board_key(names[at])) not in (None, "name", "description", "jumps")
-        }
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether a row means what it would with no names: from, then to."""
-        [(kind, ends), *more] = self._groups
-        in_order = list(ends) == ["source", "target"] and ends["source"] < ends["target"]
-        return in_order and not (kind or more) and len(self._others) == len(self._kinds)
-
-    def jumps(self, values: Sequence[Any], kind: Kind | None) -> list[tuple[int, int]]:
+    def jumps(self, values: Sequence[Any], kind: Kind) -> list[Jump]:
         """The jumps in a row that stands under the heading `kind`."""
+        groups = [group for group in self.groups if any(values[i] != "" for i in group[1].values())]
+        if self._own is not None:
+            groups = [group for group in groups if values[group[1]["target"]] not in BLANKS]
         for at in self._others:
             if values[at] not in ("", None):
-                kind = self._read_other(at, values[at], kind)
+                kind = self._read_other(self.names[at], values[at], kind, bool(groups))
+        if self._own is not None and not groups and values[self._own] != "":
+            if kind:
+                raise InputError(f"cannot tell where the {kind} leads. Call that square 'to'.")
+            return [(square(values[self._own]),) * 2]
         return [
             directed({end: square(values[at]) for end, at in ends.items()}, own_kind or kind)
-            for own_kind, ends in self._groups
-            if any(values[at] != "" for at in ends.values())
+            for own_kind, ends in groups
         ]
 
-    def _read_other(self, at: int, value: Any, kind: Kind | None) -> Kind | None:
-        if at in self._keys:
-            self._draft.set(self._keys[at], value)
-            return kind
+    def _read_other(self, name: str, value: Any, kind: Kind, leads: bool) -> Kind:
         text = value if isinstance(value, str) else excerpt(value)
-        said = label(text)
+        is_kind, said = _KIND_NAMES.fullmatch(name.strip()), label(text.strip("0123456789"))
         # A lone letter is a label only in a column of labels.
-        is_label = at in self._kinds or (
-            len(text) > 2 and not said.unknown and len(self._groups) == 1
-        )
-        if is_label and said.kind:
+        if said.kind and (is_kind or (text[2:] and not said.unknown and not self.groups[1:])):
             if kind not in (None, said.kind):
                 raise InputError(f"{excerpt(text)} is listed among the {kind}s. Move it.")
             return said.kind
-        if at in self._kinds and text.lower() not in _NO_KIND:
+        is_loose = not (leads or _PLACING.fullmatch(name)) and re.match(r"(?!-1$)\D*[1-9]", text)
+        if is_kind and not _NO_KIND.fullmatch(text):
             raise InputError(f"{excerpt(text)} is no kind of jump. Write snake or ladder.")
-        if at not in self._kinds:
-            name = self.names[at]
-            self._draft.note(f"ignored {repr(name[:40]) if name else f'column {at + 1}'}.")
+        if label(name).setting and not _OF_A_JUMP.fullmatch(name):
+            self._draft.take(name, value)
+        elif _OF_PLAY.match(f"{name} {text}") or is_loose:
+            raise InputError(f"cannot tell what {excerpt(name)} does. A jump has a from and a to.")
+        elif not is_kind:
+            self._draft.notes.append(f"ignored {excerpt(name) if name else 'an unnamed column'}.")
         return kind

@@ -1,61 +1,85 @@
-"""Lines that give the size or a rule, such as "Size: 10x10" or "dice;2d6"."""
+"""Settings as people write them, such as "10x10" or "die 4", turned into a board's keys."""
 
-import difflib
 import re
 from typing import Any
 
-from dicewalk.core.errors import InputError, excerpt, suggest
-from dicewalk.race.board import Board
-from dicewalk.race.boardfile.draft import Draft
-from dicewalk.race.boardfile.words import board_key, label
+from dicewalk.core.errors import InputError, excerpt, refuse_thousands
+from dicewalk.race.boardfile.words import label, square
 
-_MARKED = re.compile(r"([^\W\d][\w -]{0,30}?)\"? *([:=,;\t|]|$)(.*)")
-_SPACED = re.compile(
-    r"(?i)([a-z_ -]{1,30}?) (?:is )?()(d?\d.*|stay|win|bounce|true|false|yes|no|void|restart)$"
+RULE = re.compile(
+    r"\b(bounc\w*|exact\w*|overshoot\w*|again|rolls?|throws?|spins?|must|needs?|sided|sixes"
+    r"|(extra|miss|lose|skip|another) (a |one )?(turn|go)|(two|three|pair of) dice|a six)\b"
 )
-_SIZE = re.compile(
-    r"(?i)(?:(?:board|grid):? )?(\d[\d,]{0,8} (?:squares|spaces|cells)|\d{1,4} ?[x\xd7] ?\d{1,4})"
-    r"(?: board| grid)?"
+RULE_KEY = re.compile(  # A title may speak of these, where a key would set them.
+    r"\b(die|dices?|sizes?|rows?|cols?|columns?|six|win|winning|goal|start|finish|enter|chain\w*"
+    rf"|snakes?|ladders?|chutes?|sides|faces)\b|{RULE.pattern}"
 )
 _SWITCHES = {"true": True, "yes": True, "false": False, "no": False, "none": False}
-TRIMMINGS = " \t,;|\"'"
+_SIDES = re.compile(r"(\d{1,7}) ?(?:[x\xd7*]|by|[ ,;](?!\d{3})) ?(\d{1,7})")
+_AROUND_NUMBER = re.compile(r"(?i)^1 ?(?:-|to|\.\.) ?|^d|[ -](side|square|space|cell|tile)[a-z ]*$")
+_PIXELS = 200
 
 
-def read_setting(line: str, draft: Draft) -> bool:
-    """Take the line's setting, if it has one."""
-    line = line.strip(TRIMMINGS)
-    if size := _SIZE.fullmatch(line):
-        draft.set("size", size[1])
-        return True
-    for found in filter(None, (_MARKED.match(line), _SPACED.match(line))):
-        key, value = board_key(found[1]), found[3].strip(TRIMMINGS)
-        if key is None or key == "jumps" or (key == "start" and not value.isdigit()):
-            continue
-        if not value:
-            raise InputError(f"{excerpt(found[1])} needs its value on the same line.")
-        draft.set(key, _value(key, value))
-        return True
-    return False
+def as_value(key: str, value: Any) -> Any:
+    """The value of a setting, in the form that a board's TOML file would have."""
+    if key == "size" and (sides := _SIDES.fullmatch(str(value).lower().strip("[]()"))):
+        return int(sides[1]) * int(sides[2])
+    if key == "sides" and isinstance(value, list):
+        return value
+    if key in ("size", "rows", "columns", "side", "sides", "dice_count", "start", "goal"):
+        value = _AROUND_NUMBER.sub("", value[:99]) if isinstance(value, str) else value
+        return value if value is None or type(value) is int else square(value, "it")
+    if key in ("name", "description") and type(value) in (str, int):
+        return str(value).strip("\n").replace("\n", " ")
+    if key in ("enter", "miss_turn") and isinstance(value, str):
+        pairs = re.sub(r"\[ ?(\d+), ?(\d+) ?\]", r"\1:\2", value) if "[[" in value else value
+        words = re.findall(r"[^\s,;\[\]]+", re.sub(r" ?: ?", ":", pairs))
+        return [w.split(":") if ":" in w else w for w in words if w not in ("or", "and")]
+    return _SWITCHES.get(str(value).lower(), value) if key == "roll_again" else value
 
 
-def refuse_unknown_key(line: str) -> None:
-    """A slip in a rule's name must not pass for a title."""
-    found = _MARKED.match(line.strip(TRIMMINGS))
-    if not found or not found[3].strip(TRIMMINGS) or not label(found[1]).unknown:
-        return
-    name = found[1].strip().lower()
-    rules = [key for key in Board.model_fields if key not in ("name", "description")]
-    if found[2] == "=" or difflib.get_close_matches(name, rules, cutoff=0.7):
-        raise InputError(f"unknown key {excerpt(name)}. {suggest(name, Board.model_fields)}")
+def size_of(keys: dict[str, Any], highest: int, notes: list[str]) -> Any:
+    """The number of squares, if `keys` give it. The keys of the sides are taken out."""
+    size, side = keys.get("size"), keys.pop("side", None)
+    rows, columns = keys.pop("rows", side), keys.pop("columns", side)
+    if rows is not None and columns is not None:
+        are_pixels = min(rows, columns) >= _PIXELS and 0 < highest < 10 * rows
+        if are_pixels and size is None:
+            raise InputError(f"{rows} by {columns} may be pixels. Give the size in squares.")
+        if size in (None, rows * columns) or size == rows == columns:
+            return rows * columns
+        if not are_pixels:
+            raise InputError(f"the size is {size}, yet the board is {rows} by {columns}.")
+    elif size is None and (rows, columns) != (None, None):
+        raise InputError("give both the rows and the columns, or only the size.")
+    if size and 2 < size <= 30 and size * size < 2 * highest <= 2 * size * size:
+        notes.append(f"took the size {size} for one side, as jumps reach square {highest}.")
+        return size * size
+    return size
 
 
-def _value(key: str, text: str) -> Any:
-    if key == "roll_again":
-        return _SWITCHES.get(text.lower(), text)
-    if key not in ("enter", "miss_turn"):
-        return text
-    pairs = re.sub(r"\[ ?(\d+), ?(\d+) ?\]", r"\1:\2", text) if "[[" in text else text
-    entries = re.findall(r"[^\s,;\[\]]+", re.sub(r" ?: ?", ":", pairs))
-    return [
-        word.split(":") if ":" in word else word for word in entries if word not in ("or", "and")
-    ]
+def dice_of(keys: dict[str, Any], notes: list[str]) -> dict[str, Any]:
+    """`keys`, with the dice as one key, however their number and sides were given."""
+    dice, sides, count = (keys.pop(key, None) for key in ("dice", "sides", "dice_count"))
+    refuse_thousands(dice)
+    if isinstance(dice, dict) and re.search(r"(?i)side|faces|count|max", " ".join(dice)):
+        parts = {"count": "dice_count", "number": "dice_count", "max": "sides"}
+        named = {parts.get(key, label(key).setting or key): value for key, value in dice.items()}
+        dice, sides, count = None, named.pop("sides", sides), named.pop("dice_count", count)
+        if named not in ({}, {"min": 1}):
+            raise InputError(f"cannot read {excerpt(named)}. Write d6, 2d6 or a list of faces.")
+    elif re.fullmatch(r"\d+(\.0)?", str(dice)) and count is None and (sides or square(dice) == 1):
+        dice, count = None, square(dice)
+    elif re.fullmatch(r"[23]|\d+ \d+", str(dice)) and count is None:
+        raise InputError(f"{excerpt(dice)} may count dice or sides. Use a form such as 2d6 or d4.")
+    elif re.fullmatch(r"(?i)(1 ?(-|to|\.\.) ?)?\d+(\.0|[ -]side\D*)?", str(dice)) and sides is None:
+        dice, sides = None, as_value("sides", dice)
+        notes.append(f"took the dice for {count or ''}d{sides}. Use --dice for others.")
+    if isinstance(sides, list) and dice is None:
+        dice, sides = sides, None
+    if sides is None and count in (None, 1):
+        return keys if dice is None else {**keys, "dice": dice}
+    if dice is not None:
+        raise InputError("they are given twice. Write them once, as in dice = 2d6.")
+    one = "" if count in (None, 1) else excerpt(count)
+    return {**keys, "dice": f"{one}d{6 if sides is None else sides}"}

@@ -1,232 +1,168 @@
-"""Reads CSV and typed text, a line at a time."""
+"""Reads CSV and typed text, a line at a time. Each line is used, noted or refused."""
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
-from typing import NamedTuple
 
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.race.boardfile.draft import USUAL_SIZE, Draft
-from dicewalk.race.boardfile.pairs import read_pairs
-from dicewalk.race.boardfile.settings import TRIMMINGS, read_setting, refuse_unknown_key
-from dicewalk.race.boardfile.tables import Header, find_header, named_cells
-from dicewalk.race.boardfile.words import WORKING_FORM, Kind, label, square
+from dicewalk.core.parsers import SEPARATORS, parse_rows
+from dicewalk.race.boardfile import grammar
+from dicewalk.race.boardfile.draft import Draft
+from dicewalk.race.boardfile.leftovers import Leftovers
+from dicewalk.race.boardfile.records import Fields, name_ends
+from dicewalk.race.boardfile.settings import RULE
+from dicewalk.race.boardfile.words import WORKING_FORM, Jump, Kind, label
 
-_DASHES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "------")
-_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#(?![\d,;\t|])|//).*|^#\d.*")
+_BLOCK = re.compile(r"""(?ms)(?:/\*|\(\*\s).*?(?:\*[/)]|\Z)|<!--.*?(?:-->|\Z)|^(["']{3})$.*?^\1$""")
+_COMMENT = re.compile(r"(?:(?:^|(?<=\s))#(?![\d,;\t|]|[A-Z/0]+[!?]|N/A)|(?<!:)//|^#\d).*")
+_ORDINAL = re.compile(r"(\D{0,30}?)[#(]?(\d{1,7}) ?(?:[.):](?!\d)|=|(?=\())")
 _WORD, _DIGIT = re.compile(r"[^\W_]"), re.compile(r"\d")
-_LONE_NUMBER = re.compile(r"([^\d.-]{0,30})(\d{1,3}(?:,\d{3})+|\d{1,9})([^\d.]{0,30})")
-_NO_SQUARES = re.compile(
-    r"\b(?:\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d:\d\d(?::\d\d)?|(?:19|20)\d\d)(?!\d)|\d\.\d+"
-    r"|(?i:\bages? \d\d?(?:-\d\d?)?|\b\d(?:-| to )\d players)"
-)
-"""Dates, times, versions, ages and numbers of players."""
-_SIZE_IN_TITLE = re.compile(r"(?i)\b(\d{1,4}) ?[x\xd7] ?(\d{1,4})\b|(?<![\d,.])(\d{1,7})[ -]square")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z]")
-_TOTAL = re.compile(r"(?i)\W*(?:total|sum)s?[\":]*[,;\t|]")
-_MAX_LINES_A_ROW = 20
-
-
-class _Mark(NamedTuple):
-    """A line that holds no jump, and the number of jumps before it."""
-
-    line: int
-    text: str
-    jumps_before: int
-
-
-def read_lines(text: str, draft: Draft) -> None:
-    reader = _Reader(draft)
-    draft.place_of = lambda index: f"line {reader.lines[index]}: "
-    for number, line in _lines(text):
-        try:
-            reader.read(number, line)
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
-    reader.finish()
+_ROW = re.compile(r"(?i)(?!\W*(?:di[ce]|spin|enter|miss))\D*+\d++\"? *[,;\t|][ \"]*\d")
+_EXPONENT = re.compile(r"(?i)\b\d(?:\.\d{6,}e\+0\d|(?:\.\d+)?e\+0[01])\b")  # No digit was lost.
+_TOTAL = re.compile(r"(?i)\W*(?:total|sum)s?\W+\d")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines. A quoted cell that runs over several is kept whole."""
-    lines = text.translate(_DASHES).split("\n")
-    done = 0
+    text = _EXPONENT.sub(lambda number: f"{float(number[0]):.12g}", text) if "+0" in text else text
+    lines, done = text.replace("**", "").replace("`", "").split("\n"), 0
     for at, line in enumerate(lines):
-        if at < done:
-            continue
-        if line.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*$', line):
-            ahead = range(at + 1, min(at + _MAX_LINES_A_ROW, len(lines)))
+        if at >= done and line.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*$', line):
+            ahead = range(at + 1, min(at + 20, len(lines)))
             done = next((later for later in ahead if '"' in lines[later]), at) + 1
-            line = " ".join(lines[at:done])
-        if _WORD.search(line):
+            yield at + 1, " ".join(lines[at:done])
+        elif at >= done and _WORD.search(line):
             yield at + 1, line
 
 
-class _Reader:
+def _cells(line: str, separator: str) -> list[str]:
+    if separator in SEPARATORS:
+        return parse_rows([line], separator)[0]
+    return [cell.strip('"') for cell in re.split(separator, line.strip()) if cell != "->"]
+
+
+class TextReader:
     def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.lines: list[int] = []
-        """The line of each jump."""
-        self._heading: Kind | None = None
-        self._header: Header | None = None
-        self._header_line = 0
-        self._column_a_kind = False
-        """Whether the heading has one cell for snakes and one for ladders."""
-        self._lone_numbers: list[_Mark] = []
-        self._prose: list[_Mark] = []
+        self._draft, self._rest, self._number = draft, Leftovers(draft), 0
+        self._heading: Kind = None
+        self._fields: Fields | None = None
+        self._separator, self._ordinals = "", {-1, 0}
+        self._column_a_kind = False  # The heading has one cell for snakes and one for ladders.
+        draft.place_of = self._rest.place_of
 
-    def read(self, number: int, line: str) -> None:
-        comment = _COMMENT.search(line) if "#" in line or "//" in line else None
-        if comment and not (self._header and _SPREADSHEET_ERROR.match(comment[0])):
+    def read(self, text: str) -> None:
+        for number, line in _lines(_BLOCK.sub(self._blank_comment, text)):
+            self._number = number
+            try:
+                self._read_line(line)
+            except InputError as error:
+                raise InputError(f"line {self._number}: {error}") from None
+        self._rest.settle()
+
+    def _blank_comment(self, comment: re.Match[str]) -> str:
+        if _DIGIT.search(comment[0]):
+            self._draft.notes.append(f"skipped the comment {excerpt(comment[0])}.")
+        return "\n" * comment[0].count("\n")
+
+    def _read_line(self, line: str) -> None:
+        if ("#" in line or "//" in line) and (comment := _COMMENT.search(line)):
             if not _WORD.search(line, 0, comment.start()):
-                self._read_comment(number, comment[0])
-                return
-            if '"' not in line and self._may_be_loose:
-                self._note_comment(number, comment[0])
-                line = line[: comment.start()]
+                return self._read_comment(comment[0].lstrip("#/ "), comment)
+            if '"' not in line and not (self._fields and self._fields.names[2:]):
+                line = _COMMENT.sub(self._blank_comment, line)
+        if self._rest.jump_lines and _TOTAL.match(line):
+            return self._draft.notes.append(f"skipped the total on line {self._number}.")
         if not _DIGIT.search(line):
-            if not self._read_heading(number, line) and not read_setting(line, self.draft):
-                self._skip(number, line)
-        elif not read_setting(line[:2000], self.draft):
-            self._read_numbers(number, line)
+            is_read = self._read_heading(line) or self._read_settings(line)
+        elif fields := self._fields:
+            is_setting = not _ROW.match(line) and self._read_settings(line)
+            is_read = is_setting or self._read_row(line, fields) or self._read_jumps(line)
+        else:
+            is_read = self._read_jumps(line) or self._read_settings(line)
+        if not (is_read or self._read_count(line) or self._read_header(line)):
+            self._rest.add(self._number, line.strip().rstrip(grammar.TRIMMINGS))
+        return None
 
-    @property
-    def _may_be_loose(self) -> bool:
-        return not self._header or self._header.fields.is_plain
-
-    def finish(self) -> None:
-        for mark in self._prose:
-            self._check_prose(mark)
-        ends = [mark.jumps_before for mark in self._lone_numbers[1:]] + [len(self.lines)]
-        for mark, end in zip(self._lone_numbers, ends, strict=False):
-            self._check_lone_number(mark, end - mark.jumps_before)
-        if not self._header and _starts_with_counts(self.draft.jumps, self.lines):
-            raise InputError(
-                f"line {self.lines[0]}: this may be a jump, or count the snakes and ladders. "
-                "Remove it, or put the header 'from,to' above it."
-            )
-
-    def _read_comment(self, number: int, comment: str) -> None:
+    def _read_comment(self, words: str, comment: re.Match[str]) -> None:
         """Markdown's headings and NumPy's headers look like comments."""
-        words = comment.lstrip("#/ ")
-        if _DIGIT.search(words):
-            self._note_comment(number, comment)
-        elif not label(words).unknown:
-            self._read_heading(number, words)
-        elif named_cells(words)[1:] or len(words.split()) <= 3:
-            self._read_header(number, words)
+        self._blank_comment(comment)
+        self._rest.suppose_size("" if self._rest.jump_lines else words, self._number)
+        if len(re.findall(r"\d+", words)) < 2 and not label(words).unknown:
+            self._read_heading(words)
+        elif not _DIGIT.search(words) and (len(words.split()) < 4 or "," in words):
+            self._read_header(words)
 
-    def _note_comment(self, number: int, comment: str) -> None:
-        if _DIGIT.search(comment):
-            self.draft.note(f"skipped the comment on line {number}, {excerpt(comment)}.")
+    def _read_header(self, line: str) -> bool:
+        if headed := re.fullmatch(r"([\w ]+s) ?\((.*)\):?", line.strip()):  # "Snakes (from, to)"
+            line = headed[2]
+        for separator in (*(mark for mark in SEPARATORS if mark in line), r"\s{2,}", r"\s+"):
+            names = _cells(line[:2000], separator)
+            # A sentence, such as "Race from here to there", is no header.
+            is_prose = separator == r"\s+" and sum(label(name).unknown for name in names) > 1
+            if name_ends(names) and not is_prose and not any(map(str.isdecimal, names)):
+                self._fields, self._separator = Fields(names, self._draft), separator
+                self._heading = label(headed[1]).kind if headed else self._heading
+                return True
+        return False
 
-    def _read_header(self, number: int, line: str) -> bool:
-        if header := find_header(line, self.draft):
-            self._header, self._header_line = header, self._header_line or number
-        return header is not None
-
-    def _read_heading(self, number: int, line: str) -> bool:
-        said = label(line)
-        if self._read_header(number, line):
+    def _read_heading(self, line: str) -> bool:
+        if self._read_header(line):
             return True
+        said = label(line)
         if said.end or (said.unknown and not (said.kind and line.rstrip().endswith(":"))):
             return False
-        self._heading = said.kind
-        self._column_a_kind = {label(cell).kind for cell in named_cells(line)} == {
-            "snake",
-            "ladder",
-        }
+        kinds = {label(cell).kind for cell in re.split(f"[{SEPARATORS}]", line)}
+        self._heading, self._column_a_kind = said.kind, kinds >= {"snake", "ladder"}
         return said.kind is not None or said.is_group
 
-    def _read_numbers(self, number: int, line: str) -> None:
-        if self._header and _TOTAL.match(line):
-            self.draft.note(f"skipped the total on line {number}.")
-            return
-        jumps = self._header.jumps(line, self._heading) if self._header else None
-        if jumps is None and (pairs := read_pairs(line, self.draft.size or USUAL_SIZE)):
-            if not self._may_be_loose:
-                raise InputError(f"{excerpt(line)} is not laid out like the header above it.")
-            if self._column_a_kind and all(cell.isdigit() for cell in named_cells(line)):
-                raise InputError(f"each column needs both ends of its jumps. {WORKING_FORM}")
-            jumps, self._heading = pairs.jumps(self._heading)
-        if jumps is not None:
-            self.draft.jumps += jumps
-            self.lines += [number] * len(jumps)
-        elif not self._read_lone_number(number, line) and not self._read_header(number, line):
-            self._skip(number, line)
+    def _read_settings(self, line: str) -> bool:
+        for key, value in (found := grammar.read_settings(line)):
+            if self._heading and label(key).end:
+                raise InputError(f"a {self._heading} needs both its ends. {WORKING_FORM}")
+            is_aside = label(key).is_aside and not re.search(r"\d\D+\d", f"{key} {value}")
+            if not (label(key).setting or (is_aside and not RULE.search(value))):
+                return False
+            self._draft.take(key, value)
+        return bool(found)
 
-    def _read_lone_number(self, number: int, line: str) -> bool:
-        found = _LONE_NUMBER.fullmatch(line.strip(TRIMMINGS))
-        said = label(f"{found[1]} {found[3]}") if found else None
-        if not found or not said or said.unknown or said.end or (said.is_group and not said.kind):
+    def _read_row(self, line: str, fields: Fields) -> bool:
+        cells, width = _cells(line, self._separator), len(fields.names)
+        if any(cells[width:]) or len(cells) < (2 if self._separator in SEPARATORS else width):
             return False
-        if said.kind and not said.is_group:
+        return self._add(fields.jumps((cells + [""] * width)[:width], self._heading))
+
+    def _read_jumps(self, line: str) -> bool:
+        fields = self._fields
+        kind, ends = fields.groups[0] if fields else (None, {"source": 0, "target": 1})
+        order = tuple(sorted(ends, key=ends.__getitem__))
+        if fields and (fields.groups[1:] or (fields.names[2:] and order != grammar.FROM_TO)):
             return False
-        self._heading = said.kind or self._heading
-        self._lone_numbers.append(_Mark(number, found[2], len(self.lines)))
+        ordinal = _ORDINAL.match(line)
+        ordinal = ordinal if ordinal and len(grammar.NUMBER.findall(line)) % 2 else None
+        text = f"{ordinal[1]} {line[ordinal.end() :]}" if ordinal else line
+        if not (found := grammar.read_jumps(text, kind or self._heading, self._draft.size, order)):
+            return False
+        if self._column_a_kind and re.fullmatch(r"[\d\s,;|]*", line):
+            raise InputError(f"each column needs both ends of its jumps. {WORKING_FORM}")
+        if ordinal and (said := label(ordinal[1])).is_group and said.kind:
+            self._draft.counts[said.kind] = int(ordinal[2])
+        elif ordinal:  # Only the next in a numbered list is no square.
+            self._ordinals.add(int(ordinal[2]))
+            if int(ordinal[2]) - 1 not in self._ordinals:
+                return False
+        elif not (self._rest.jump_lines or fields or found[1] or found[0][1:] or label(line).kind):
+            self._rest.first_pair = line.strip()
+        self._heading = self._heading if kind else found[1]
+        return self._add(found[0])
+
+    def _read_count(self, line: str) -> bool:
+        if found := grammar.read_count(line):
+            if kind := found[0]:
+                self._heading, self._draft.counts[kind] = kind, found[1]
+            else:
+                self._rest.add(self._number, found[1])
+        return bool(found)
+
+    def _add(self, jumps: list[Jump]) -> bool:
+        self._draft.jumps += jumps
+        self._rest.jump_lines += [self._number] * len(jumps)
         return True
-
-    def _skip(self, number: int, line: str) -> None:
-        refuse_unknown_key(line)
-        self._prose.append(_Mark(number, line.strip(TRIMMINGS), len(self.lines)))
-
-    def _check_prose(self, mark: _Mark) -> None:
-        """Only a title or a footer may be passed over, and only if it cannot be a jump."""
-        line, text, jumps_before = mark
-        said = label(text)
-        numbers = re.findall(r"\d+", _NO_SQUARES.sub("", _SIZE_IN_TITLE.sub("", text)))
-        is_above_header = line < self._header_line and not jumps_before
-        is_half_a_jump = numbers and not said.unknown and (said.end or not said.is_group)
-        if 0 < jumps_before < len(self.lines) or not re.search(r"[^\W\d]", text):
-            if numbers or not is_above_header:
-                _refuse(mark)
-        elif (len(numbers) > 1 or is_half_a_jump) and not is_above_header:
-            _refuse(mark)
-        if size := _SIZE_IN_TITLE.search(text):
-            squares = int(size[3]) if size[3] else int(size[1]) * int(size[2])
-            self.draft.suppose_size(squares, f"from line {line}")
-        if not self._header and self.lines and self.lines[0] == line + 1 and named_cells(text)[1:]:
-            self._check_unknown_header(mark)
-        else:
-            self.draft.note(f"skipped line {line}, {excerpt(text)}.")
-
-    def _check_unknown_header(self, mark: _Mark) -> None:
-        labels = [label(cell) for cell in named_cells(mark.text)]
-        if any((said.end or said.is_place) and not said.unknown for said in labels):
-            raise InputError(
-                f"line {mark.line}: cannot tell a jump's two ends from {excerpt(mark.text)}. "
-                "Call the columns from and to."
-            )
-        self.draft.note(f"skipped line {mark.line}, {excerpt(mark.text)}, and read from, then to.")
-
-    def _check_lone_number(self, mark: _Mark, jumps_after: int) -> None:
-        number = square(mark.text)
-        highest = max(map(max, self.draft.jumps), default=1) if mark is self._lone_numbers[0] else 0
-        if number == jumps_after:
-            self.draft.note(f"took the {number} on line {mark.line} for a count of jumps.")
-        elif (
-            highest
-            and not mark.jumps_before
-            and number >= highest
-            and "size" not in self.draft.keys
-        ):
-            self.draft.suppose_size(number, f"from line {mark.line}")
-        else:
-            raise InputError(
-                f"line {mark.line}: {number} stands alone, but is neither the size nor the number "
-                f"of jumps that follow ({jumps_after}). {WORKING_FORM}"
-            )
-
-
-def _refuse(mark: _Mark) -> None:
-    raise InputError(
-        f"line {mark.line}: cannot read {excerpt(mark.text)} as jumps. {WORKING_FORM} "
-        "Put # before a remark."
-    )
-
-
-def _starts_with_counts(jumps: list[tuple[int, int]], lines: list[int]) -> bool:
-    """Whether the first line, such as "3 7", counts the ladders and the snakes below it."""
-    if len(jumps) < 3 or lines[0] == lines[1] or sum(jumps[0]) != len(jumps) - 1:
-        return False
-    runs = [len(list(run)) for _, run in groupby(jumps[1:], lambda jump: jump[0] < jump[1])]
-    return sorted(runs) == sorted(jumps[0])
