@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 from dicewalk import __version__
 from dicewalk.cli import BAD_INPUT
 from dicewalk.cli.guard import check_files
+from dicewalk.cli.whole_numbers import check_whole_numbers
 from dicewalk.core.errors import InputError
 from dicewalk.report.render.terminal import complain
 
@@ -62,7 +63,9 @@ def run(arguments: list[str]) -> int:
     log, notes = logging.getLogger("dicewalk"), NoteHandler()
     log.addHandler(notes)
     try:
-        code = build_app(arguments)(arguments)
+        app = build_app(arguments)
+        check_whole_numbers(app, arguments)
+        code = app(arguments)
         sys.stdout.flush()
     except (InputError, CycloptsError) as error:
         # The parser wraps what a check of ours raised in words of its own.
