@@ -74,3 +74,16 @@ def test_dice_are_read_back_from_their_name(weights):
 def test_bad_dice(spec, cause):
     with pytest.raises(InputError, match=cause):
         Dice.parse(spec)
+
+
+def test_faces_are_counted_in_any_order():
+    assert [Dice.parse("2d6").ways(faces) for faces in ([5, 4], [3, 3], [7, 1], [3])] == [
+        2,
+        1,
+        0,
+        0,
+    ]
+    assert Dice.parse("d4+d6").ways([5, 4]) == 1
+    assert Dice.parse("3d6").ways([1, 1, 2]) == 3
+    assert Dice.parse("d2+d6").doubles == [(1, 1), (2, 2)]
+    assert Dice.parse("d6").doubles == []

@@ -73,7 +73,14 @@ def test_a_rule_can_be_switched_off(cli):
 
 
 def test_a_built_in_board_is_listed_and_written_out(cli, tmp_path):
-    assert list(race.boards()) == ["empty", "leela", "matthews", "milton-bradley"]
+    assert list(race.boards()) == [
+        "candy-land",
+        "empty",
+        "goose",
+        "leela",
+        "matthews",
+        "milton-bradley",
+    ]
     assert "leela" in cli("race boards").out
     cli("race boards leela -o", tmp_path / "mine.toml")
     assert race.load(tmp_path / "mine.toml") == race.load("leela")

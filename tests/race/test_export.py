@@ -145,3 +145,40 @@ def test_a_large_chain_stays_sparse():
     assert chain.matrix.shape == (30_001, 30_001)
     with pytest.raises(InputError, match="sparse"):
         chain.to_numpy()
+
+
+def _visits(chain):
+    """The expected visits to each state that is left for good."""
+    moves = chain.matrix.toarray()
+    moves[np.diag(moves) == 1] = 0
+    assert chain.matrix.sum(axis=1) == pytest.approx(1)
+    rows = list(zip(*(values.tolist() for values in chain.variables.values()), strict=True))
+    assert rows == sorted(set(rows))  # As PRISM wants them.
+    return np.linalg.solve(np.eye(len(moves)) - moves.T, np.eye(len(moves))[chain.start])
+
+
+@pytest.mark.parametrize("positions", [[0], [0, 0], [2, 0, 4]])
+@pytest.mark.parametrize("deal_through", [False, True])
+def test_effects_and_players_are_exported(positions, deal_through):
+    effects = [{"squares": 3, "draw": "luck"}, {"squares": [1, 4], "wait_for": "player"}]
+    board = race.Board(
+        size=6,
+        dice="d3",
+        collision="swap",
+        effects=effects[: len(positions)],
+        piles={"luck": [{"move": -1, "miss_turn": 1}, {"swap_with": "leader"}]},
+        deal_through=deal_through,
+    )
+    chain, answer = (f(board, positions=positions) for f in (race.export, race.analyze))
+    visits = _visits(chain)
+    assert chain.squares[chain.start] == positions[0]
+    assert visits[chain.goal] == pytest.approx(answer.endings.win)
+    if len(positions) == 1:
+        assert visits @ chain.turns == pytest.approx(answer.mean)
+    else:
+        wins = np.bincount(chain.variables["winner"], visits)[1:]
+        assert wins == pytest.approx(answer.seat_wins)
+
+
+def test_too_many_players_are_refused(cli):
+    assert "too large to export: 4 tokens" in cli("race export goose --players 4").error

@@ -12,7 +12,7 @@ from dicewalk.chain.distribution import Distribution, distribution
 from dicewalk.chain.exact import MAX_TIE_STATES, ExactWalk
 from dicewalk.chain.model import Floats
 from dicewalk.chain.shortest import Shortest, shortest
-from dicewalk.chain.summary import Contest, Length, contest, describe
+from dicewalk.chain.summary import Contest, Length, contest, describe, first_to_finish
 from dicewalk.chain.walk import Walk
 from dicewalk.core.errors import whole_number
 from dicewalk.core.results import NOT_IN_JSON, Result, Table, in_json
@@ -46,8 +46,8 @@ class LengthAnalysis(Result):
     tail: float | None
     """The chance of finishing after the last turn in `pmf`."""
     seat_wins: tuple[float, ...] | None = field(metadata=_IF_CONTEST)
-    seat_wins_exact: tuple[Fraction, Fraction] | None = field(
-        metadata=in_json(lambda result: result.exact and result.players == 2)
+    seat_wins_exact: tuple[Fraction, ...] | None = field(
+        metadata=in_json(lambda r: (r.exact and r.players == 2) or r.seat_wins_exact)
     )
     game: Contest | None = field(metadata=_IF_CONTEST)
     """The game of all the players."""
@@ -57,9 +57,12 @@ class LengthAnalysis(Result):
     players: int = field(metadata=_IF_CONTEST)
 
     def _table(self) -> Table:
-        pmf = np.zeros(0) if self.pmf is None else self.pmf
-        rows = zip(range(len(pmf)), pmf.tolist(), np.cumsum(pmf).tolist(), strict=True)
-        return Table(("turns", "probability", "cumulative"), rows)
+        return length_table(np.zeros(0) if self.pmf is None else self.pmf)
+
+
+def length_table(pmf: Floats) -> Table:
+    rows = zip(range(len(pmf)), pmf.tolist(), np.cumsum(pmf).tolist(), strict=True)
+    return Table(("turns", "probability", "cumulative"), rows)
 
 
 class LengthSolver:
@@ -113,7 +116,9 @@ class LengthSolver:
         pmf = None if lengths is None else lengths.pmf * finish
         game, seat_wins = None, None
         if players > 1 and lengths:
-            game, seat_wins = contest(lengths, finish, certain, players)
+            game, seat_wins = contest(
+                first_to_finish([(lengths, finish)] * players), players, certain
+            )
         duel = self._duel() if self.exact and players == 2 else None
         notes = [] if lengths else [_NO_DISTRIBUTION]
         if self.exact and players == 2 and not duel:

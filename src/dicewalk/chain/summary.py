@@ -1,7 +1,7 @@
 """The figures that describe a length, and a contest between several walkers."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -38,11 +38,15 @@ class Contest:
     players: int
     finish_probability: float
     rounds: Length
-    """The turns of the winner."""
+    """The turns of the winner. Here and in `mean_turns`, drawn games are left out."""
     mean_turns: float | None
     """The turns of all players together."""
+    turns: Length | None
+    """The same in full, of the games that somebody wins. None if there are none."""
     pmf: Floats = field(repr=False, compare=False)
-    """The chance that the game ends in each round."""
+    """The chance that the game is won in each round."""
+    turns_pmf: Floats = field(repr=False, compare=False)
+    """The chance that it is won on each turn, where the turns of all players are counted."""
 
 
 def describe(
@@ -59,29 +63,50 @@ def describe(
     )
 
 
+def first_to_finish(seats: Sequence[tuple[Distribution, float]]) -> Floats:
+    """The chance that a contest ends on each turn, where the turns of all seats are counted.
+
+    Each seat walks on its own, and has a length if it finishes and a chance of finishing.
+    """
+    rounds = max(len(lengths.pmf) for lengths, _ in seats)
+    wins = np.ones((rounds, len(seats)))
+    for seat, (lengths, finish) in enumerate(seats):
+        pmf = np.pad(lengths.pmf, (0, rounds - len(lengths.pmf))) * finish
+        # Summed from the far end, so that the small chances there keep their digits.
+        before = np.cumsum(pmf[::-1])[::-1] + (lengths.tail * finish + (1 - finish))
+        after = np.append(before[1:], before[-1] - pmf[-1])
+        # For an earlier seat to win, this one has had a turn fewer than for a later one.
+        wins[:, :seat] *= before[:, None]
+        wins[:, seat] *= pmf
+        wins[:, seat + 1 :] *= after[:, None]
+    return wins.ravel()[len(seats) - 1 :]
+
+
 def contest(
-    lengths: Distribution, finish: float, certain: bool, players: int
+    by_turn: Floats, players: int, certain: bool, won: float = 1
 ) -> tuple[Contest, tuple[float, ...]]:
-    """The contest and each seat's chance to win it, from one player's length if they finish."""
-    pmf = lengths.pmf * finish
-    # Summed from the far end, so that the small chances there keep their digits.
-    before = np.cumsum(pmf[::-1])[::-1] + (lengths.tail * finish + (1 - finish))
-    after = np.append(before[1:], before[-1] - pmf[-1])
-    rounds = np.arange(len(pmf))
-    ends, seat_wins, turns = np.zeros_like(pmf), [], 0.0
-    for seat in range(players):
-        # Earlier seats have had this turn and not finished; later ones have had a turn fewer.
-        wins = pmf * after**seat * before ** (players - 1 - seat)
-        seat_wins.append(math.fsum(wins))
-        turns += float(wins @ ((rounds - 1) * players + seat + 1))
-        ends += wins
-    mean = math.fsum(ends * rounds)
-    std = math.sqrt(ends @ (rounds - mean) ** 2)
+    """The contest and each seat's chance, from the chance that it is won on each turn.
+
+    If it is `certain` to end, it does so in a win with the chance `won`, and else in a draw.
+    """
+    wins = np.pad(by_turn, (players - 1, (1 - len(by_turn)) % players)).reshape(-1, players)
+    seat_wins, ends = tuple(map(math.fsum, wins.T)), wins.sum(axis=1)
+    finish = won if certain else math.fsum(seat_wins)
+    listed = len(by_turn) - np.searchsorted(np.cumsum(by_turn[::-1]), TAIL * finish)
+    turns = _length(by_turn / finish) if finish else None
     game = Contest(
         players=players,
-        finish_probability=1.0 if certain else math.fsum(seat_wins),
-        rounds=describe(mean, std, ends) if certain else describe(None, None, ends),
-        mean_turns=turns if certain else None,
+        finish_probability=finish,
+        rounds=_length(ends / won) if certain else describe(None, None, ends),
+        mean_turns=turns.mean if turns and certain else None,
+        turns=turns,
         pmf=ends,
+        turns_pmf=by_turn[:listed].copy(),
     )
-    return game, tuple(seat_wins)
+    return game, seat_wins
+
+
+def _length(pmf: Floats) -> Length:
+    lengths = np.arange(len(pmf))
+    mean = math.fsum(pmf * lengths)
+    return describe(mean, math.sqrt(pmf @ (lengths - mean) ** 2), pmf)

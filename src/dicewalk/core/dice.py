@@ -72,6 +72,24 @@ class Dice:
         throws = self.combinations
         return {total: Fraction(ways, throws) for total, ways in self.weights.items()}
 
+    @property
+    def doubles(self) -> list[tuple[int, ...]]:
+        """The throws in which every die shows the same face. One die alone has none."""
+        shared = set.intersection(*({face for face, _ in die} for die in self.dice))
+        return [(face,) * len(self.dice) for face in sorted(shared) if len(self.dice) > 1]
+
+    def ways(self, faces: Sequence[int]) -> int:
+        """How many of the `combinations` show these faces, one on each die, in any order."""
+        unmatched = Counter({tuple(sorted(faces)): 1})
+        for die in self.dice:
+            earlier, unmatched = unmatched, Counter()
+            for left, count in earlier.items():
+                for face, weight in die:
+                    if face in left:
+                        place = left.index(face)
+                        unmatched[left[:place] + left[place + 1 :]] += count * weight
+        return unmatched[()]
+
     def to_data(self) -> str:
         return self.name
 

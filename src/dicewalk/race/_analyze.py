@@ -1,18 +1,30 @@
 """How long a race lasts, solved exactly."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dicewalk.chain.length import LengthAnalysis, LengthSolver
+from dicewalk.chain.length import LengthAnalysis, LengthSolver, length_table
 from dicewalk.chain.model import Floats
 from dicewalk.chain.summary import Length
+from dicewalk.core.results import Table, in_json
+from dicewalk.race import multiplayer
 from dicewalk.race.board import Board
 from dicewalk.race.boardfile.loading import DEFAULT_BOARD, BoardLike, load
+from dicewalk.race.lineup import Lineup
+from dicewalk.race.minutes import Minutes, exact_minutes
+from dicewalk.race.multiplayer import Endings
 from dicewalk.race.occupancy import Occupancy, occupancy
-from dicewalk.race.rules import NOWHERE, Move, RollTable, roll_table
+from dicewalk.race.rules import NOWHERE, Move, RollTable, TokenChain, roll_table
+
+if TYPE_CHECKING:
+    from dicewalk.race.joint_chain import JointChain
+
+_NO_FRACTIONS = "The win chances are not given as fractions, as this game is too large for them."
 
 
 @dataclass(frozen=True)
@@ -25,10 +37,15 @@ class JumpUse:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Analysis(LengthAnalysis):
-    """One player's game on a board. The arrays by square run from 0 to the last."""
+    """One token's game, and with several `players` theirs too. Arrays by square begin at 0."""
 
     kind = "race analyze"
 
+    endings: Endings[float]
+    """How the game of all the players turns out."""
+    positions: tuple[int, ...] | None = field(metadata=in_json(lambda result: result.positions))
+    minutes: Minutes[float] | None = field(metadata=in_json(lambda result: result.minutes))
+    """The game of all the players by the clock, if the seconds of a turn were given."""
     mean_rolls: float | None
     rolls: Length | None
     """The length of finished games in rolls, where the rules make that differ from turns."""
@@ -48,35 +65,129 @@ class Analysis(LengthAnalysis):
         length = self.if_finished or self
         over = length.quantiles and length.quantiles[0.99]
         last_turn = over or 3 * (length.mean or self.board.size)
-        return occupancy(roll_table(self.board), int(last_turn))
+        table = replace(roll_table(self.board), position=(self.positions or [None])[0])
+        return occupancy(_alone(table), int(last_turn))
+
+    def _table(self) -> Table:
+        if self.game and self.board.interactions:
+            return length_table(self.game.turns_pmf)
+        return super()._table()
 
 
-def analyze(board: BoardLike = DEFAULT_BOARD, *, exact: bool = False, players: int = 1) -> Analysis:
-    """Solve a board's Markov chain. `exact` adds fractions, and `players` each seat's chances."""
+def analyze(
+    board: BoardLike = DEFAULT_BOARD,
+    *,
+    exact: bool = False,
+    players: int = 1,
+    positions: Iterable[int] | None = None,
+    seconds_per_turn: float | None = None,
+    over_minutes: float | Iterable[float] = (),
+) -> Analysis:
+    """How long a race lasts and who wins it, solved as an absorbing Markov chain.
+
+    Players who do not meet are solved one at a time. Where they do, by collisions, swaps or
+    shared cards, the chain of all their tokens together is solved if it is small enough.
+
+    Parameters
+    ----------
+    board
+        A built-in board's name, a file, or a `Board`.
+    exact
+        Also give the answer as fractions.
+    players
+        How many play. With several, `game` and `seat_wins` describe their game.
+    positions
+        Each player's square in a game that is under way. The first is to roll.
+    seconds_per_turn
+        Also give the length in `minutes`.
+    over_minutes
+        One or more times, for the share of games that last longer.
+
+    Returns
+    -------
+    Analysis
+        Its own lengths and its arrays by square are those of the first token, alone on the board.
+
+    Raises
+    ------
+    InputError
+        At once, if the game is too large to solve. `simulate` then answers instead.
+
+    Examples
+    --------
+    >>> answer = race.analyze("goose", players=2)
+    >>> round(answer.seat_wins[0], 4), round(answer.endings.draw, 4)
+    (0.3936, 0.2264)
+    """
     board = load(board)
-    table = roll_table(board)
-    turns = LengthSolver(table.walk, exact=exact)
-    fields = turns.fields(players)
+    lineup = Lineup.checked(board, players, positions, seconds_per_turn, over_minutes)
+    squares = lineup.squares(board)
+    together = None
+    if lineup.players > 1 and board.interactions:
+        together = multiplayer.joint(board, squares)
+    table = replace(roll_table(board), position=squares[0])
+    alone = _alone(table)
+    turns = LengthSolver(alone.walk, exact=exact)
+    alike = not together and len({*squares}) == 1
+    fields = turns.fields(lineup.players if alike else 1)
+    never = (1 - turns.finish_probability) ** lineup.players
+    fields["endings"] = Endings(
+        turns.finish_probability if lineup.players == 1 else 1 - never, 0.0, never
+    )
+    if not alike:
+        fields |= _whole_game(board, squares, together, exact, fields["notes"])
+    fields["notes"] += tuple(lineup.notes(board))
+    game = fields["game"]
+    won = (game.turns, game.turns_pmf) if game else (turns.if_finished, fields["pmf"])
     rolls = None
     if not table.turns_are_rolls:
-        rolls = LengthSolver(table.walk.in_steps(), exact=exact, like=turns).if_finished
+        rolls = LengthSolver(alone.walk.in_steps(), exact=exact, like=turns).if_finished
     return Analysis(
         **fields,
-        mean_rolls=rolls.mean if rolls and table.walk.must_finish else fields["mean"],
+        positions=lineup.positions,
+        minutes=exact_minutes(lineup, *won) if game or lineup.players == 1 else None,
+        mean_rolls=rolls.mean if rolls and alone.walk.must_finish else fields["mean"],
         rolls=rolls,
-        shortest_game=_moves(table, turns.shortest.edges) if turns.shortest else None,
-        trap_squares=tuple(np.flatnonzero(table.walk.trapped[:: table.layers]).tolist()),
-        visits=np.bincount(table.squares, turns.absorption.visits, board.size + 1).astype(float),
-        turns_remaining=_turns_remaining(turns)[:: table.layers],
-        jumps=_jump_uses(table, turns.absorption.edge_counts()),
+        shortest_game=_moves(table, alone, turns.shortest.edges) if turns.shortest else None,
+        trap_squares=tuple(np.flatnonzero(alone.by_square(alone.walk.trapped) == 1).tolist()),
+        visits=np.bincount(alone.squares, turns.absorption.visits, board.size + 1).astype(float),
+        turns_remaining=alone.by_square(_turns_remaining(turns)),
+        jumps=_jump_uses(table, alone, turns.absorption.edge_counts()),
         board=board,
     )
 
 
-def _moves(table: RollTable, edges: list[int]) -> tuple[Move, ...]:
-    chain = table.walk.chain
-    rolls = np.array(table.rolls)[chain.labels[edges]]
-    return tuple(zip(rolls.tolist(), table.squares[chain.targets[edges]].tolist(), strict=True))
+def _alone(table: RollTable) -> TokenChain:
+    """One token's chain, whose states hold the cards left too if they are dealt through."""
+    if not table.board.deal_through:
+        return table
+    return multiplayer.joint(table.board, [int(table.squares[table.start])])
+
+
+def _whole_game(
+    board: Board,
+    squares: tuple[int, ...],
+    together: "JointChain | None",
+    exact: bool,
+    notes: tuple[str, ...],
+) -> dict[str, Any]:
+    """The fields for players who meet, or who stand on different squares."""
+    solved = multiplayer.solve_jointly(together) if together else multiplayer.solve(board, squares)
+    if solved is None:
+        raise multiplayer.TooLargeError("games on this board last too long to say who wins.")
+    fractions = multiplayer.seat_fractions(board, squares) if exact else None
+    return {
+        **solved._asdict(),
+        "players": len(squares),
+        "seat_wins_exact": fractions,
+        "notes": notes + (_NO_FRACTIONS,) * (exact and not fractions),
+    }
+
+
+def _moves(table: RollTable, alone: TokenChain, edges: list[int]) -> tuple[Move, ...]:
+    rolls = alone.by_edge(table.labels)[edges]
+    squares = alone.squares[alone.walk.chain.targets[edges]]
+    return tuple(zip(rolls.tolist(), squares.tolist(), strict=True))
 
 
 def _turns_remaining(turns: LengthSolver) -> Floats:
@@ -84,11 +195,15 @@ def _turns_remaining(turns: LengthSolver) -> Floats:
     return np.where(turns.walk.at_risk, np.inf, remaining)
 
 
-def _jump_uses(table: RollTable, edge_counts: Floats) -> tuple[JumpUse, ...]:
+def _jump_uses(table: RollTable, alone: TokenChain, edge_counts: Floats) -> tuple[JumpUse, ...]:
     board = table.board
-    landed = table.by_edge(table.landed)
+    landed = alone.by_edge(table.landed)
     lands = landed != NOWHERE
-    landings = np.bincount(landed[lands], edge_counts[lands], board.size + 1)
+    landings = np.bincount(landed[lands], edge_counts[lands], board.size + 1).astype(float)
+    if len(table.detours):
+        entries = alone.by_edge(np.arange(table.landed.size).reshape(table.landed.shape))
+        places, squares = table.detours.T
+        np.add.at(landings, squares, np.bincount(entries, edge_counts, table.landed.size)[places])
     uses = {source: float(landings[source]) for source, _ in board.jumps}
     if board.chain:
         _pass_along_chains(uses, dict(board.jumps))

@@ -7,24 +7,41 @@ from pydantic import (
     BeforeValidator,
     PlainSerializer,
     PlainValidator,
+    SerializerFunctionWrapHandler,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
 from dicewalk.core.dice import Dice
 from dicewalk.core.errors import InputError, excerpt, whole_number
 from dicewalk.core.models import Model, Name, Whole
+from dicewalk.race.effect_checks import check_effects, effects_by_square
+from dicewalk.race.effects import (
+    MAX_MISSED_TURNS,
+    PLAYER,
+    Card,
+    Effect,
+    SpecialRoll,
+    Squares,
+    keyword,
+)
 
 MAX_SIZE = 2_000_000
-MAX_MISSED_TURNS = 100
 
 Overshoot = Literal["stay", "win", "bounce"]
 ThirdSix = Literal["move", "void", "restart", "leela"]
+Collision = Literal["none", "send_back", "swap", "block"]
 Pairs = tuple[tuple[Whole, Whole], ...]
 
+EFFECT_KEYS = (
+    "collision", "safe", "deal_through", "effects", "special_rolls", "deck", "piles", "colours"
+)  # fmt: skip
+"""These are left out of a board's data where it does not use them."""
 
-def _keyword(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
+
+def _one_word(value: object) -> object:
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
 
 
 class Board(Model):
@@ -39,7 +56,7 @@ class Board(Model):
     start: Whole = 0
     goal: Whole | None = None
     """The winning square, if it is not the last."""
-    overshoot: Annotated[Overshoot, BeforeValidator(_keyword)] = "stay"
+    overshoot: Annotated[Overshoot, BeforeValidator(keyword)] = "stay"
     chain: bool = False
     """Whether a jump that ends where another starts goes on."""
     enter: tuple[Whole, ...] = ()
@@ -48,10 +65,26 @@ class Board(Model):
     """Where an entering roll puts the token, if it does not simply move by that roll."""
     roll_again: Whole | None = None
     """The roll, usually 6, that earns another roll in the same turn."""
-    third_six: Annotated[ThirdSix, BeforeValidator(_keyword)] = "move"
+    third_six: Annotated[ThirdSix, BeforeValidator(keyword)] = "move"
     """What the third `roll_again` in a row does."""
     miss_turn: Pairs = ()
     """Each (square, turns missed by a token that lands there)."""
+    collision: Annotated[Collision, BeforeValidator(_one_word)] = "none"
+    """What happens when a move comes to rest on another token."""
+    safe: Squares = ()
+    """The squares on which tokens do not collide."""
+    deal_through: bool = False
+    """Whether drawn cards stay out until their pile is empty, or are shuffled back at once."""
+    effects: tuple[Effect, ...] = ()
+    """What squares do to a token that lands there."""
+    special_rolls: tuple[SpecialRoll, ...] = ()
+    """What certain faces of the dice do. The first entry that fits applies."""
+    deck: tuple[Card, ...] = ()
+    """The cards that are drawn in place of a roll, if the game has no dice."""
+    piles: dict[Name, tuple[Card, ...]] = {}  # noqa: RUF012
+    """The cards that an effect may draw, by the name of their pile."""
+    colours: dict[Name, Squares] = {}  # noqa: RUF012
+    """The squares of each colour, for `go_to_next`."""
 
     @property
     def goal_square(self) -> int:
@@ -65,9 +98,34 @@ class Board(Model):
     def snakes(self) -> tuple[tuple[int, int], ...]:
         return tuple((head, tail) for head, tail in self.jumps if tail < head)
 
+    @property
+    def effects_by_square(self) -> dict[int, Effect]:
+        """All that each square does as one effect, with `miss_turn` but without the jumps."""
+        return effects_by_square(self)
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether a token meets more than dice, jumps and `miss_turn`."""
+        return bool(self.effects or self.special_rolls or self.deck)
+
+    @property
+    def interactions(self) -> tuple[str, ...]:
+        """The keys by which one player's game depends on another's. With none, they never meet."""
+        cards = (card for cards in (self.deck, *self.piles.values()) for card in cards)
+        used = {
+            "collision": self.collision != "none",
+            "swap_with": any(a.swap_with for a in (*self.effects, *self.special_rolls, *cards)),
+            "wait_for": any(effect.wait_for == PLAYER for effect in self.effects),
+            "deal_through": self.deal_through,
+        }
+        return tuple(key for key, is_used in used.items() if is_used)
+
     def replace(self, **changes: Any) -> Self:
         """This board with some keys changed, checked afresh."""
         return self.parse({**dict(self), **changes})._redescribed(self, changes)
+
+    def __hash__(self) -> int:
+        return hash((self.size, self.jumps, self.effects))  # Its dicts have no hash.
 
     def _repr_svg_(self) -> str | None:
         """The board, in a notebook."""
@@ -112,7 +170,17 @@ class Board(Model):
                 raise InputError(f"each entry is a square or [square, turns], not {excerpt(pair)}.")
         return pairs
 
-    @field_validator("jumps", "enter", "miss_turn")
+    @field_validator("colours")
+    @classmethod
+    def _each_in_order(cls, colours: dict[str, Squares]) -> dict[str, Squares]:
+        return {colour: tuple(sorted(set(squares))) for colour, squares in colours.items()}
+
+    @field_validator("piles")
+    @classmethod
+    def _by_name(cls, piles: dict[str, Any]) -> dict[str, Any]:
+        return dict(sorted(piles.items()))
+
+    @field_validator("jumps", "enter", "miss_turn", "safe")
     @classmethod
     def _in_order(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
         # So that one game is one board, however its file was ordered.
@@ -129,7 +197,17 @@ class Board(Model):
             _check_no_loop(dict(self.jumps))
         _check_rolls(self)
         _check_missed_turns(self)
+        check_effects(self)
+        if self.has_effects:
+            from dicewalk.race.rules import roll_table
+
+            roll_table(self)  # Only by following every roll can an endless chain be found.
         return self
+
+    @model_serializer(mode="wrap")
+    def _briefly(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        unused = {key for key in EFFECT_KEYS if getattr(self, key) in ((), {}, False, "none")}
+        return {key: value for key, value in dump(self).items() if key not in unused}
 
 
 def _check_jumps(board: Board) -> None:

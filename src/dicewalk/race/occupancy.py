@@ -10,7 +10,7 @@ from scipy import sparse
 
 from dicewalk.chain.distribution import closure
 from dicewalk.chain.model import Floats, Mask
-from dicewalk.race.rules import RollTable
+from dicewalk.race.rules import TokenChain
 
 MAX_ROWS = 1_000
 MAX_ENTRIES = 400_000
@@ -29,10 +29,10 @@ class Occupancy(NamedTuple):
     chances: Floats
 
 
-def occupancy(table: RollTable, last_turn: int) -> Occupancy:
+def occupancy(table: TokenChain, last_turn: int) -> Occupancy:
     """From the start to `last_turn`. A large or slow game has only some of its turns listed."""
-    squares = table.board.size + 1
-    work_per_turn = table.next_state.size + len(table.squares) * int(table.turns.max())
+    squares, durations = table.board.size + 1, table.walk.durations
+    work_per_turn = len(durations) + len(table.squares) * int(durations.max())
     last_turn = max(min(last_turn, MAX_TURNS, int(_MAX_WORK / work_per_turn)), 1)
     step = math.ceil(last_turn / max(min(MAX_ROWS, MAX_ENTRIES // squares) - 1, 1))
     turns = range(0, last_turn + step, step)
@@ -40,7 +40,7 @@ def occupancy(table: RollTable, last_turn: int) -> Occupancy:
     return Occupancy(turns, np.array([np.bincount(table.squares, s, squares) for s in listed]))
 
 
-def _after_each_turn(table: RollTable) -> Iterator[Floats]:
+def _after_each_turn(table: TokenChain) -> Iterator[Floats]:
     """The chance of each state, after 0 turns, 1 turn and so on."""
     walk, chain = table.walk, table.walk.chain
 

@@ -1,15 +1,20 @@
 """`dicewalk race analyze`."""
 
+import shlex
+from collections.abc import Iterator
+
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.cli.race.players import ONE_TIMED_PLAYER, TimedPlayerFlags
+from dicewalk.core.errors import InputError
 
 
 def analyze(
     *board: BoardName,
     exact: ExactFlag = False,
-    players: int = 1,
     squares: Switch = False,
+    players: TimedPlayerFlags = ONE_TIMED_PLAYER,
     flags: BoardFlags = NO_BOARD_FLAGS,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -19,10 +24,24 @@ def analyze(
 
     Parameters
     ----------
-    players
-        Also give the length of a game of this many, and each seat's chance.
     squares
         Also list every square's visits and turns left, and every jump's use. So does --csv.
     """
-    result = race.analyze(flags.load(board), exact=exact, players=players)
+    from dicewalk.race.multiplayer import TooLargeError
+
+    try:
+        result = race.analyze(flags.load(board), exact=exact, **players.options())
+    except TooLargeError as error:
+        command = shlex.join(["dicewalk", "race", "simulate", *board, *_words(players, flags)])
+        raise InputError(f"{error.reason} Simulate it instead:\n  {command}") from None
     return output.emit(result, squares=squares)
+
+
+def _words(*groups: object) -> Iterator[str]:
+    """The flags that were given, as they would be typed."""
+    for key, value in (item for group in groups for item in vars(group).items()):
+        flag = key.replace("_", "-")
+        if isinstance(value, bool):
+            yield f"--{flag}" if value else f"--no-{flag}"
+        elif value is not None and (key, value) != ("players", 1):
+            yield from (f"--{flag}", f"{value:.12g}" if isinstance(value, float) else str(value))

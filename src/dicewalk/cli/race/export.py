@@ -4,12 +4,14 @@ from dicewalk import race
 from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.cli.race.players import ONE_PLAYER, PlayerFlags
 
 
 def export(
     *board: BoardName,
     format: ChainFormat = None,
     out: ChainFile = None,
+    players: PlayerFlags = ONE_PLAYER,
     flags: BoardFlags = NO_BOARD_FLAGS,
     output: UndrawnOutput = UNDRAWN_OUTPUT,
 ) -> int:
@@ -17,5 +19,5 @@ def export(
 
     Example: `dicewalk race export milton-bradley --format drn -o classic.drn`
     """
-    chain = race.export(flags.load(board))
+    chain = race.export(flags.load(board), **players.options())
     return output.emit(chain, hand_over(chain, format, out, output))

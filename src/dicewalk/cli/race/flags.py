@@ -9,7 +9,7 @@ from cyclopts import Group, Parameter
 
 from dicewalk import race
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.race.board import Overshoot, ThirdSix
+from dicewalk.race.board import Collision, Overshoot, ThirdSix
 
 BoardName = Annotated[
     str,
@@ -47,6 +47,12 @@ class RuleFlags:
     """What a third six in a row does."""
     miss_turn: str | None = None
     """Squares that cost turns, such as 20,45:2 (two turns on 45)."""
+    collision: Annotated[Collision | None, Parameter(metavar="RULE")] = None
+    """What happens when a move ends on another token."""
+    safe: str | None = None
+    """Squares where tokens do not collide, such as 0,25, or none."""
+    deal_through: Annotated[bool | None, Parameter(negative="--no-deal-through")] = None
+    """Drawn cards stay out until their pile is empty."""
 
     def changes(self) -> dict[str, Any]:
         """The keys that were given, as a board file would hold them."""
@@ -82,6 +88,10 @@ def _read_enter(text: str) -> list[int]:
     return [roll for (roll,) in read_entries(text, r"\d{1,9}", "--enter takes rolls such as 1,6")]
 
 
+def _read_safe(text: str) -> list[int]:
+    return [safe for (safe,) in read_entries(text, r"\d{1,9}", "--safe takes squares such as 0,25")]
+
+
 def _read_roll_again(text: str) -> str | None:
     return None if text.lower() == "none" else text
 
@@ -105,5 +115,6 @@ _READERS: dict[str, Callable[[str], object]] = {
     "jumps": read_jumps,
     "enter": _read_enter,
     "roll_again": _read_roll_again,
+    "safe": _read_safe,
     "miss_turn": _read_missed_turns,
 }

@@ -3,6 +3,7 @@
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.cli.race.players import ONE_TIMED_PLAYER, TimedPlayerFlags
 from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
 from dicewalk.race._simulate.simulate import DEFAULT_MAX_TURNS
 
@@ -11,6 +12,7 @@ def simulate(
     *board: BoardName,
     runs: int | None = None,
     max_turns: Count = DEFAULT_MAX_TURNS,
+    players: TimedPlayerFlags = ONE_TIMED_PLAYER,
     flags: BoardFlags = NO_BOARD_FLAGS,
     run: Running = DEFAULT_RUNNING,
     output: Output = DEFAULT_OUTPUT,
@@ -24,8 +26,10 @@ def simulate(
     runs
         Share the games among this many runs, and show a row for each.
     max_turns
-        Cut a game off after this many turns.
+        Cut a game off after this many turns of all players.
     """
     with run.options() as options:
-        result = race.simulate(flags.load(board), runs=runs, max_turns=max_turns, **options)
+        result = race.simulate(
+            flags.load(board), runs=runs, max_turns=max_turns, **players.options(), **options
+        )
     return output.emit(result)

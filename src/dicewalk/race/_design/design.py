@@ -9,6 +9,7 @@ from dicewalk.race._design.constraints import Constraints
 from dicewalk.race._design.local_search import Climb
 from dicewalk.race._design.proposals import guide
 from dicewalk.race._design.target import Target, measure
+from dicewalk.race._sensitivity.landings import refuse_effects
 from dicewalk.race._sensitivity.scan import scan_limit
 from dicewalk.race.board import Board
 from dicewalk.race.boardfile.loading import BoardLike, load
@@ -75,6 +76,7 @@ def design(
     )
     seed, seconds = checked_seed(seed), checked_seconds(seconds) or DEFAULT_SECONDS
     board = load(keep).replace(name="", description="")
+    refuse_effects(board, "race design")
     if limit := scan_limit(roll_table(guide(board))):
         raise InputError(f"the board is too large to design: {limit}.")
     counts, lengths = (jumps, snakes, ladders), (min_length, max_length)

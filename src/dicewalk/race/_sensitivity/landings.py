@@ -5,19 +5,34 @@ from scipy import sparse
 
 from dicewalk.chain.model import Floats, Indices, Mask
 from dicewalk.core.allowlist import AllowList, Refused
-from dicewalk.race.board import Board
+from dicewalk.core.errors import InputError
+from dicewalk.race.board import EFFECT_KEYS, Board
 from dicewalk.race.rules import NOWHERE, RollTable, jump_ends, roll_table
 
 ALLOWED = AllowList(
     modelled="size jumps dice start goal chain enter enter_square roll_again miss_turn",
-    irrelevant="name description",
+    irrelevant="name description safe piles colours",
     refused={
         "overshoot": Refused(("stay", "win", "bounce")),
         # A state then holds the turn's history, which a jump changes too.
         "third_six": Refused(("move", "leela"), "a third six undoes the turn"),
+        "effects": Refused(((),), "squares have effects"),
+        "special_rolls": Refused(((),), "some rolls are special"),
+        "deck": Refused(((),), "a deck stands in for the dice"),
+        "deal_through": Refused((False,), "cards are dealt through"),
+        "collision": Refused(("none",), "tokens collide"),
     },
 )
 """The settings that the rank-one update follows. Any other board is solved afresh."""
+
+
+def refuse_effects(board: Board, command: str) -> None:
+    """Even a fresh solve of many boards at once follows only a lone token's dice and jumps."""
+    if keys := [key for key in ALLOWED.faults(board) if key in EFFECT_KEYS]:
+        raise InputError(
+            f"{command} cannot model this board's {', '.join(keys)}. "
+            "Change the board by hand, and try it with race analyze or race simulate."
+        )
 
 
 def jumps_only_divert(board: Board) -> bool:

@@ -22,7 +22,7 @@ from dicewalk.race._sensitivity.changes import (
 )
 from dicewalk.race._sensitivity.fresh import Mean, fresh_mean
 from dicewalk.race._sensitivity.highlights import Highlights, highlights, possible_additions
-from dicewalk.race._sensitivity.landings import Landings, jumps_only_divert
+from dicewalk.race._sensitivity.landings import Landings, jumps_only_divert, refuse_effects
 from dicewalk.race._sensitivity.scan import scan, scan_limit
 from dicewalk.race._sensitivity.update import changed_means, exact_additions
 from dicewalk.race.board import Board
@@ -108,6 +108,7 @@ def sensitivity(
     With nothing asked, the changes are the removal of each jump and the most notable additions.
     """
     board = load(board)
+    refuse_effects(board, "race sensitivity")
     edits, sides = read_edits(board, add, remove, move), _read_sides(spinners)
     overview = not (edits or sides or all_additions)
     table = roll_table(board)

@@ -2,15 +2,26 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
 
-from dicewalk.race._simulate.result import ExactCheck, RaceTally, Simulation, exact_check, summarize
+from dicewalk.race._simulate.fun import sums_of
+from dicewalk.race._simulate.one_die import OneDie
+from dicewalk.race._simulate.result import (
+    ExactCheck,
+    RaceTally,
+    Simulation,
+    exact_check,
+    exact_check_together,
+    summarize,
+)
+from dicewalk.race._simulate.table_games import TableGames, as_batch
 from dicewalk.race.board import Board
 from dicewalk.race.kernel.simulator import Batch, Counts, Simulator
+from dicewalk.race.lineup import Lineup
 from dicewalk.race.rules import RollTable, roll_table
 from dicewalk.runner.job import Chunk, Job, RunFacts
 from dicewalk.runner.record import Record
@@ -28,6 +39,7 @@ class RaceJob(Job[Simulation, RaceTally]):
     max_turns: int
     runs: tuple[int, int] | None
     """The number of runs and the games in all, or None for no table of runs."""
+    lineup: Lineup = field(default_factory=Lineup)
 
     kind = Simulation.kind
     default_games = 1_000_000
@@ -38,8 +50,10 @@ class RaceJob(Job[Simulation, RaceTally]):
     @cached_property
     def chunk_games(self) -> int:
         """Sized by a few games on a fixed seed, so that it is the same on every machine."""
+        if self._table_games:
+            return self._table_games.chunk_games()
         cap = min(self.max_turns, _PILOT_TURNS)
-        pilot = Simulator(self._table, cap).play(0, 0, _PILOT_GAMES, lambda: False)
+        pilot = Simulator(self._die.table, cap).play(0, 0, _PILOT_GAMES, lambda: False)
         turns = int(pilot.lengths.prod(axis=1).sum()) + pilot.cut_off * self.max_turns
         rolls = max(turns, pilot.roll_sums[0])
         strides = self._player.strides
@@ -58,10 +72,20 @@ class RaceJob(Job[Simulation, RaceTally]):
         _ = self.chunk_games, self._exact
 
     def play(self, chunk: Chunk) -> RaceTally:
+        if self._table_games:
+            return self._play_together(self._table_games, chunk)
         tallies = (
             self._tally(self._player.play(chunk.seed, first, games, chunk.cancelled), run)
             for run, first, games in self._pieces(chunk)
         )
+        return reduce(self.combine, tallies)
+
+    def _play_together(self, games: TableGames, chunk: Chunk) -> RaceTally:
+        tallies = []
+        for run, first, count in self._pieces(chunk):
+            rows = games.play(chunk.seed, first, count, chunk.cancelled)
+            tallies.append(self._tally(as_batch(rows), run))
+            tallies[-1]["table_sums"] = sums_of(rows, self.lineup.players)
         return reduce(self.combine, tallies)
 
     def combine(self, earlier: RaceTally, later: RaceTally) -> RaceTally:
@@ -69,7 +93,7 @@ class RaceJob(Job[Simulation, RaceTally]):
         # On a tie the earlier game stands.
         shorter = len(b) and (not len(a) or b[0, 0] < a[0, 0])
         longer = len(b) and (not len(a) or b[-1, 0] > a[-1, 0])
-        return {
+        total: RaceTally = {
             "lengths": _add_counts(a, b),
             "unfinished": earlier["unfinished"] + later["unfinished"],
             "roll_sums": earlier["roll_sums"] + later["roll_sums"],
@@ -79,20 +103,37 @@ class RaceJob(Job[Simulation, RaceTally]):
             "run_shortest": np.minimum(earlier["run_shortest"], later["run_shortest"]),
             "run_longest": np.maximum(earlier["run_longest"], later["run_longest"]),
         }
+        if self._table_games:
+            total["table_sums"] = earlier["table_sums"] + later["table_sums"]
+        return total
 
     def report(self, record: Record[RaceTally], run: RunFacts) -> Simulation:
-        return summarize(record, self._table, self.max_turns, self._exact, run)
+        die = None if self._table_games else self._die
+        return summarize(record, self.board, self.lineup, die, self.max_turns, self._exact, run)
 
     @cached_property
     def _table(self) -> RollTable:
-        return roll_table(self.board)
+        return replace(roll_table(self.board), position=self.lineup.squares(self.board)[0])
+
+    @cached_property
+    def _die(self) -> OneDie:
+        return OneDie(self._table)
+
+    @cached_property
+    def _table_games(self) -> TableGames | None:
+        """What plays the games, unless the roll table of a lone token is all that they need."""
+        if self.lineup.players == 1 and not self.board.deal_through:
+            return None
+        return TableGames(self.board, self.lineup.squares(self.board), self.max_turns)
 
     @cached_property
     def _player(self) -> Simulator:
-        return Simulator(self._table, self.max_turns)
+        return Simulator(self._die.table, self.max_turns)
 
     @cached_property
     def _exact(self) -> ExactCheck | None:
+        if self._table_games:
+            return exact_check_together(self.board, self.lineup.squares(self.board))
         return exact_check(self._table)
 
     def _pieces(self, chunk: Chunk) -> Iterator[tuple[int, int, int]]:

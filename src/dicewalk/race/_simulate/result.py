@@ -1,26 +1,36 @@
 """The result of simulating a race, and its check against the exact answer."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
 from dicewalk.chain.absorption import Absorption
 from dicewalk.chain.distribution import MAX_WORK, distribution
 from dicewalk.chain.model import Floats
+from dicewalk.chain.walk import Walk
 from dicewalk.core.errors import InputError
-from dicewalk.core.results import Interval, Table
+from dicewalk.core.results import Estimate, Interval, Table, in_json
+from dicewalk.race import multiplayer
+from dicewalk.race._simulate.fun import Fun, Sums, fun
+from dicewalk.race._simulate.one_die import OneDie
 from dicewalk.race.board import Board
 from dicewalk.race.kernel.simulator import Counts
-from dicewalk.race.rules import Move, RollTable
+from dicewalk.race.lineup import Lineup
+from dicewalk.race.minutes import Minutes, estimated_minutes
+from dicewalk.race.multiplayer import Endings
+from dicewalk.race.rules import Move, RollTable, roll_table
 from dicewalk.runner.job import RunFacts, Simulated
 from dicewalk.runner.record import Record
 from dicewalk.stats.chi_squared import ChiSquared, chi_squared
 from dicewalk.stats.intervals import mean_estimate, power_sums, sample_variance, share_estimate
 
 _MAX_CHECKED_ENTRIES = 1_500_000
+_MAX_CHECKED_JOINT_EDGES = 400_000
+_IF_SEVERAL = in_json(lambda result: result.players > 1)
 
 
 class RaceTally(TypedDict):
@@ -32,12 +42,15 @@ class RaceTally(TypedDict):
     run_sums: Floats
     run_shortest: Floats
     run_longest: Floats
+    table_sums: NotRequired[Floats]
+    """The `Sums` of games that the engine played."""
 
 
 class ExactCheck(NamedTuple):
     mean: float | None
     finish_probability: float
     pmf: Floats | None
+    seat_wins: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -53,16 +66,25 @@ class Run:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Simulation(Simulated):
-    """Games of one player. Lengths are in turns, and are those of the finished games."""
+    """Lengths are in the turns of all players, and are those of the games that somebody won."""
 
     kind = "race simulate"
 
+    players: int
+    positions: tuple[int, ...] | None = field(metadata=in_json(lambda result: result.positions))
     mean: float
     """NaN if no game finished."""
     ci95: Interval | None
     std: float
     mean_rolls: float
     mean_rolls_ci95: Interval | None
+    rounds: Estimate | None = field(metadata=_IF_SEVERAL)
+    """The mean of the winner's turns."""
+    seat_wins: tuple[Estimate, ...] | None = field(metadata=_IF_SEVERAL)
+    endings: Endings[Estimate]
+    """The shares of all games. Those that were cut off are in none of the three."""
+    minutes: Minutes[Estimate] | None = field(metadata=in_json(lambda result: result.minutes))
+    fun: Fun | None = field(metadata=_IF_SEVERAL)
     counts: Mapping[int, int]
     """The number of games of each length."""
     unfinished: float
@@ -75,11 +97,13 @@ class Simulation(Simulated):
     longest: int | None
     shortest_game: tuple[Move, ...]
     longest_game: tuple[Move, ...]
+    """Moves are listed for a lone token whose cards are not dealt through."""
     runs: tuple[Run, ...]
     exact_mean: float | None
-    """The solver's mean over finished games. This and the next three are None on a huge board."""
+    """The solver's mean over finished games. This and the next four are None on a huge board."""
     exact_finish_probability: float | None
     exact_pmf: Floats | None = field(repr=False)
+    exact_seat_wins: tuple[float, ...] | None = field(metadata=_IF_SEVERAL)
     chi_squared: ChiSquared | None
     """The test of `counts` and the unfinished games against the exact distribution."""
     notes: tuple[str, ...]
@@ -97,10 +121,33 @@ class Simulation(Simulated):
 def exact_check(table: RollTable) -> ExactCheck | None:
     """What the solver says, if it can say so within a second or two."""
     walk = table.walk
+    if walk.can_finish and table.next_state.size > _MAX_CHECKED_ENTRIES:
+        return None
+    return _checked_walk(walk)
+
+
+def exact_check_together(board: Board, squares: Sequence[int]) -> ExactCheck | None:
+    """The same for several tokens, or for one whose cards are dealt through."""
+    try:
+        if not board.interactions:
+            entries = roll_table(board).next_state.size * len({*squares})
+            solved = multiplayer.solve(board, squares) if entries < _MAX_CHECKED_ENTRIES else None
+        elif (chain := multiplayer.joint(board, squares, _MAX_CHECKED_JOINT_EDGES)).players == 1:
+            return _checked_walk(chain.walk)
+        else:
+            solved = multiplayer.solve_jointly(chain, MAX_WORK / 4)
+    except InputError:
+        return None
+    if solved is None:
+        return None
+    game = solved.game
+    mean = game.turns.mean if game.turns else None
+    return ExactCheck(mean, game.finish_probability, game.turns_pmf, solved.seat_wins)
+
+
+def _checked_walk(walk: Walk) -> ExactCheck | None:
     if not walk.can_finish:
         return ExactCheck(None, 0.0, None)
-    if table.next_state.size > _MAX_CHECKED_ENTRIES:
-        return None
     try:
         absorption = Absorption(walk)
         moments = absorption.moments(walk.durations)
@@ -113,36 +160,54 @@ def exact_check(table: RollTable) -> ExactCheck | None:
 
 def summarize(
     record: Record[RaceTally],
-    table: RollTable,
+    board: Board,
+    lineup: Lineup,
+    die: OneDie | None,
     max_turns: int,
     exact: ExactCheck | None,
     run: RunFacts,
 ) -> Simulation:
+    """`die` is what a lone token's games were played with, if they were."""
     tally = record.tally
     counts: dict[int, int] = dict(tally["lengths"].tolist())
     finished, total, squares = power_sums(counts)
     turns = mean_estimate(finished, total, squares)
     rolls = (
-        turns if table.turns_are_rolls else mean_estimate(finished, *tally["roll_sums"].tolist())
+        turns
+        if die and die.table.turns_are_rolls
+        else mean_estimate(finished, *tally["roll_sums"].tolist())
     )
     trapped, cut_off = tally["unfinished"].tolist()
     unfinished = share_estimate(trapped + cut_off, record.games)
-    longest_game = tuple(map(tuple, tally["longest_game"].tolist()))
-    notes = []
-    if exact is None:
+    longest_game = die.moves(tally["longest_game"]) if die else ()
+    sums = Sums(*tally.get("table_sums", np.zeros(len(Sums._fields))).tolist())
+    endings = (share_estimate(n, record.games) for n in (finished, int(sums.drawn), trapped))
+    wins, rounds = _by_seat(counts, lineup.players)
+    several = lineup.players > 1
+    notes = lineup.notes(board)
+    if exact is None and die:
         notes.append("The exact answer is left out, as it would be slow. Try `race analyze`.")
     if cut_off and finished:
         notes.append("The games that were cut off are left out of the mean, which is thus too low.")
-    if longest_game and longest_game[-1][1] != table.board.goal_square:
+    if longest_game and longest_game[-1][1] != board.goal_square:
         notes.append(f"A game is listed only as far as roll {len(longest_game):,}.")
     return Simulation(
         **run,
         record=record,
+        players=lineup.players,
+        positions=lineup.positions,
         mean=turns.value,
         ci95=turns.ci95,
         std=math.sqrt(sample_variance(finished, total, squares)),
         mean_rolls=rolls.value,
         mean_rolls_ci95=rolls.ci95,
+        rounds=mean_estimate(*power_sums(rounds)) if several else None,
+        seat_wins=tuple(share_estimate(n, record.games) for n in wins) if several else None,
+        endings=Endings(*endings),
+        minutes=estimated_minutes(lineup, turns, counts),
+        fun=fun(sums, (finished, total, squares), wins, record.games)
+        if several and counts
+        else None,
         counts=counts,
         unfinished=unfinished.value,
         unfinished_ci95=unfinished.ci95,
@@ -151,16 +216,27 @@ def summarize(
         max_turns=max_turns,
         shortest=min(counts, default=None),
         longest=max(counts, default=None),
-        shortest_game=tuple(map(tuple, tally["shortest_game"].tolist())),
+        shortest_game=die.moves(tally["shortest_game"]) if die else (),
         longest_game=longest_game,
         runs=_runs(tally),
         exact_mean=exact and exact.mean,
         exact_finish_probability=exact and exact.finish_probability,
         exact_pmf=exact and exact.pmf,
+        exact_seat_wins=exact and exact.seat_wins,
         chi_squared=_fit(counts, record.games, exact, max_turns),
         notes=tuple(notes),
-        board=table.board,
+        board=board,
     )
+
+
+def _by_seat(counts: Mapping[int, int], players: int) -> tuple[list[int], Counter[int]]:
+    """Each seat's wins, and the games won in each round. A game's length tells both."""
+    wins, rounds = [0] * players, Counter[int]()
+    for turns, games in counts.items():
+        earlier_rounds, seat = divmod(turns - 1, players)
+        wins[seat] += games
+        rounds[earlier_rounds + 1] += games
+    return wins, rounds
 
 
 def _runs(tally: RaceTally) -> tuple[Run, ...]:

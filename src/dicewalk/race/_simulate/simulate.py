@@ -1,5 +1,6 @@
 """How long a race lasts, found by playing it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Unpack
 
@@ -7,6 +8,7 @@ from dicewalk.core.errors import InputError, whole_number
 from dicewalk.race._simulate.job import RaceJob
 from dicewalk.race._simulate.result import Simulation
 from dicewalk.race.boardfile.loading import DEFAULT_BOARD, BoardLike, load
+from dicewalk.race.lineup import Lineup
 from dicewalk.runner.run import MAX_GAMES, RunOptions, run
 
 DEFAULT_MAX_TURNS = 10**7
@@ -17,17 +19,46 @@ MAX_RUNS = 1_000
 def simulate(
     board: BoardLike = DEFAULT_BOARD,
     *,
+    players: int = 1,
+    positions: Iterable[int] | None = None,
+    seconds_per_turn: float | None = None,
+    over_minutes: float | Iterable[float] = (),
     runs: int | None = None,
     max_turns: int = DEFAULT_MAX_TURNS,
     **options: Unpack[RunOptions],
 ) -> Simulation:
-    """Play one player's game many times over, by default a million.
+    """Play a race many times over from random rolls, by default a million.
 
-    `runs` shares the games out evenly and adds a row for each run. A game that passes
-    `max_turns` is cut off and counted as unfinished.
+    Hundreds of games are played side by side in compiled code, by the rules that `analyze` solves.
+
+    Parameters
+    ----------
+    board
+        A built-in board's name, a file, or a `Board`.
+    players, positions, seconds_per_turn, over_minutes
+        As in `analyze`.
+    runs
+        Share the games out evenly among this many runs, and add a row for each.
+    max_turns
+        A game that passes this many turns of all players is cut off, and counted as unfinished.
+    **options
+        How many games, on what seed and on which cores: see `docs/long-runs.md`.
+
+    Returns
+    -------
+    Simulation
+        With several players, its lengths count the turns of them all.
+
+    Examples
+    --------
+    >>> games = race.simulate("goose", players=4, games=100_000, seed=1)
+    >>> round(games.seat_wins[0].value, 2), round(games.mean)
+    (0.27, 56)
     """
     max_turns = whole_number(max_turns, "the most turns in a game", 1, MAX_MAX_TURNS)
-    job = RaceJob(load(board), max_turns, runs=None)
+    board = load(board)
+    lineup = Lineup.checked(board, players, positions, seconds_per_turn, over_minutes)
+    job = RaceJob(board, max_turns, None, lineup)
     if options.get("games") is None and options.get("seconds") is None:
         options["games"] = job.quick_games
     if runs is not None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from dicewalk.chain.length import LengthAnalysis
 from dicewalk.chain.model import Floats
+from dicewalk.chain.summary import Length
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import (
@@ -46,7 +47,10 @@ def length_facts(result: LengthAnalysis) -> Iterator[Fact]:
     if result.if_finished:
         share = fmt.chance(result.finish_probability)
         yield "Finish", f"{share} of players, who are described below"
-    length = result.if_finished or result
+    yield from spread_facts(result.if_finished or result)
+
+
+def spread_facts(length: Length | LengthAnalysis) -> Iterator[Fact]:
     if length.mean is not None and length.std is not None:
         yield "Mean", f"{length.mean:.12g} turns, standard deviation {fmt.number(length.std)}"
     if length.quantiles:
@@ -58,10 +62,11 @@ def length_facts(result: LengthAnalysis) -> Iterator[Fact]:
 def length_blocks(result: LengthAnalysis) -> Iterator[Block]:
     if result.pmf is not None and result.pmf.any():
         caption = "The exact chance of each length for one player. The rarest lengths are left off."
-        yield Chart("lengths", "How long the game lasts", caption, partial(_lengths, result))
+        length, may_not_end = result.if_finished or result, bool(result.if_finished)
+        yield lengths_chart(result.pmf, length, caption, may_not_end)
         caption = "The exact chance that the game has ended by each turn."
         yield Chart("finished", "The chance that it is over", caption, partial(_finished, result))
-        yield from _distribution(result, result.pmf)
+        yield from by_length(result.pmf, length, result.shortest)
     if result.seat_wins:
         title = "Who wins" if result.players <= _MOST_SEATS else f"The first {_MOST_SEATS} seats"
         caption = "The exact chance for each seat, in the order of play."
@@ -92,11 +97,20 @@ def band_chance(pmf: Floats, first: int, last: float) -> float:
     return min(float(pmf[first : int(min(last, len(pmf))) + 1].sum()), 1)
 
 
-def _distribution(result: LengthAnalysis, pmf: Floats) -> Iterator[TextTable]:
-    if not (quantiles := (result.if_finished or result).quantiles):
+def lengths_chart(
+    pmf: Floats, length: Length | LengthAnalysis, caption: str, may_not_end: bool
+) -> Chart:
+    draw = partial(_lengths, pmf, length, " if it ends" * may_not_end)
+    return Chart("lengths", "How long the game lasts", caption, draw)
+
+
+def by_length(
+    pmf: Floats, length: Length | LengthAnalysis, shortest: int | None
+) -> Iterator[TextTable]:
+    if not (quantiles := length.quantiles):
         return
     rows = bands(quantiles[0.01] or 1, quantiles[0.99] or 1)
-    if result.shortest and result.shortest < rows[0][1]:
+    if shortest and shortest < rows[0][1]:
         rows.insert(0, (f"under {rows[0][1]}", 0, rows[0][1] - 1))
     shares = {label: band_chance(pmf, first, last) for label, first, last in rows}
     if not shares[rows[-1][0]]:
@@ -116,20 +130,17 @@ def _contest(result: LengthAnalysis) -> Iterator[Fact]:
         yield "Nobody wins", fmt.chance(max(1 - game.finish_probability, 0))
 
 
-def _span(result: LengthAnalysis) -> tuple[int, int]:
+def _span(pmf: Floats) -> tuple[int, int]:
     """The lengths between which nearly all finished games lie."""
-    assert result.pmf is not None
-    over = np.cumsum(result.pmf)
+    over = np.cumsum(pmf)
     first, last = np.searchsorted(over, over[-1] * np.array([1e-5, 0.998])).tolist()
     return first, last
 
 
-def _lengths(result: LengthAnalysis, axes: "charts.Axes") -> None:
-    assert result.pmf is not None
-    bands = charts.Bands.covering(*_span(result), most=250)
-    shares = bands.totals(range(len(result.pmf)), result.pmf)
+def _lengths(pmf: Floats, length: Length | LengthAnalysis, whose: str, axes: "charts.Axes") -> None:
+    bands = charts.Bands.covering(*_span(pmf), most=250)
+    shares = bands.totals(range(len(pmf)), pmf)
     axes.stairs(shares, bands.edges, fill=True, facecolor=SKY, edgecolor=BLUE, linewidth=1)
-    length, whose = result.if_finished or result, " if it ends" * bool(result.if_finished)
     for name, value, colour, dashes in (
         ("Median", length.median, INK, ":"),
         ("Mean", length.mean, ORANGE, "--"),
@@ -145,7 +156,7 @@ def _finished(result: LengthAnalysis, axes: "charts.Axes") -> None:
     games = [("One player", result.pmf, BLUE, "-")]
     if result.game:
         games.append((f"{result.players} players, in rounds", result.game.pmf, ORANGE, "--"))
-    last = _span(result)[1] + 2
+    last = _span(np.asarray(result.pmf))[1] + 2
     for label, pmf, colour, dashes in games:
         over = np.cumsum(np.asarray(pmf)[:last])
         axes.step(range(len(over)), over, dashes, where="post", color=colour, label=label)

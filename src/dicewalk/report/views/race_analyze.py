@@ -7,16 +7,36 @@ from itertools import groupby
 
 import numpy as np
 
+from dicewalk.chain.summary import Contest
 from dicewalk.core.results import Table
 from dicewalk.race import Analysis
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Block, Document, Drawing, Fact, Facts, Slider, TextTable
+from dicewalk.report.document import (
+    Block,
+    Document,
+    Drawing,
+    Fact,
+    Facts,
+    Paragraph,
+    Slider,
+    TextTable,
+    fractions,
+)
 from dicewalk.report.drawing.heat import Heat
 from dicewalk.report.drawing.race_board import race_scene, too_large
 from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.palette import FAINT
-from dicewalk.report.views.lengths import headline, length_blocks, length_facts, length_fractions
-from dicewalk.report.views.race_parts import moves_text, race_document
+from dicewalk.report.views import race_players
+from dicewalk.report.views.lengths import (
+    by_length,
+    headline,
+    length_blocks,
+    length_facts,
+    length_fractions,
+    lengths_chart,
+    spread_facts,
+)
+from dicewalk.report.views.race_parts import move_form, moves_text, plain_board, race_document
 
 _TOP_JUMPS = 3
 _PARTS = 1_000_000
@@ -25,9 +45,39 @@ _PARTS = 1_000_000
 
 def view(result: Analysis, *, squares: bool = False) -> Document:
     """With `squares`, the table of every square is in brief too, and is the main one."""
-    inputs = [("Players", str(result.players))]
-    shown = race_document(result.board, headline(result), _blocks(result, squares), inputs)
+    game = result.game
+    if game and (result.board.interactions or result.positions):
+        answer = race_players.headline(result, game.turns.mean if game.turns else None)
+        blocks = _game_blocks(result, game, squares)
+    else:
+        answer, blocks = headline(result), _blocks(result, squares)
+    shown = race_document(result.board, answer, blocks, race_players.inputs(result))
     return replace(shown, table=partial(_by_square, result) if squares else None)
+
+
+def _game_blocks(result: Analysis, game: Contest, squares: bool) -> Iterator[Block]:
+    """Where a token's own game says little about that of the table."""
+    if turns := game.turns:
+        shortest = int(np.argmax(game.turns_pmf > 0))
+        facts = [*spread_facts(turns), ("Shortest", fmt.count(shortest, "turn"))]
+        if game.rounds.mean:
+            facts.append(
+                ("In rounds", f"mean {fmt.number(game.rounds.mean)}, median {game.rounds.median}")
+            )
+        yield Facts(facts)
+        caption = "The exact chance of a win after so many turns of all players."
+        yield lengths_chart(game.turns_pmf, turns, caption, game.finish_probability < 1)
+    yield from race_players.who_wins(result)
+    yield from race_players.by_the_clock(result.minutes)
+    if turns:
+        yield from by_length(game.turns_pmf, turns, shortest)
+    yield plain_board(result.board, full=False)
+    if squares:
+        yield _every_square(result, "Every square, for one token alone", full=False)
+    wins = enumerate(result.seat_wins_exact or (), 1)
+    yield from fractions({f"Exact chance that player {seat} wins": share for seat, share in wins})
+    hint = "For lead changes, comebacks and waiting, give the same flags to `race simulate`."
+    yield Paragraph(hint * bool(turns and not result.positions), style="hint")
 
 
 def _blocks(result: Analysis, squares: bool) -> Iterator[Block]:
@@ -36,17 +86,22 @@ def _blocks(result: Analysis, squares: bool) -> Iterator[Block]:
     caption = "Exact visits to each square. A token never rests where a snake or ladder starts."
     yield Drawing("visits", caption, partial(heat_scene, result, "visits"))
     yield from length_blocks(result)
+    yield from race_players.by_the_clock(result.minutes)
     caption = "The exact mean for a turn that begins on each square."
     yield Drawing("remaining", caption, partial(heat_scene, result, "remaining"), full=True)
     if squares or not too_large(result.board):
-        rows = [
-            (square, fmt.number(visits, ",.4f"), fmt.number(left))
-            + (("", "") if to is None else (to, fmt.number(uses, ",.4f")))
-            for square, visits, left, to, uses in _square_rows(result)
-        ]
-        columns = ("Square", "Visits", "Turns left", "Jumps to", "Times taken")
-        yield TextTable(columns, rows, "Every square", align="r", full=not squares)
+        yield _every_square(result, "Every square", full=not squares)
     yield from length_fractions(result, result.rolls.mean_exact if result.rolls else None)
+
+
+def _every_square(result: Analysis, title: str, *, full: bool) -> TextTable:
+    rows = [
+        (square, fmt.number(visits, ",.4f"), fmt.number(left))
+        + (("", "") if to is None else (to, fmt.number(uses, ",.4f")))
+        for square, visits, left, to, uses in _square_rows(result)
+    ]
+    columns = ("Square", "Visits", "Turns left", "Jumps to", "Times taken")
+    return TextTable(columns, rows, title, align="r", full=full)
 
 
 def _facts(result: Analysis) -> Iterator[Fact]:
@@ -59,7 +114,10 @@ def _facts(result: Analysis) -> Iterator[Fact]:
         median = f", median {result.rolls.median:,}" if result.rolls.median else ""
         yield "In rolls", f"mean {fmt.number(result.rolls.mean)}{median}"
     shortest = f"{fmt.count(result.shortest, 'turn')}, in {_ways(result.shortest_count)}"
-    yield "Shortest", f"{shortest}. As roll:square,\n{moves_text(result.shortest_game, 24)}"
+    yield (
+        "Shortest",
+        f"{shortest}. As {move_form(result.board)},\n{moves_text(result.shortest_game, 24)}",
+    )
     top = sorted(result.jumps, key=lambda jump: -jump.uses)[:_TOP_JUMPS]
     if top and not result.trap_squares:
         uses = ", ".join(f"{j.from_} to {j.to} ({fmt.number(j.uses)})" for j in top)

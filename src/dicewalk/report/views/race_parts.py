@@ -13,6 +13,12 @@ _OVERSHOOT = {
     "bounce": "bounces off the end",
 }
 
+_COLLISIONS = {
+    "send_back": "tokens send each other back",
+    "swap": "tokens that collide swap",
+    "block": "tokens block each other",
+}
+
 _THIRD_SIX = {
     "void": "a third voids the turn",
     "restart": "a third restarts the game",
@@ -43,14 +49,17 @@ def plain_board(board: Board, *, full: bool = True) -> Drawing:
 
 def board_line(board: Board) -> str:
     name = f"{board.name}: " if board.name else ""
-    return name + ", ".join(_features(board)) + "."
+    return name + ", ".join([*_features(board), *_effects(board)]) + "."
 
 
 def _features(board: Board) -> Iterator[str]:
     yield fmt.count(board.size, "square")
     yield fmt.count(len(board.ladders), "ladder")
     yield fmt.count(len(board.snakes), "snake")
-    yield board.dice.name if "d" in board.dice.name else f"spinner {_faces(board.dice.name)}"
+    if board.deck:
+        yield f"a deck of {sum(card.copies for card in board.deck):,}"
+    else:
+        yield board.dice.name if "d" in board.dice.name else f"spinner {_faces(board.dice.name)}"
     yield _OVERSHOOT[board.overshoot]
     if board.start:
         yield f"start on {board.start}"
@@ -68,8 +77,27 @@ def _features(board: Board) -> Iterator[str]:
         yield fmt.count(len(board.miss_turn), "miss-a-turn square")
 
 
+def _effects(board: Board) -> Iterator[str]:
+    if squares := {square for effect in board.effects for square in effect.squares}:
+        yield f"effects on {fmt.count(len(squares), 'square')}"
+    if board.special_rolls:
+        yield fmt.count(len(board.special_rolls), "special roll")
+    if board.piles:
+        yield f"{fmt.count(len(board.piles), 'pile')} of cards"
+    if board.deal_through:
+        yield "cards dealt through"
+    if board.collision != "none":
+        yield _COLLISIONS[board.collision]
+        yield from [fmt.count(len(board.safe), "safe square")] * bool(board.safe)
+
+
 def _faces(spinner: str) -> str:
     return spinner if len(spinner) <= 40 else spinner[:40].rpartition(",")[0] + ",..."
+
+
+def move_form(board: Board) -> str:
+    """What the numbers of `moves_text` are. A card is given by its place in its list."""
+    return "card:square" if board.deck else "roll or card:square" if board.piles else "roll:square"
 
 
 def moves_text(moves: Sequence[tuple[int, int]], limit: int) -> str:

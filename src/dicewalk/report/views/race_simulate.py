@@ -8,23 +8,28 @@ import numpy as np
 
 from dicewalk.core.results import Estimate
 from dicewalk.race import Simulation
+from dicewalk.race._simulate.fun import Fun
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Block, Chart, Document, Fact, Facts, Paragraph, TextTable
 from dicewalk.report.palette import BLUE, ORANGE, SKY
+from dicewalk.report.views import race_players
 from dicewalk.report.views.lengths import band_chance, bands
-from dicewalk.report.views.race_parts import moves_text, plain_board, race_document
+from dicewalk.report.views.race_parts import move_form, moves_text, plain_board, race_document
 from dicewalk.stats.intervals import share_estimate
 
 _MOVES_SHOWN = 600
 
 
 def view(result: Simulation) -> Document:
-    inputs = [("Most turns", f"{result.max_turns:,}")]
+    inputs = [*race_players.inputs(result), ("Most turns", f"{result.max_turns:,}")]
     return race_document(result.board, _headline(result), _blocks(result), inputs)
 
 
 def _headline(result: Simulation) -> str:
+    if result.players > 1 and result.cut_off_games < result.num_games:
+        mean = Estimate(result.mean, result.ci95) if result.counts else None
+        return race_players.headline(result, mean)
     if not result.counts:
         return "No game finished."
     games = "Finished games" if result.unfinished else "Games"
@@ -33,6 +38,11 @@ def _headline(result: Simulation) -> str:
 
 def _blocks(result: Simulation) -> Iterator[Block]:
     yield Facts(list(_facts(result)))
+    if result.players > 1:
+        yield from race_players.who_wins(result)
+    yield from race_players.by_the_clock(result.minutes)
+    if result.fun:
+        yield Facts(list(_fun(result.fun, result.players)), "Is it fun?")
     runs = [
         (
             place,
@@ -50,7 +60,8 @@ def _blocks(result: Simulation) -> Iterator[Block]:
         caption = "The share of all games at each length. The rarest lengths are left off."
         yield Chart("lengths", title, caption, partial(_lengths, result))
         yield _histogram(result)
-        title = f"Shortest game: {fmt.count(result.shortest, 'turn')} (roll:square)"
+    if result.shortest and result.longest and result.shortest_game:
+        title = f"Shortest game: {fmt.count(result.shortest, 'turn')} ({move_form(result.board)})"
         yield Paragraph(moves_text(result.shortest_game, _MOVES_SHOWN), title)
         title = f"Longest game: {fmt.count(result.longest, 'turn')}"
         yield Paragraph(moves_text(result.longest_game, _MOVES_SHOWN), title)
@@ -65,9 +76,13 @@ def _facts(result: Simulation) -> Iterator[Fact]:
     if result.counts and result.mean_rolls != result.mean:
         rolls = Estimate(result.mean_rolls, result.mean_rolls_ci95)
         yield "Mean in rolls", fmt.estimated(rolls, ",.4f")
+    if result.rounds and result.counts:
+        yield "Mean in rounds", fmt.estimated(result.rounds, ",.4f")
+    if result.counts and not result.shortest_game:
+        yield "Range", f"{result.shortest:,} to {result.longest:,} turns"
     if result.unfinished:
         yield ("Unfinished", fmt.between(result.unfinished, result.unfinished_ci95, ".3%"))
-    if result.trapped_games:
+    if result.trapped_games and result.players == 1:
         finish = result.exact_finish_probability
         exact = "" if finish is None else f"; the exact chance is {fmt.chance(1 - finish)}"
         yield "Trapped", fmt.count(result.trapped_games, "game") + exact
@@ -77,6 +92,16 @@ def _facts(result: Simulation) -> Iterator[Fact]:
     if fit := result.chi_squared:
         test = f"chi-squared {fit.statistic:,.1f} on {fit.degrees_of_freedom:,} degrees"
         yield "Fit to exact", f"{test} of freedom, p = {fit.p_value:.2g}"
+
+
+def _fun(fun: Fun, players: int) -> Iterator[Fact]:
+    yield "Lead changes", f"{fmt.estimated(fun.lead_changes, ',.2f')} a game"
+    if fun.comeback.ci95:
+        even = f"an even chance is {1 / players:.1%}"
+        yield "Last at half-way wins", f"{fmt.estimated(fun.comeback)}; {even}"
+    waits = f"{fun.waiting_turns.value:,.1f} a game"
+    yield "Turns spent waiting", f"{fmt.estimated(fun.waiting_share)}, or {waits}"
+    yield "Best seat over worst", fmt.points(fun.seat_gap)
 
 
 def _over_by(result: Simulation, share: float) -> int:

@@ -1,0 +1,150 @@
+"""What a square, a card or a special roll does to a token, as a board file says it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
+
+from dicewalk.core.errors import InputError, excerpt, whole_number
+from dicewalk.core.models import Model, Name, Whole
+
+MAX_MISSED_TURNS = 100
+MAX_STEPS = 1_000_000
+MAX_CARDS = 1_000
+MAX_PILES = 20
+
+PLAYER, DOUBLES = "player", "doubles"
+MOVES = ("move", "go_to", "go_to_next", "move_again", "draw", "swap_with")
+"""The keys that decide where a token goes next, of which an action has at most one."""
+
+
+def keyword(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, int | str) else value
+
+
+def _rolls_or_word(value: Any) -> tuple[int, ...] | str:
+    if isinstance(value, str) and not value.strip().lstrip("-").isdecimal():
+        word = value.strip()
+        return word.lower() if word.lower() in (PLAYER, DOUBLES) else word
+    rolls = value if isinstance(value, list | tuple) else [value]
+    numbers = (int(r) if isinstance(r, str) and r.lstrip("-").isdecimal() else r for r in rolls)
+    return tuple(sorted(whole_number(n, "a roll", -MAX_STEPS, MAX_STEPS) for n in numbers))
+
+
+Squares = Annotated[tuple[Whole, ...], BeforeValidator(_listed)]
+RollsOrWord = Annotated[Any, PlainValidator(_rolls_or_word)]
+
+
+class Action(Model):
+    """What happens to a token: at most one way of moving, and what it does to the turn."""
+
+    name: Name = ""
+    """What players call it, such as "The well"."""
+    move: Annotated[Whole, Field(ge=-MAX_STEPS, le=MAX_STEPS)] = 0
+    """The squares to go forwards, or backwards if negative."""
+    go_to: Whole | None = None
+    go_to_next: Name | None = None
+    """A colour. The token goes to the next such square, and does so `times` times."""
+    times: Annotated[Whole, Field(ge=1, le=100)] = 1
+    move_again: bool = False
+    """Whether to move by the same roll once more, which after a bounce is backwards."""
+    draw: Name | None = None
+    """The pile to take a card from."""
+    swap_with: Annotated[Literal["leader", "last"] | None, BeforeValidator(keyword)] = None
+    miss_turn: Annotated[Whole, Field(ge=0, le=MAX_MISSED_TURNS)] = 0
+    """The turns to sit out."""
+    roll_again: bool = False
+
+    @property
+    def moves(self) -> list[str]:
+        """Those of its keys that decide where the token goes."""
+        return [key for key in MOVES if key in self.stated]
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The keys that are not at their defaults."""
+        fields = type(self).model_fields
+        return {key: value for key, value in self if value != fields[key].default}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_square(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and "squares" in cls.model_fields and "squares" not in data:
+            return {"squares" if keyword(k) == "square" else k: item for k, item in data.items()}
+        return data
+
+    @field_validator("miss_turn", mode="before")
+    @classmethod
+    def _one_if_true(cls, turns: Any) -> Any:
+        return int(turns) if isinstance(turns, bool) else turns
+
+    @model_validator(mode="after")
+    def _one_move(self) -> Self:
+        if len(moves := self.moves) > 1:
+            raise InputError(f"{moves[0]} and {moves[1]} both say where the token goes. Keep one.")
+        if self.times > 1 and self.go_to_next is None:
+            raise InputError("times goes with go_to_next. For several like cards, write copies.")
+        if self.miss_turn and self.roll_again:
+            raise InputError("miss_turn ends the turn, so roll_again would do nothing. Keep one.")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _briefly(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        data, stated = dump(self), self.stated
+        shown = sorted(stated.keys() & data.keys(), key=_WRITTEN_ORDER.index)
+        return {key: data[key] for key in shown}
+
+
+class Effect(Action):
+    """What happens to a token that lands on one of `squares`."""
+
+    squares: Annotated[Squares, Field(min_length=1)]
+    wait_for: RollsOrWord = ()
+    """What frees a token here: some rolls, "doubles", a card's colour or name, or "player"."""
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if self.wait_for and self.moves:
+            raise InputError(f"wait_for keeps the token here, but {self.moves[0]} moves it on.")
+        if self.stated.keys() <= {"name", "squares"}:
+            raise InputError("it does nothing. Add a key such as move = 3 or miss_turn = 1.")
+        return self
+
+
+class Card(Action):
+    """A card of a pile, or of the deck that stands in for the dice. A blank one does nothing."""
+
+    copies: Annotated[Whole, Field(ge=1, le=MAX_CARDS)] = 1
+
+
+class SpecialRoll(Action):
+    """What the dice do when they show `faces`. Any move here replaces the move by their total."""
+
+    faces: RollsOrWord
+    """One face for each die, in any order, or "doubles"."""
+    squares: Squares = ()
+    """Where the token must stand for this to apply. With none listed, it applies anywhere."""
+
+    @field_validator("faces")
+    @classmethod
+    def _known_word(cls, faces: tuple[int, ...] | str) -> tuple[int, ...] | str:
+        if isinstance(faces, str) and faces != DOUBLES:
+            raise InputError(
+                f'it must be a list such as [4, 5] or "doubles", not {excerpt(faces)}.'
+            )
+        return faces
+
+
+_WRITTEN_ORDER = ["name", "squares", "faces", *Action.model_fields, "wait_for", "copies"]

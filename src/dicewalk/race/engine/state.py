@@ -1,0 +1,159 @@
+"""Games of several tokens, side by side in lanes, as the arrays that the compiled rules work on.
+
+A game's position is a column of whole numbers. Its tokens are listed in the order of play, from
+the mover on. The rules treat all seats alike, so a position need not say whose turn it is.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.chain.length import MAX_PLAYERS
+from dicewalk.race.board import Board
+from dicewalk.race.effect_table import Contact
+from dicewalk.race.rules import NOWHERE, RollTable, holding_squares
+
+LANES = 256
+
+Array = NDArray[Any]
+
+# The rows of a position.
+STATE = 0
+"""The mover's state in the roll table, above the pile that it draws from."""
+ORIGIN = 1
+"""Where its roll was made, while it draws cards and a collision could send a token back there."""
+STALLED = 2
+"""How many players in a row have been waiting for another."""
+TOKENS = 3
+"""From here on, each token's square above the turns that it has still to miss."""
+
+PILE_BITS, MISSED_BITS = 5, 7
+PILE, MISSED = 2**PILE_BITS - 1, 2**MISSED_BITS - 1
+
+# A step of the roll table is two words: the new token above three flags, and the state above two.
+CONTACT, SAFE, TOKEN_SHIFT = 3, 4, 3
+ENDS_TURN, NEEDS_COMPANY, STATE_SHIFT = 1, 2, 2
+
+
+class Collision(IntEnum):
+    NONE = 0
+    SEND_BACK = 1
+    SWAP = 2
+    BLOCK = 3
+
+
+class Ending(IntEnum):
+    PLAYING = 0
+    WON = 1
+    DRAWN = 2
+    TRAPPED = 3
+    CUT_OFF = 4
+
+
+# What became of a move, as flags.
+PASSED, ROLLED, WAITED, SWAPPED = 1, 2, 4, 8
+
+_WORKINGS = ("step", "onward", "origin", "met", "rival", "other", "cleared", "sent_to", "carried")
+
+LANE_SET = np.dtype(
+    [
+        ("position", "i4", (TOKENS + MAX_PLAYERS, LANES)),
+        ("option", "i4", LANES),
+        ("outcome", "i4", LANES),
+        ("ending", "i4", LANES),
+        ("entries", "i4", (LANES, 2)),
+        *((name, "i4", LANES) for name in _WORKINGS),
+        # Settings.
+        ("players", "i4"),
+        ("layers", "i4"),
+        ("start", "i4"),
+        ("goal", "i4"),
+        ("collision", "i4"),
+        ("has_holds", "i4"),
+        ("has_swaps", "i4"),
+        ("first_dealt", "i4"),
+    ]
+)
+"""One record, so that the compiler knows that no two of its arrays overlap."""
+
+
+class Games(NamedTuple):
+    lanes: Array
+    """One LANE_SET."""
+    cards: Array
+    """The rest of each position: the cards left in piles that are dealt through, [lane, kind]."""
+    weights: Array
+    """The ways to throw the dice, or the cards in a full pile, [pile, option]."""
+    steps: Array
+    """The roll table, with two words for each state and option."""
+
+    @classmethod
+    def on(cls, table: RollTable, players: int) -> Self:
+        """For one player, give the table of a lone token."""
+        board = table.board
+        weights = np.zeros((len(table.options), table.next_state.shape[1]), dtype=np.int64)
+        for pile, options in enumerate(table.options):
+            weights[pile, : len(options)] = [option.weight for option in options]
+        holds = holding_squares(board) if players > 1 else []
+        settings = {
+            "players": players,
+            "layers": table.layers,
+            "start": board.start,
+            "goal": board.goal_square,
+            "collision": Collision[board.collision.upper()],
+            "has_holds": bool(holds),
+            "has_swaps": "swap_with" in board.interactions,
+            "first_dealt": first_dealt(board),
+        }
+        lanes = np.zeros(1, dtype=LANE_SET)
+        for name, value in settings.items():
+            lanes[name] = value
+        cards = np.zeros((LANES, weights[first_dealt(board) :].size), dtype=np.int32)
+        return cls(lanes, cards, weights, _packed_steps(table, holds))
+
+    def fresh(self) -> Self:
+        """The same rules, with lanes of its own."""
+        return self._replace(lanes=aligned_copy(self.lanes), cards=self.cards.copy())
+
+    def opening(self, squares: Sequence[int]) -> Array:
+        """The position with tokens on these squares, of which the first is to roll."""
+        [lanes] = self.lanes
+        state = squares[0] * lanes["layers"] << PILE_BITS
+        tokens = (square << MISSED_BITS for square in squares)
+        cards = self.weights[lanes["first_dealt"] :].ravel()
+        return np.array([state, 0, 0, *tokens, *cards], dtype=np.int32)
+
+    def position(self, lane: int) -> Array:
+        [lanes] = self.lanes
+        return np.append(lanes["position"][: TOKENS + lanes["players"], lane], self.cards[lane])
+
+
+def first_dealt(board: Board) -> int:
+    """The piles from this one on are dealt through. Pile 0 is the deck, or else the dice."""
+    return (0 if board.deck else 1) if board.deal_through else 1 + len(board.piles)
+
+
+def aligned_copy(records: Array) -> Array:
+    """Vector loads are much slower when they straddle two cache lines."""
+    room = np.empty(records.nbytes + 64, dtype=np.uint8)
+    copy = room[-room.ctypes.data % 64 :][: records.nbytes]
+    copy[:] = records.view(np.uint8)
+    return copy.view(records.dtype)
+
+
+def _packed_steps(table: RollTable, holds: list[int]) -> Array:
+    board, onward = table.board, table.next_state
+    squares = table.squares[onward]
+    lands = np.where(table.landed == NOWHERE, Contact.NONE, Contact.LANDS)
+    contacts = lands if table.contacts is None else table.contacts
+    safe = np.isin(squares, [*board.safe, *holds, board.goal_square]) | (board.collision == "none")
+    tokens = squares << MISSED_BITS | np.maximum(table.turns - 1, 0)
+    held = np.isin(table.squares, holds) & (table.piles == 0)
+    steps = np.empty((*onward.shape, 2), dtype=np.uint32)
+    steps[..., 0] = tokens << TOKEN_SHIFT | safe * SAFE | contacts
+    steps[..., 1] = (onward << PILE_BITS | table.piles[onward]).astype(np.uint32) << STATE_SHIFT
+    steps[..., 1] |= (held[:, None] * NEEDS_COMPANY | (table.turns > 0) * ENDS_TURN).astype("u4")
+    return steps.view(np.int32).ravel()
