@@ -67,8 +67,8 @@ def test_a_cluster_gives_the_same_answers():
         assert answers(client=client) == answers()
 
 
-def test_the_champion_beats_every_other_built_in_strategy():
-    for rival in monopoly.strategies().keys() - {"champion"}:
+def test_the_champion_beats_every_other_rule_of_thumb():
+    for rival in monopoly.strategies().keys() - {"champion", "expert"}:
         duel = monopoly.tournament("champion", rival, games=4000, seed=2026)
         assert duel.head_to_head[0][1].wins.ci95[0] > 0.5, rival
 
@@ -82,7 +82,7 @@ def test_a_time_budget_ends_the_search():
     assert len(search(1000, seconds=1e-9, vary="build_to").history) == 1
 
 
-@pytest.mark.parametrize("name", monopoly.strategies())
+@pytest.mark.parametrize("name", sorted(monopoly.strategies().keys() - {"expert"}))
 def test_the_search_starts_at_the_given_strategy(name):
     start = monopoly.load_strategy(name)
     space = Space.around(start, None, monopoly.load_edition())

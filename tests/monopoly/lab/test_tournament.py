@@ -77,9 +77,9 @@ def test_threads_checkpoints_and_merging_change_nothing(tmp_path):
 
 def test_the_command(cli):
     command = "monopoly tournament -n 300 --seed 1"
-    assert [each["name"] for each in cli(command, "--json").json["entrants"]] == [
-        *monopoly.strategies()
-    ]
+    assert [each["name"] for each in cli(command, "--json").json["entrants"]] == sorted(
+        monopoly.strategies().keys() - {"expert"}
+    )
     assert "Head to head" in cli(command).out
     assert cli(command, "--csv").out.startswith("strategy,against,games,wins")
     assert "No game finished" in cli("monopoly tournament -n 1 --rounds 1").out

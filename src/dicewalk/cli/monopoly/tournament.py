@@ -24,7 +24,7 @@ def tournament(
     Parameters
     ----------
     strategies
-        Built-in strategies or strategy files. Default: all the built-in ones.
+        Built-in strategies or strategy files. Default: all the built-in ones but expert.
     """
     with run.options() as options:
         result = monopoly.tournament(

@@ -7,7 +7,8 @@ from dicewalk.monopoly.engine.state import Game, PlayerState
 
 
 @rule
-def forget(memory: Memory) -> None:
+def forget(memory: Memory, game: int) -> None:
+    memory.game, memory.fresh = game, True
     memory.review_cash = memory.deal_cash = memory.new_splits = 0
 
 

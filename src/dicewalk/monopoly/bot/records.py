@@ -45,11 +45,16 @@ class Memory:
     new_splits: int
     rent_falls: int
     """The game's counts of changes when those were worked out."""
+    game: int
+    fresh: bool
+    """The game's number, and whether an expert has yet to notice that it is a new one."""
     no_offers: bool
     """Set by a caller who wants the next step that is not a trade."""
 
 
 class Seating:
+    networks: Annotated[list[int], MAX_PLAYERS]
+    """Each seat's row in `Experts.networks`, or NONE if it plays by its tactics."""
     tactics: Annotated[list[Tactics], MAX_PLAYERS]
 
 

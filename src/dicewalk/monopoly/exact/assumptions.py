@@ -23,6 +23,7 @@ _OWNER = "rent depends on where its owner is (set rent_in_jail=true)"
 _LIMIT = "the round limit ends every game (set round_limit=0)"
 _STAY = "jail allows fewer than three rolls (set jail_rolls=3)"
 _HOTEL = "a hotel follows three houses (set houses_before_hotel=4)"
+_LEARNED = "a learned player keeps to no fixed stay in jail (use a strategy such as default)"
 _HELD = "players hold on to jail cards (set jail_card_price=50)"
 _CHANCE = "a player takes a Chance in place of a fine (use a strategy without take_chance)"
 
@@ -48,7 +49,10 @@ ALLOWED: dict[type[Model], AllowList] = {
             preferences buy_reserve mortgage_to_buy bid build_to build_order whole_rows
             mortgage_to_build building_bid mortgage_order sell_first lift_first trades
             trade_margin trade_cash""",
-        refused={"take_chance": Refused((False,), _CHANCE, "pay_or_draw_chance")},
+        refused={
+            "take_chance": Refused((False,), _CHANCE, "pay_or_draw_chance"),
+            "network": Refused((None,), _LEARNED),
+        },
     ),
     Edition: AllowList(
         modelled="dice salary jail_fine squares chance community_chest",

@@ -9,7 +9,7 @@ from dicewalk.core.jit import entry_point
 from dicewalk.monopoly.bot.attention import forget, has_business, rest
 from dicewalk.monopoly.bot.choosing import choose
 from dicewalk.monopoly.bot.records import Bot, Memory, Seating
-from dicewalk.monopoly.engine.codes import NEVER, Action, Command, Matter, Phase, Refusal
+from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
 from dicewalk.monopoly.engine.opening import begin
@@ -17,6 +17,7 @@ from dicewalk.monopoly.engine.referee import apply
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.engine.turn import advance, use_break
+from dicewalk.monopoly.match.callback import Experts, call
 from dicewalk.monopoly.model.limits import MAX_PLAYERS
 
 Integers = NDArray[np.int64]
@@ -31,15 +32,22 @@ class Players:
 
     manual: Mask
     """The seats whose questions the driver leaves to its caller."""
+    expert: int
+    """The address of the expert's code."""
     choice: Answer
     memories: Annotated[list[Memory], MAX_PLAYERS]
 
 
 @rule
-def _suggest(game: Game, players: Players, seating: Seating) -> None:
-    seat = current(game).seat
-    player, memory = game.state.players[seat], players.memories[seat]
-    choose(game, Bot(player, seating.tactics[seat], memory, players.choice, seating))
+def _suggest(game: Game, players: Players, seating: Seating, experts: Experts) -> None:
+    seat = current(game).seat + 0 if game.state.pending else game.state.seat
+    tactics, memory, row = seating.tactics[seat], players.memories[seat], seating.networks[seat]
+    if row == NONE:
+        choose(game, Bot(game.state.players[seat], tactics, memory, players.choice, seating))
+    else:
+        own = (experts.atlas[0], experts.networks[row], experts.mind[0], experts.diary[0])
+        table = (game.state, game.tables, game.log, tactics, memory, players.choice)
+        call(players.expert, table + own)
 
 
 @rule
@@ -53,13 +61,13 @@ def _apply(game: Game, players: Players) -> Refusal:
 
 
 @rule
-def _play(game: Game, players: Players, seating: Seating) -> Refusal:
+def _play(game: Game, players: Players, seating: Seating, experts: Experts) -> Refusal:
     state = game.state
     while True:
         if advance(game):
             if players.manual >> current(game).seat & 1:
                 return Refusal.NONE
-            _suggest(game, players, seating)
+            _suggest(game, players, seating, experts)
             refusal = _apply(game, players)
             if refusal != Refusal.NONE or log_needs_emptying(game):
                 return refusal
@@ -93,6 +101,7 @@ def execute(
     tables: Records,
     seating: Records,
     log: Records,
+    experts: Experts,
     command: int,
     seed: int,
     number: int,
@@ -107,7 +116,7 @@ def execute(
     state = states[0]
     game = Game(state, tables[0], tables[0].rules, log[0])
     if command == Command.SUGGEST:
-        _suggest(game, players[0], seating[0])
+        _suggest(game, players[0], seating[0], experts)
         return 0
     if command == Command.APPLY:
         return _apply(game, players[0]).value
@@ -118,11 +127,11 @@ def execute(
             state.last_round, state.stop_cash = last_round, stop_cash
             state.last_turn = 0 if command == Command.RESET else NEVER
             for seat in range(game.rules.seats):
-                forget(players[0].memories[seat])
+                forget(players[0].memories[seat], number + index)
             begin(game, seed, number + index)
         elif index:
             state.last_turn, state.last_round = NEVER, state.rounds + number
-        refusal = _play(game, players[0], seating[0])
+        refusal = _play(game, players[0], seating[0], experts)
         if refusal != Refusal.NONE:
             return refusal.value
         if command == Command.PLAY_GAMES:

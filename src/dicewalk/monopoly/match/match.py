@@ -17,6 +17,7 @@ from dicewalk.monopoly.engine.ledger import current, log_needs_emptying
 from dicewalk.monopoly.engine.state import Answer, Game, Log, State
 from dicewalk.monopoly.engine.tables import Tables
 from dicewalk.monopoly.engine.turn import in_stage_two
+from dicewalk.monopoly.match.callback import NO_EXPERTS
 from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
 from dicewalk.monopoly.match.driver import OUTCOME_HEAD, Integers, Players, execute
 from dicewalk.monopoly.match.facts import Facts
@@ -29,8 +30,12 @@ from dicewalk.monopoly.model.strategy import Strategy
 _NO_ROWS = np.empty((1, 0), np.int64)
 _NO_LOG = blank(Log)
 
-Prepared = Tactics
-"""A strategy as compiled code holds it."""
+
+class Prepared(NamedTuple):
+    """A strategy as compiled code holds it."""
+
+    tactics: Tactics
+    weights: NDArray[np.float32] | None
 
 
 class Outcomes(NamedTuple):
@@ -74,13 +79,23 @@ class Match:
         return Facts(self.game)
 
     def prepare(self, strategy: Strategy) -> Prepared:
-        return tactics_of(strategy, self.setup.board)
+        weights = strategy.network.values if strategy.network else None
+        return Prepared(
+            tactics_of(strategy, self.setup.board, self.setup.rules.houses_before_hotel), weights
+        )
 
     def seat(self, strategies: Sequence[Prepared]) -> None:
         """Put these in the seats, which is quicker than a new match."""
-        self._seating = blank(Seating)
-        for seat, each in enumerate(strategies):
-            self._seating[0].tactics[seat] = each
+        self._seating, self.experts = blank(Seating), NO_EXPERTS
+        # Equal networks are held once, as they are read far too often to crowd the cache.
+        networks = {w.tobytes(): w for _, w in strategies if w is not None}
+        for seat, (tactics, weights) in enumerate(strategies):
+            row = NONE if weights is None else list(networks).index(weights.tobytes())
+            self._seating[0].tactics[seat], self._seating[0].networks[seat] = tactics, row
+        if networks:
+            from dicewalk.monopoly.match.experts import seat_experts
+
+            self.experts = seat_experts(self.setup, list(networks.values()))
 
     def copy(self) -> Self:
         """An independent game in the same state, which will meet the same luck."""
@@ -92,6 +107,7 @@ class Match:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         changing = ["log", "_states", "_players", *["_log"] * bool(saved["_log"]["on"][0])]
         vars(self).update(saved, **{name: saved[name].copy() for name in changing})
+        self.experts = self.experts._replace(mind=self.experts.mind.copy())
 
     def reset(self, seed: int, game: int) -> None:
         """Go back to the start, with the luck of this game of this seed."""
@@ -193,6 +209,15 @@ class Match:
         memory.no_offers = False
         return self._read(self._players[0].choice)
 
+    def chances(self) -> list[float]:
+        """Each seat's chance to win, as the expert who is about to roll sees it."""
+        from dicewalk.monopoly.match.experts import last_chances
+
+        assert not self.game.state.pending
+        assert self._seating[0].networks[self.game.state.seat] != NONE
+        self._call(Command.SUGGEST)
+        return last_chances(self.experts)[: self.setup.players]
+
     def apply(self, choice: Choice) -> Refusal:
         """Answer the question at hand. A refusal, which REASONS explains, changes nothing."""
         if not self._asking:
@@ -241,7 +266,11 @@ class Match:
         self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS
     ) -> int:
         records = (self._states, self._players, self._tables, self._seating, self._log)
-        return execute(*records, int(command), int(seed), int(number), rows)
+        if self.experts.mind.size > 1:
+            from dicewalk.monopoly.match.experts import address
+
+            self._players[0].expert = address()
+        return execute(*records, self.experts, int(command), int(seed), int(number), rows)
 
     def _execute(
         self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS

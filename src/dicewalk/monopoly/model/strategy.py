@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.files import PathLike
 from dicewalk.core.models import Name, Whole
 from dicewalk.monopoly.model.entries import Money, SignedMoney, keyword
+from dicewalk.monopoly.model.network import Network
 from dicewalk.monopoly.model.presets import Preset
 
 DEFAULT_STRATEGY = "default"
+EXPERT = "expert"
+
+_FOR_ANY_PLAYER = ("name", "description", "trades", "network")
 
 
 def _not_boolean(value: object) -> object:
@@ -75,6 +79,19 @@ class Strategy(Preset):
     trades: bool = True
     trade_margin: SignedMoney = 20
     trade_cash: Share = 0.75
+
+    network: Network | None = None
+    """What `train` learned. A player that has one decides by it, and by `trades` alone."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.network:
+            for key, field in type(self).model_fields.items():
+                if key not in _FOR_ANY_PLAYER and getattr(self, key) != field.get_default(
+                    call_default_factory=True
+                ):
+                    raise InputError(f"'{key}' has no effect on a learned player. Remove it.")
+        return self
 
 
 StrategyLike = Strategy | PathLike

@@ -86,6 +86,8 @@ class Space:
 
     @classmethod
     def around(cls, start: Strategy, vary: str | Sequence[str] | None, board: Edition) -> Self:
+        if start.network:
+            raise InputError(f"{start.name} has no settings to search. Improve it with `train`.")
         wanted = [keyword(name) for name in ([vary] if isinstance(vary, str) else vary or SETTINGS)]
         for name in wanted:
             if name not in SETTINGS:

@@ -18,7 +18,7 @@ from dicewalk.monopoly.match.setup import DEFAULT_PLAYERS, Rounds, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.model.position import PositionLike
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike
-from dicewalk.monopoly.model.strategy import Strategy
+from dicewalk.monopoly.model.strategy import EXPERT, Strategy
 from dicewalk.monopoly.model.strategy import strategies as built_in_strategies
 from dicewalk.monopoly.players.seating import (
     NO_GUESTS,
@@ -153,12 +153,14 @@ def tournament(
     rounds: int | None = None,
     **options: Unpack[RunOptions],
 ) -> Tournament:
-    """Play strategies, by default all the built-in ones, against each other with seats rotated.
+    """Play strategies, by default all built-ins but `expert`, with the seats rotated.
 
     Every group of `players` meets: four, or all if there are fewer. With `against`, each instead
     sits alone at a table of that field, which is one strategy or one for each opponent.
     `games` is the total, and is rounded up so that everyone has every seat equally often.
     """
-    entrants = [each for given in strategies for each in listed(given)] or [*built_in_strategies()]
+    entrants = [each for given in strategies for each in listed(given)] or [
+        name for name in built_in_strategies() if name != EXPERT
+    ]
     job = load_tournament(entrants, listed(against), rules, edition, players, position, rounds)
     return job.run(options)

@@ -1,0 +1,1 @@
+"""`monopoly train`: learns a player by temporal differences, in a league."""

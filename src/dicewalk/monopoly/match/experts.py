@@ -1,0 +1,57 @@
+"""Seats experts at a match. Their code is compiled apart from the engine, and only when used."""
+
+import json
+from functools import cache, lru_cache
+from typing import Any, get_type_hints
+
+import numba
+import numpy as np
+from numba.experimental.function_type import _get_wrapper_address
+from numpy.typing import NDArray
+
+from dicewalk.core.records import blank, layout
+from dicewalk.monopoly.expert.atlas import chart
+from dicewalk.monopoly.expert.deciding import decide
+from dicewalk.monopoly.expert.records import NOW, Diary, Mind
+from dicewalk.monopoly.match.callback import PLAIN, Experts, Words
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.model.rules import RuleSet
+
+
+def words(records: NDArray[Any]) -> Words:
+    return records.view(np.int64).reshape(len(records), -1)
+
+
+_NO_DIARY = words(blank(Diary))
+
+
+@cache
+def address() -> int:
+    """That of `decide`, which the first call compiles or loads."""
+    *kinds, _ = map(layout, get_type_hints(getattr(decide, "py_func", decide)).values())
+    if not numba.config.DISABLE_JIT:
+        return int(_get_wrapper_address(decide, numba.int64(*map(numba.from_dtype, kinds))))
+
+    def plain(*arguments: Any) -> int:
+        pairs = zip(arguments, kinds, strict=True)
+        return decide(*(each.view(kind)[0] if each.ndim else each for each, kind in pairs))
+
+    PLAIN[id(decide)] = plain
+    return id(decide)
+
+
+@lru_cache(maxsize=32)
+def _atlas(key: str) -> Words:
+    board, rules, players = json.loads(key)
+    return words(chart(Edition.parse(board), RuleSet.parse(rules), players))
+
+
+def last_chances(experts: Experts) -> list[float]:
+    """Each seat's and then nobody's, in the position that was last observed and judged."""
+    return list(map(float, experts.mind[0].view(layout(Mind))[0].sketches[NOW].chances))
+
+
+def seat_experts(setup: Setup, networks: list[NDArray[np.float32]]) -> Experts:
+    key = json.dumps([setup.board.to_data(), setup.rules.to_data(), setup.players])
+    return Experts(_atlas(key), words(np.stack(networks)), words(blank(Mind)), _NO_DIARY)
