@@ -36,6 +36,8 @@ VALUES = {
 }
 # What else must change for a setting to matter.
 WITH = {
+    "fine_before_last_roll": {"jail_rolls": 1, "jail_turns_late": 1, "jail_fine": 2_000},
+    "jail_rolls": {"jail_fine": 2_000},
     "squares": {"chance": UK.chance, "community_chest": UK.community_chest},
     "danger_rent": {"jail_turns_early": 1},
     "jail_turns_early": {"danger_rent": 10**6},
@@ -57,8 +59,13 @@ def other_value(model, key):
 
 def drifts(kind, changes):
     """Each player's mean gain in a round, on a board that has settled: chain, engine, error."""
-    rules, edition, strategy = (m.replace(**changes) if k is kind else m for k, m in BASE.items())
-    strategy = strategy if kind is monopoly.Strategy else None
+    own = {key: value for key, value in changes.items() if key in kind.model_fields}
+    rules, edition, strategy = (m.replace(**own) if k is kind else m for k, m in BASE.items())
+    strategy = (
+        None
+        if "strategy" in own
+        else strategy.replace(**{k: changes[k] for k in changes - own.keys()})
+    )
     setup = Setup.load(rules, edition, None, strategy, hotels_position(10**9, 10**9))
     match = Match(setup)
     match.reset(1, 0)
@@ -72,7 +79,7 @@ def drifts(kind, changes):
 
 @pytest.fixture(scope="module")
 def usual():
-    return drifts(None, {})[0]
+    return drifts(monopoly.RuleSet, {})[0]
 
 
 @pytest.mark.parametrize(
@@ -80,9 +87,11 @@ def usual():
     [(k, key) for k in BASE for key in ALLOWED[k].modelled.split() if key != "flat_income_tax"],
 )
 def test_the_chain_follows_the_engine_through_a_modelled_setting(usual, kind, key):
-    chain, engine, error = drifts(kind, {key: other_value(BASE[kind], key), **WITH.get(key, {})})
+    others = WITH.get(key, {})
+    chain, engine, error = drifts(kind, {key: other_value(BASE[kind], key), **others})
     assert (abs(chain - engine) < 4 * error).all()
-    assert chain != pytest.approx(usual)
+    without = drifts(kind, others)[0] if others and key != "squares" else usual
+    assert chain != pytest.approx(without)
 
 
 @pytest.mark.parametrize("kind", BASE)
@@ -99,7 +108,7 @@ def test_ruin_refuses_by_name_what_returns_notes(key):
         monopoly.ruin(hotels_position(), rules=rules)
     [note] = monopoly.returns(rules=rules).notes
     assert f"set {key}=" in note
-    assert len(monopoly.routes(0, 3, rules=rules).notes) == (key in ("cards", "jail_rolls"))
+    assert len(monopoly.routes(0, 3, rules=rules).notes) == (key == "cards")
 
 
 def test_a_new_rule_is_refused_until_it_has_a_class():
@@ -122,6 +131,18 @@ def test_returns_under_house_rules_are_the_banks_part_of_the_engines_drift():
     assert (result.jail_turns, result.notes) == (3, ())
     assert bank == pytest.approx(chain[2], rel=1e-12)
     assert bank == pytest.approx(engine[2], abs=4 * error[2])
+
+
+@pytest.mark.parametrize(
+    ("stay", "rolls", "may_pay", "tries", "states"),
+    [(1, 1, True, 0, 1), (1, 1, False, 1, 1), (3, 1, True, 1, 1), (2, 2, False, 2, 2)],
+)
+def test_a_shorter_stay_in_jail(stay, rolls, may_pay, tries, states):
+    rules = monopoly.RuleSet(jail_rolls=rolls, fine_before_last_roll=may_pay)
+    table = monopoly.table(rules=rules, jail_turns=stay)
+    assert (table.tries_in_jail, len(table.jail_states)) == (tries, states)
+    # A double that frees a player earns no second roll, so only one who pays can go further.
+    assert (table.matrix[30, 26] > 0) == (tries == 0)
 
 
 def test_the_official_rules_give_the_usual_figures_and_say_what_is_left_out():

@@ -65,7 +65,7 @@ class Freezer:
             turns = strategy.jail_turns_late
         state = player.square
         if player.in_jail:
-            state = self._movements[turns].jail_states[min(player.jail_tries, turns - 1)]
+            state = self._movements[turns].jail_states[: player.jail_tries + 1][-1]
         moves = self._from_go[turns]
         if state not in moves.numbers:
             moves = self._explore(turns, state)

@@ -21,7 +21,6 @@ _WORTH = "a tax depends on the player's worth (set flat_income_tax=true)"
 _JACKPOT = "the jackpot depends on earlier turns (set free_parking_jackpot=false)"
 _OWNER = "rent depends on where its owner is (set rent_in_jail=true)"
 _LIMIT = "the round limit ends every game (set round_limit=0)"
-_STAY = "jail allows fewer than three rolls (set jail_rolls=3)"
 _HOTEL = "a hotel follows three houses (set houses_before_hotel=4)"
 _LEARNED = "a learned player keeps to no fixed stay in jail (use a strategy such as default)"
 _HELD = "players hold on to jail cards (set jail_card_price=50)"
@@ -30,16 +29,15 @@ _CHANCE = "a player takes a Chance in place of a fine (use a strategy without ta
 ALLOWED: dict[type[Model], AllowList] = {
     RuleSet: AllowList(
         modelled="""strategy salary jail_fine double_salary_on_go doubles flat_income_tax
-            jail_card_price railroad_card railroad_choice""",
+            jail_card_price railroad_card railroad_choice jail_rolls fine_before_last_roll""",
         irrelevant="""name description starting_cash dealt_deeds auctions trading building_limit
             jackpot_minimum mortgage_interest pay_for_dealt_deeds bankruptcies_to_end worth
-            business_between_turns building_cost fine_before_last_roll add_up_before_tax""",
+            business_between_turns building_cost add_up_before_tax""",
         refused={
             "round_limit": Refused((0,), _LIMIT, "long_run"),
             "cards": Refused(("replaced",), _CYCLED, "decks"),
             "free_parking_jackpot": Refused((False,), _JACKPOT, "money"),
             "rent_in_jail": Refused((True,), _OWNER, "money"),
-            "jail_rolls": Refused((3,), _STAY, "jail"),
             "houses_before_hotel": Refused((4,), _HOTEL, "money"),
         },
     ),
@@ -84,7 +82,7 @@ def omissions(
 ) -> list[str]:
     """All that the chain leaves out of movement, and of "money" and the "long_run" if asked."""
     effects = {card.effect for cards in board.decks.values() for card in cards}
-    context = {*about, *effects, *(["decks"] if effects else []), *(s.kind for s in board.squares)}
+    context = {*about, *effects, *(["decks"] if effects else [])}
     held = "jail_free" in effects and not rules.jail_card_price
     return _faults(rules, board, strategies, context) + [_HELD] * held
 

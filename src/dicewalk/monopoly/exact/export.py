@@ -11,7 +11,7 @@ from dicewalk.chain.export import ChainExport
 from dicewalk.core.errors import InputError
 from dicewalk.core.results import NOT_IN_JSON
 from dicewalk.monopoly.exact.movement import Movement
-from dicewalk.monopoly.exact.options import MovementOptions
+from dicewalk.monopoly.exact.options import MovementOptions, movement_for
 from dicewalk.monopoly.exact.table import table
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike, only_one
 
@@ -72,7 +72,7 @@ def export(edition: EditionLike = DEFAULT_EDITION, **options: Unpack[MovementOpt
         variables={"state": np.arange(len(turns.states))},
         states=turns.states,
         notes=turns.notes,
-        _movement=Movement(turns.edition, jail_turns=turns.jail_turns),
+        _movement=movement_for(turns.edition, options),
         _chain=turns.chain,
         _durations=np.ones_like(turns.chain.sources),
     )

@@ -56,6 +56,12 @@ class Outcome(NamedTuple):
     fresh_roll_multiplier: int = 0
 
 
+def jail_tries(jail_turns: int, rules: RuleSet) -> int:
+    """The tries for doubles that the rules leave to a player who means to stay `jail_turns`."""
+    may_pay = jail_turns + (not rules.fine_before_last_roll) <= rules.jail_rolls
+    return jail_turns - 1 if may_pay and jail_turns < MAX_JAIL_TURNS else rules.jail_rolls
+
+
 @dataclass(eq=False)
 class Movement:
     """How a token moves on `edition`, which `rules` have already modified.
@@ -85,7 +91,7 @@ class Movement:
             return ()
         size = self.edition.size
         spare = (*self.edition.of_kind("go_to_jail")[:1], *range(size, size + MAX_JAIL_TURNS))
-        return spare[: self.jail_turns]
+        return spare[: min(self._tries + 1, self.rules.jail_rolls)]
 
     @cached_property
     def size(self) -> int:
@@ -98,7 +104,7 @@ class Movement:
         if self.edition.jail is not None:
             names[self.edition.jail] += " (just visiting)"
         for turn, state in enumerate(self.jail_states, 1):
-            names[state] = "In Jail" if self.jail_turns == 1 else f"In Jail (turn {turn})"
+            names[state] = "In Jail" if len(self.jail_states) == 1 else f"In Jail (turn {turn})"
         return tuple(names.values())
 
     def square_of(self, state: int) -> int:
@@ -145,11 +151,11 @@ class Movement:
         again, fine = throw.doubles and self.rules.doubles, 0
         if stage.state in self.jail_states:
             turn = self.jail_states.index(stage.state) + 1
-            if turn == self.jail_turns < MAX_JAIL_TURNS:
+            if turn > self._tries:
                 fine = self.edition.jail_fine
             elif throw.doubles:
                 again = again and self.jail_reroll
-            elif turn == MAX_JAIL_TURNS:
+            elif turn == self.rules.jail_rolls:
                 fine = self.edition.jail_fine
             else:
                 return [self._locked_up(throw, self.jail_states[turn])]
@@ -202,6 +208,10 @@ class Movement:
             rent_multiplier=multiplier,
             fresh_roll_multiplier=fresh or 0,
         )
+
+    @cached_property
+    def _tries(self) -> int:
+        return jail_tries(self.jail_turns, self.rules)
 
     @cached_property
     def _decks(self) -> Decks:

@@ -7,7 +7,7 @@ from dicewalk.core.dice import DiceLike
 from dicewalk.core.errors import InputError, excerpt, suggest, whole_number
 from dicewalk.core.results import Result, in_json
 from dicewalk.monopoly.exact.assumptions import omissions, unmodelled
-from dicewalk.monopoly.exact.movement import MAX_JAIL_TURNS, Held, Movement, Shuffle
+from dicewalk.monopoly.exact.movement import MAX_JAIL_TURNS, Held, Movement, Shuffle, jail_tries
 from dicewalk.monopoly.model.edition import Edition, EditionLike, load_edition
 from dicewalk.monopoly.model.rules import RuleSet, RulesLike, load_rules
 from dicewalk.monopoly.model.strategy import load_strategy
@@ -40,6 +40,10 @@ class MovementResult(Result):
     rules: RuleSet | None = field(metadata=in_json(lambda result: result.rules))
     notes: tuple[str, ...]
     """What the `rules` do that the figures leave out."""
+
+    @property
+    def tries_in_jail(self) -> int:
+        return jail_tries(self.jail_turns, self.rules or RuleSet())
 
 
 def movement_for(edition: EditionLike, options: MovementOptions) -> Movement:

@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 _MOST_EVEN_ROUNDS = 500
 _JAIL = {
-    1: "paying to leave jail at once",
-    2: "one try for doubles in jail",
+    0: "paying to leave jail at once",
+    1: "one try for doubles in jail",
+    2: "two tries for doubles in jail",
     3: "three tries for doubles in jail",
 }
 
@@ -52,7 +53,7 @@ def movement_document(
     rules = [
         result.rules and f"rules {result.rules.name}",
         f"dice {result.dice}",
-        result.edition.jail is not None and _JAIL[result.jail_turns],
+        result.edition.jail is not None and _JAIL[result.tries_in_jail],
         result.jail_reroll and "another roll after the doubles that free a player",
         result.shuffle == "turn" and "cards kept out until the turn ends",
         _HELD.get(result.held),
