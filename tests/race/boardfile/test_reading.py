@@ -86,6 +86,7 @@ REFUSED = [
     ("size = 50\njumps = []\nplayers_names = 2", "unknown key 'players_names'"),
     ("ladders.put(2, 38);", "this is program code"),
     ("track = c(0, 0, 11-3)", "Sums and other code are not run"),
+    ("3 jumps\n2 38\n41 9", "it counts 3 jumps, but lists 2"),
     ("map 5 10\n2 38\n41 9", "size = 50 instead"),
     (";8 30\n2 38", "line 1: cannot read"),
     ("(1,2)-(3,4)", "line 1: cannot read"),

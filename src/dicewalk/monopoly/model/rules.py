@@ -85,7 +85,23 @@ def rule_sets() -> dict[str, Path]:
 
 
 def load_rules(source: RulesLike = DEFAULT_RULES) -> RuleSet:
-    """The built-in rule set of this name, or the one in this TOML, JSON or YAML file."""
+    """A built-in rule set, or the one in a file.
+
+    Parameters
+    ----------
+    source : str, path or RuleSet
+        A built-in's name, or a TOML, JSON or YAML file of settings. They override the defaults,
+        or those of the built-in that the file names as its `base`.
+
+    Returns
+    -------
+    RuleSet
+
+    Examples
+    --------
+    >>> load_rules("family").auctions
+    False
+    """
     rules = RuleSet.load(source)
     if rules is not source:
         note_idle_rules(rules)

@@ -103,5 +103,21 @@ def strategies() -> dict[str, Path]:
 
 
 def load_strategy(source: StrategyLike = DEFAULT_STRATEGY) -> Strategy:
-    """The built-in strategy of this name, or the one in this TOML, JSON or YAML file."""
+    """A built-in strategy, or the one in a file.
+
+    Parameters
+    ----------
+    source : str, path or Strategy
+        A built-in's name, or a TOML, JSON or YAML file of settings. They override the defaults,
+        or those of the built-in that the file names as its `base`.
+
+    Returns
+    -------
+    Strategy
+
+    Examples
+    --------
+    >>> load_strategy("default").build_to
+    5
+    """
     return Strategy.load(source)

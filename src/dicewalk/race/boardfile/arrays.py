@@ -21,9 +21,9 @@ def read_squares(entries: list[Any], kind: Kind, draft: Draft) -> bool:
             raise InputError(f"the grid has rows of {min(widths)} and of {max(widths)} squares.")
         draft.take("size", len(cells))
         draft.notes.append("assumed square 1 at the bottom left, and that the rows alternate.")
-    elif entries and not any(isinstance(entry, list | dict | str) for entry in entries):
+    elif entries and {list, dict, str}.isdisjoint(map(type, entries)):
         size, cells = draft.size or USUAL_SIZE, entries[1:]
-        plain = sum(entry in (*_PLAIN, index) for index, entry in enumerate(entries))
+        plain = sum(entry in _PLAIN or entry == index for index, entry in enumerate(entries))
         if len(cells) != size or entries[0] not in _PLAIN or 2 * plain < size:
             raise InputError(
                 f"the bare list {excerpt(entries)} could be pairs, or squares counted from 0 or "

@@ -65,7 +65,7 @@ class Draft:
         """The board, once every number has its place. What was assumed is logged."""
         jumps, keys = self._without_plain_squares(), self.keys
         for kind, count in self.counts.items():
-            listed = sum((target > source) == (kind == "ladder") for source, target in jumps)
+            listed = sum(kind in ("jump", "ladder" if to > at else "snake") for at, to in jumps)
             if count != listed:
                 raise InputError(f"it counts {count} {kind}s, but lists {listed}. Give each one.")
         highest = 0 if self.is_ours and "size" in keys else max(map(max, jumps), default=0)

@@ -79,7 +79,7 @@ def _labels(gaps: tuple[str, ...]) -> tuple[Label, ...]:
     inner, outer = ({(_marks(g), label(g).end) for g in part} for part in (links, gaps[2:-1:2]))
     is_mixed = len(inner) > 1 and inner & {("", None), (",", None)}
     is_one_end = any(end for _, end in outer) and not any(end for _, end in inner)
-    is_chain = any(marks.strip("()[]") in ("-", ":") for marks, _ in outer)
+    is_chain = any(marks in ("-", ")-(", "):(") for marks, _ in outer)
     return () if is_mixed or is_one_end or is_chain or inner & outer else tuple(map(label, gaps))
 
 

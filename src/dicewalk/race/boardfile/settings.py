@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from dicewalk.core.errors import InputError, excerpt, refuse_thousands
+from dicewalk.race.board import Board
 from dicewalk.race.boardfile.words import label, square
 
 RULE = re.compile(
@@ -31,7 +32,7 @@ def as_value(key: str, value: Any) -> Any:
         return value if value is None or type(value) is int else square(value, "it")
     if key in ("name", "description") and type(value) in (str, int):
         return str(value).strip("\n").replace("\n", " ")
-    if key in ("enter", "miss_turn") and isinstance(value, str):
+    if isinstance(value, str) and getattr(Board.model_fields.get(key), "default", None) == ():
         pairs = re.sub(r"\[ ?(\d+), ?(\d+) ?\]", r"\1:\2", value) if "[[" in value else value
         words = re.findall(r"[^\s,;\[\]]+", re.sub(r" ?: ?", ":", pairs))
         return [w.split(":") if ":" in w else w for w in words if w not in ("or", "and")]

@@ -10,13 +10,13 @@ from dicewalk.race.boardfile.draft import Draft
 from dicewalk.race.boardfile.leftovers import Leftovers
 from dicewalk.race.boardfile.records import Fields, name_ends
 from dicewalk.race.boardfile.settings import RULE
-from dicewalk.race.boardfile.words import WORKING_FORM, Jump, Kind, label
+from dicewalk.race.boardfile.words import WORKING_FORM, Jump, Kind, label, square
 
 _BLOCK = re.compile(r"""(?ms)(?:/\*|\(\*\s).*?(?:\*[/)]|\Z)|<!--.*?(?:-->|\Z)|^(["']{3})$.*?^\1$""")
 _COMMENT = re.compile(r"(?:(?:^|(?<=\s))#(?![\d,;\t|]|[A-Z/0]+[!?]|N/A)|(?<!:)//|^#\d).*")
 _ORDINAL = re.compile(r"(\D{0,30}?)[#(]?(\d{1,7}) ?(?:[.):](?!\d)|=|(?=\())")
 _WORD, _DIGIT = re.compile(r"[^\W_]"), re.compile(r"\d")
-_ROW = re.compile(r"(?i)(?!\W*(?:di[ce]|spin|enter|miss))\D*+\d++\"? *[,;\t|][ \"]*\d")
+_ROW = re.compile(r"\D*+\d++\"? *[,;\t|][ \"]*\d")
 _EXPONENT = re.compile(r"(?i)\b\d(?:\.\d{6,}e\+0\d|(?:\.\d+)?e\+0[01])\b")  # No digit was lost.
 _TOTAL = re.compile(r"(?i)\W*(?:total|sum)s?\W+\d")
 
@@ -72,13 +72,14 @@ class TextReader:
         if self._rest.jump_lines and _TOTAL.match(line):
             return self._draft.notes.append(f"skipped the total on line {self._number}.")
         if not _DIGIT.search(line):
-            is_read = self._read_heading(line) or self._read_settings(line)
+            is_read = self._read_heading(line)
         elif fields := self._fields:
             is_setting = not _ROW.match(line) and self._read_settings(line)
             is_read = is_setting or self._read_row(line, fields) or self._read_jumps(line)
         else:
-            is_read = self._read_jumps(line) or self._read_settings(line)
-        if not (is_read or self._read_count(line) or self._read_header(line)):
+            is_read = self._read_jumps(line)
+        is_read = is_read or self._read_settings(line) or self._read_count(line)
+        if not (is_read or self._read_header(line)):
             self._rest.add(self._number, line.strip().rstrip(grammar.TRIMMINGS))
         return None
 
@@ -121,7 +122,10 @@ class TextReader:
             is_aside = label(key).is_aside and not re.search(r"\d\D+\d", f"{key} {value}")
             if not (label(key).setting or (is_aside and not RULE.search(value))):
                 return False
-            self._draft.take(key, value)
+            if label(key).setting == "jumps":
+                self._draft.counts["jump"] = square(value, "the number of jumps")
+            else:
+                self._draft.take(key, value)
         return bool(found)
 
     def _read_row(self, line: str, fields: Fields) -> bool:

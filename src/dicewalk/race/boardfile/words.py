@@ -59,7 +59,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def label(text: str) -> Label:
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:500]).lower())
     matches = [_WORD.fullmatch(word.removesuffix("s") if word[2:] else word) for word in words]
     said = {match.lastgroup if match else None for match in matches}
     kinds, ends = said & {"ladder", "snake"}, said & set().union(*ENDS)
@@ -68,6 +68,7 @@ def label(text: str) -> Label:
     ends = {"target"} if ends == {"tail", "top"} else ends
     spaced, letters = " ".join(words), "" if re.search(r"\d", text) else "".join(words)
     plural = re.search(r"\b(ladder|arrow|snake|chute|shoot|slide|serpent)s\b", spaced)
+    is_denied = spaced.startswith(("no snake", "no ladder"))
     fields = (field for field in Board.model_fields if field.replace("_", "") == letters)
     return Label(
         spaced,
@@ -75,7 +76,7 @@ def label(text: str) -> Label:
         end=next(iter(ends)) if len(ends) == 1 else None,
         is_group=bool(plural) or len(kinds) > 1 or "group" in said,
         is_place="place" in said,
-        unknown=None in said or len(ends) > 1 or spaced.startswith(("no snake", "no ladder")),
+        unknown=None in said or len(ends) > 1 or is_denied or len(text) > 500,
         setting=next(fields, getattr(_SETTING.fullmatch(letters), "lastgroup", None)),
         is_aside=_ASIDE.search(spaced) is not None,
     )
