@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import re
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,25 @@ CORRECTED = {
         ".record.setup.rules.description",
         ".rules.description",
     ),
+}
+
+# Intervals that were too narrow, by a part of their command. Keys have no places in lists.
+WIDENED = {
+    # Under 500 games, these 95% intervals covered as little as 81%.
+    "monopoly simulate --rules family": {
+        *("mean_length.ci95", "length_quantiles.99.ci95"),
+        *("sets.brown.wins.ci95", "sets.railroads.wins.ci95", "sets.utilities.wins.ci95"),
+    },
+    "monopoly simulate --rules cornell": {"mean_length.ci95"},
+    "monopoly simulate --set": {"mean_length.ci95", "sets.railroads.wins.ci95"},
+    "monopoly simulate --position": {"mean_length.ci95"},
+    "monopoly compare": {
+        *("variants.capped_length.ci95", "variants.difference.capped_length.ci95"),
+        *("variants.finished_length.ci95", "variants.difference.finished_length.ci95"),
+    },
+    "monopoly ruin": {"players.direct.ci95"},
+    # These counted on more independent games than were played.
+    "monopoly tournament": {"entrants.wins.ci95", "head_to_head.wins.ci95"},
 }
 
 
@@ -87,4 +107,6 @@ def differences(released, now, place=""):
 @pytest.mark.parametrize("run", RELEASED["answers"])
 def test_an_answer_keeps_its_keys_and_digits(run):
     found = differences(RELEASED["answers"][run], surface.answer(run))
+    widened = {key for part, keys in WIDENED.items() if part in run for key in keys}
+    found = (line for line in found if re.sub(r"^\.|\[\d+\]| was .*", "", line) not in widened)
     assert [line for line in found if line.split()[0] not in CORRECTED.get(run, ())] == []

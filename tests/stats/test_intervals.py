@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from dicewalk.stats.intervals import (
+    length_estimate,
     mean_estimate,
     quantile_estimate,
     sample_variance,
@@ -30,7 +31,7 @@ def test_variance_loses_no_digits_far_from_zero():
     assert sample_variance(3, sum(sample), sum(x * x for x in sample)) == 1
 
 
-@pytest.mark.parametrize(("hits", "trials"), [(0, 10), (3, 10), (10, 10), (372, 3100)])
+@pytest.mark.parametrize(("hits", "trials"), [(0, 10), (4, 10), (1, 100), (10, 10), (372, 3100)])
 def test_a_share_has_wilsons_interval(hits, trials):
     wilson = stats.binomtest(hits, trials).proportion_ci(method="wilson")
     assert share_estimate(hits, trials).ci95 == pytest.approx(wilson)
@@ -48,3 +49,10 @@ def test_a_quantiles_interval_covers_the_truth_at_its_stated_rate(level):
 
 def test_a_quantile_among_unfinished_games_is_infinite():
     assert quantile_estimate(np.array([5]), np.array([40]), 0.5, 100).value == math.inf
+
+
+def test_an_end_that_the_sample_cannot_bound_is_open():
+    assert length_estimate(2, 15 + 33, 15**2 + 33**2).ci95 == (1, math.inf)
+    five = np.array([30, 40, 50, 60, 70]), np.ones(5)
+    assert quantile_estimate(*five, 0.1, 5).ci95 == (-math.inf, 50)
+    assert quantile_estimate(*five, 0.9, 5).ci95 == (50, math.inf)

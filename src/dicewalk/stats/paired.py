@@ -9,10 +9,10 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv
 
 from dicewalk.core.results import Estimate
-from dicewalk.stats.intervals import Z95, mean_estimate, sample_variance
+from dicewalk.stats.intervals import Z95, mean_estimate, sample_variance, student
 
 Floats = NDArray[np.float64]
 
@@ -29,7 +29,8 @@ def clustered_share(count: int, sums: Floats, size: int) -> Estimate:
     """A share, from the `moments` of the hits in each of `count` clusters of `size` trials.
 
     This is the interval of Korn and Graubard: Clopper and Pearson's, at the number of independent
-    trials that would vary as much. Where nothing varied, each cluster counts as one trial.
+    trials that would vary as much, but never more than there were. Where nothing varied, each
+    cluster counts as one trial.
     """
     if not size:
         return UNDEFINED
@@ -40,7 +41,8 @@ def clustered_share(count: int, sums: Floats, size: int) -> Estimate:
     variance = sample_variance(count, total, squares) / size**2
     trials = float(count)
     if variance:
-        trials *= share * (1 - share) / variance * (Z95 / stdtrit(count - 1, 0.975)) ** 2
+        trials *= share * (1 - share) / variance * (Z95 / student(count)) ** 2
+        trials = min(trials, count * size)
     hits, misses = share * trials, (1 - share) * trials
     low = float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0
     high = float(betaincinv(hits + 1, misses, 0.975)) if misses else 1.0

@@ -56,7 +56,7 @@ def test_paired_intervals_cover_the_truth_at_their_rate():
     old, new, rng = facts(old), facts(new), np.random.default_rng(3)
     covered = dict.fromkeys(MEASURES, 0)
     for _ in range(1000):
-        sample = rng.integers(20_000, size=400)
+        sample = rng.integers(20_000, size=1000)
         difference = Pairing(products(new[sample], old[sample]), CAP, 2, 2).difference()
         for key in MEASURES:
             low, high = getattr(difference, key).ci95

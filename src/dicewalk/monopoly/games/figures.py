@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.stats.intervals import (
+    FEW_GAMES,
     Z95,
-    mean_estimate,
+    length_estimate,
     power_sums,
     quantile_estimate,
     share_estimate,
+    student,
 )
 
 Counts = NDArray[np.int64]
@@ -48,7 +50,7 @@ def lengths(counts: Counts, games: int, cap: int) -> dict[str, Any]:
     rounds = np.flatnonzero(counts)
     sums = power_sums(dict(zip(rounds.tolist(), counts[rounds].tolist(), strict=True)))
     return {
-        "mean_length": mean_estimate(*sums),
+        "mean_length": length_estimate(*sums, cap),
         "length_quantiles": {
             str(percent): quantile_estimate(rounds, counts[rounds], percent / 100, games)
             for percent in _PERCENTILES
@@ -78,6 +80,11 @@ def landings(counts: Counts, moments: NDArray[np.float64], games: int) -> dict[s
     residuals = np.maximum(squares - 2 * shares * products + shares**2 * rolls_squared, 0)
     margins = Z95 * np.sqrt(residuals * (games / (games - 1) if games > 1 else math.nan)) / rolls
     bands = np.column_stack([shares - margins, shares + margins]).clip(0, 1)
+    if 1 < games < FEW_GAMES:  # Allow for Student's t, and for a square that few rolls met.
+        margins *= student(games) / Z95
+        wilson = np.array([share_estimate(count, rolls).ci95 for count in counts])
+        ends = np.column_stack([shares - margins, shares + margins, wilson]).clip(0, 1)
+        bands = np.column_stack([ends.min(axis=1), ends.max(axis=1)])
     low, high = bands[-1].tolist()
     return {
         "landings": counts[:-1],

@@ -20,7 +20,7 @@ from dicewalk.race.kernel.rng import LANES, seeded_generators
 from dicewalk.race.kernel.simulator import Simulator
 from dicewalk.race.rules import RollTable, roll_table
 from dicewalk.runner.run import checked_jobs, checked_seconds, checked_seed
-from dicewalk.stats.intervals import mean_estimate, power_sums
+from dicewalk.stats.intervals import length_estimate, power_sums
 
 STANDALONE_SCRIPT = Path(__file__).with_name("plain_python.py")
 
@@ -69,7 +69,7 @@ def bench(*, seconds: float = 0.5, jobs: int | None = None, seed: int | None = N
     baseline = plain["speeds"][0]["games_per_second"]
 
     def speed(method: str, cores: int, counts: Mapping[int, int], rate: float) -> Speed:
-        mean = mean_estimate(*power_sums({int(turns): n for turns, n in counts.items()}))
+        mean = length_estimate(*power_sums({int(turns): n for turns, n in counts.items()}))
         return Speed(method, cores, rate, rate / baseline, mean.value, mean.ci95)
 
     speeds = [

@@ -26,7 +26,7 @@ from dicewalk.race.rules import Move, RollTable, roll_table
 from dicewalk.runner.job import RunFacts, Simulated
 from dicewalk.runner.record import Record
 from dicewalk.stats.chi_squared import ChiSquared, chi_squared
-from dicewalk.stats.intervals import mean_estimate, power_sums, sample_variance, share_estimate
+from dicewalk.stats.intervals import length_estimate, power_sums, sample_variance, share_estimate
 
 _MAX_CHECKED_ENTRIES = 1_500_000
 _MAX_CHECKED_JOINT_EDGES = 400_000
@@ -171,11 +171,11 @@ def summarize(
     tally = record.tally
     counts: dict[int, int] = dict(tally["lengths"].tolist())
     finished, total, squares = power_sums(counts)
-    turns = mean_estimate(finished, total, squares)
+    turns = length_estimate(finished, total, squares)
     rolls = (
         turns
         if die and die.table.turns_are_rolls
-        else mean_estimate(finished, *tally["roll_sums"].tolist())
+        else length_estimate(finished, *tally["roll_sums"].tolist())
     )
     trapped, cut_off = tally["unfinished"].tolist()
     unfinished = share_estimate(trapped + cut_off, record.games)
@@ -201,7 +201,7 @@ def summarize(
         std=math.sqrt(sample_variance(finished, total, squares)),
         mean_rolls=rolls.value,
         mean_rolls_ci95=rolls.ci95,
-        rounds=mean_estimate(*power_sums(rounds)) if several else None,
+        rounds=length_estimate(*power_sums(rounds)) if several else None,
         seat_wins=tuple(share_estimate(n, record.games) for n in wins) if several else None,
         endings=Endings(*endings),
         minutes=estimated_minutes(lineup, turns, counts),
@@ -243,7 +243,7 @@ def _runs(tally: RaceTally) -> tuple[Run, ...]:
     runs = []
     columns = (a.tolist() for a in (tally["run_sums"], tally["run_shortest"], tally["run_longest"]))
     for (unfinished, finished, total, squares), low, high in zip(*columns, strict=True):
-        mean = mean_estimate(int(finished), total, squares)
+        mean = length_estimate(int(finished), total, squares)
         ends = (int(low), int(high)) if finished else (None, None)
         if games := int(unfinished + finished):
             runs.append(Run(games, mean.value, mean.ci95, *ends))

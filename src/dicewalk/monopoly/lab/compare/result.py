@@ -18,10 +18,11 @@ from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.rules import RuleSet
 from dicewalk.monopoly.model.strategy import Strategy
 from dicewalk.runner.job import Simulated
-from dicewalk.stats.intervals import mean_estimate, share_estimate
+from dicewalk.stats.intervals import length_estimate, padded_mean, share_estimate, unseen_steps
 from dicewalk.stats.paired import UNDEFINED, Floats, share_difference
 
 _MEASURES = ("capped_length", "finished_length", "unfinished", "seat_advantage")
+_SELDOM = 10
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,10 @@ class Pairing:
         def share(weights: Floats) -> Estimate:
             return share_estimate(int(self._sums(weights)[0]), self._games)
 
+        finished = int(self._sums(_FINISHED)[0])
         return Measures(
-            capped_length=self._mean(self._sums(self._capped)),
-            finished_length=mean_estimate(int(self._sums(_FINISHED)[0]), *self._sums(_LENGTH)),
+            capped_length=self._capped_length(finished),
+            finished_length=length_estimate(finished, *self._sums(_LENGTH), self.cap),
             unfinished=share(_UNFINISHED),
             seat_advantage=share_difference(self._games, self._sums(_advantage(self.seats))),
             seat_wins=tuple(map(share, _WON[: self.seats])),
@@ -122,7 +124,9 @@ class Pairing:
 
         advantage = self._sums(_advantage(self.seats), -_advantage(self.baseline_seats))
         return Measures(
-            capped_length=self._mean(self._sums(self._capped, -self._capped)),
+            capped_length=self._change(
+                self._sums(self._capped, -self._capped), self._games, self.cap
+            ),
             finished_length=self._change_in_finished_length(),
             unfinished=change(_UNFINISHED),
             seat_advantage=share_difference(self._games, advantage, most=2),
@@ -138,11 +142,13 @@ class Pairing:
         mean, base_mean = rounds / finished, base_rounds / base_finished
         influence = (_LENGTH - mean * _FINISHED) * self._games / finished
         base_influence = (_LENGTH - base_mean * _FINISHED) * self._games / base_finished
-        around_zero = mean_estimate(self._games, 0, self._sums(influence, -base_influence)[1]).ci95
         change = float(mean - base_mean)
-        if around_zero is None or min(finished, base_finished) < 2:
+        if min(finished, base_finished) < 2:
             return Estimate(change, None)
-        return Estimate(change, (change + around_zero[0], change + around_zero[1]))
+        spread, total = self._sums(influence, -base_influence)[1], change * self._games
+        sums = total, spread + total * change
+        found = self._change(sums, int(min(finished, base_finished)), max(mean, base_mean))
+        return Estimate(change, found.ci95)
 
     @property
     def _games(self) -> int:
@@ -152,8 +158,17 @@ class Pairing:
     def _capped(self) -> Floats:
         return np.asarray(_LENGTH + self.cap * _UNFINISHED)
 
-    def _mean(self, sums: tuple[float, float]) -> Estimate:
-        return mean_estimate(self._games, *sums)
+    def _capped_length(self, finished: int) -> Estimate:
+        """At any size, a rare unfinished game weighs much, and is seen too seldom to show that."""
+        seen = ((1, finished), (self.cap, self._games - finished))
+        unseen = [length for length, games in seen if games < _SELDOM]
+        return padded_mean(self._games, *self._sums(self._capped), unseen, (1, self.cap))
+
+    def _change(self, sums: tuple[float, float], games: int, length: float) -> Estimate:
+        bounds = (-self.cap, self.cap)
+        return padded_mean(
+            self._games, *sums, np.clip(unseen_steps(games, length), *bounds), bounds
+        )
 
     def _sums(self, variant: Floats, baseline: Floats = 0 * _LENGTH) -> tuple[float, float]:
         """The sum over the games, and the sum of squares, of their facts with these weights."""
