@@ -18,6 +18,7 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
     log(game, Event.BANKRUPT, player.seat, creditor, NONE, debt)
     player.bankrupt, player.jailed, state.anyone_out = True, False, True
     state.solvent -= 1
+    player.outlived_by = state.solvent
     streets = player.deeds & state.built_on
     while streets:
         deed = game.tables.deeds[lowest(streets)]

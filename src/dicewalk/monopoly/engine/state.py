@@ -23,6 +23,8 @@ class PlayerState:
     cash: int
     square: Index
     bankrupt: bool
+    outlived_by: Int8
+    """The players left when this one went bankrupt in play, or else 0."""
     jailed: bool
     jail_tries: int
     jail_cards: Annotated[list[int], 2]

@@ -23,8 +23,8 @@ from dicewalk.monopoly.model.limits import MAX_PLAYERS
 Integers = NDArray[np.int64]
 Records = NDArray[Any]
 
-OUTCOME_HEAD = 3
-"""An outcome is the winner, rounds and turns, each group's first holder, and the landings."""
+OUTCOME_HEAD = 3 + MAX_PLAYERS
+"""A row has the winner, rounds, turns and `outlived_by`, then first holders and landings."""
 
 
 class Players:
@@ -82,6 +82,8 @@ def _play(game: Game, players: Players, seating: Seating, experts: Experts) -> R
 def _write_outcome(game: Game, row: Integers) -> None:
     state = game.state
     row[0], row[1], row[2] = state.winner, state.rounds, state.turns
+    for seat in range(game.rules.seats):
+        row[3 + seat] = state.players[seat].outlived_by
     for group in range(game.rules.groups):
         row[OUTCOME_HEAD + group] = state.groups[group].first_holder
     for square in range(game.rules.squares + 1):

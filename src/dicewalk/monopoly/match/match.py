@@ -48,6 +48,8 @@ class Outcomes(NamedTuple):
     """For each of the edition's `sets`, who first held it whole before any bankruptcy."""
     landings: Integers
     """The rolls that ended on each square, and in a last column, those that ended in jail."""
+    outlived_by: Integers
+    """For each seat, the players left when it went bankrupt, or 0 if it did not."""
 
 
 class Match:
@@ -152,15 +154,17 @@ class Match:
         rows = np.empty((games, groups + self.setup.board.size + 1), np.int64)
         self._set_stops(rounds, stop_cash, ())
         self._execute(Command.PLAY_GAMES, seed, first, rows)
-        winner, lengths, turns = rows[:, :OUTCOME_HEAD].T
-        return Outcomes(winner, lengths, turns, rows[:, OUTCOME_HEAD:groups], rows[:, groups:])
+        winner, lengths, turns = rows[:, :3].T
+        outlived_by, holders = rows[:, 3 : 3 + self.setup.players], rows[:, OUTCOME_HEAD:groups]
+        return Outcomes(winner, lengths, turns, holders, rows[:, groups:], outlived_by)
 
     def outcome(self) -> tuple[Any, ...]:
         """The game as it stands, as a row of `Outcomes`."""
         state, board = self.game.state, self.setup.board
         holders = [group.first_holder for group in state.groups[: len(board.sets)]]
         landings = np.array(state.landings[: board.size + 1], np.int64)
-        return state.winner, state.rounds, state.turns, holders, landings
+        outlived_by = [player.outlived_by for player in state.players[: self.setup.players]]
+        return state.winner, state.rounds, state.turns, holders, landings, outlived_by
 
     def lend(self, cash: int) -> None:
         """Give every seat this much."""
