@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,9 @@ from hypothesis import strategies as st
 from runner.toy import Broken, Toy, ctrl_c_at, figures
 
 from dicewalk import InputError
+from dicewalk.core import files
 from dicewalk.core.files import check_writable, write_atomically
+from dicewalk.runner import locks
 from dicewalk.runner.checkpoint import open_checkpoint
 from dicewalk.runner.run import run
 
@@ -177,3 +181,37 @@ def test_a_version_1_checkpoint_still_resumes(path):
     shutil.copy(STORED / "toy-v1.checkpoint", path)
     resumed = run(Toy(), games=1000, checkpoint=path)
     assert figures(resumed) == figures(run(Toy(), games=1000, seed=1))
+
+
+def test_windows_removes_the_lock_once_it_is_closed(path, monkeypatch):
+    closed, close, unlink = [], os.close, Path.unlink
+
+    def unlink_unless_open(file):
+        if not closed:
+            raise PermissionError
+        unlink(file)
+
+    monkeypatch.setattr(locks, "_WINDOWS", True)
+    monkeypatch.setattr(os, "close", lambda descriptor: closed.append(close(descriptor)))
+    monkeypatch.setattr(Path, "unlink", unlink_unless_open)
+    with locks.locked(path):
+        assert list(path.parent.iterdir())
+    assert not list(path.parent.iterdir())
+
+
+@pytest.mark.parametrize(("refusals", "kept"), [(2, "new"), (3, "old")])
+def test_windows_waits_a_while_for_a_reader_to_close_the_file(path, monkeypatch, refusals, kept):
+    attempts, replace = [], Path.replace
+
+    def replace_unless_open(draft, target):
+        attempts.append(draft)
+        if len(attempts) <= refusals:
+            raise PermissionError(13, "Access is denied")
+        replace(draft, target)
+
+    path.write_text("old")
+    monkeypatch.setattr(files, "_PAUSES_FOR_READERS", (0, 0))
+    monkeypatch.setattr(Path, "replace", replace_unless_open)
+    with pytest.raises(InputError, match="open in another") if kept == "old" else nullcontext():
+        write_atomically(path, "new")
+    assert [file.read_text() for file in path.parent.iterdir()] == [kept]

@@ -1,6 +1,7 @@
 """A real scheduler and worker processes on loopback."""
 
 import json
+import re
 import signal
 import socket
 import subprocess
@@ -17,6 +18,7 @@ from dicewalk.runner.run import run, sharing_client
 distributed = pytest.importorskip("distributed")
 
 from dicewalk.runner import cluster as cluster_module  # noqa: E402
+from dicewalk.runner import workers  # noqa: E402
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -103,7 +105,7 @@ def test_few_tasks_are_in_flight_and_none_is_left(cluster):
             raise KeyboardInterrupt
 
     assert run(Toy(pause=0.002), games=1e15, client=cluster.client, progress=watch).interrupted
-    assert 1 < max(counts) <= 12
+    assert 1 < max(counts) <= 16
     wait_until(lambda: cluster.tasks() == 0)
 
 
@@ -139,21 +141,49 @@ def test_ctrl_c(cluster, python, tmp_path):
     assert figures(result) == {**on_threads(result["num_games"]), "interrupted": True}
 
 
-def test_a_worker_with_another_version(cluster):
+def test_a_worker_with_another_version_is_left_out(cluster, caplog):
     def set_version(version):
         import dicewalk
 
         dicewalk.__version__ = version
 
-    run(Toy(), client=cluster.client)
     cluster.client.run(set_version, "0.0.1", workers=[min(cluster.client.nthreads())])
     try:
-        # A client that is already vetted stands for a worker that joins late.
-        for way in ({"scheduler": cluster.address}, {"client": cluster.client}):
-            with pytest.raises(InputError, match=r"worker tcp://\S+ has dicewalk 0\.0\.1"):
-                run(Toy(pause=0.01), games=1e4, **way)
+        result = run(Toy(pause=0.01), games=1e4, seed=1, client=cluster.client)
+        assert figures(result) == on_threads(1e4)
+        assert re.search(r"worker tcp://\S+ has dicewalk 0\.0\.1.* It is left out", caplog.text)
+        cluster.client.run(set_version, "0.0.1")
+        with pytest.raises(InputError, match=r"worker tcp://\S+ has dicewalk 0\.0\.1"):
+            run(Toy(), client=cluster.client)
     finally:
-        cluster.client.run(set_version, cluster_module.__version__)
+        cluster.client.run(set_version, workers.__version__)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_frozen_worker_holds_up_neither_this_run_nor_the_next(cluster, monkeypatch, caplog):
+    monkeypatch.setattr(cluster_module, "DEADLINE_SECONDS", 1)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 2)
+    victim = cluster.workers[0]
+
+    def freeze(games, _share):
+        if games >= 5000:
+            victim.send_signal(signal.SIGSTOP)
+
+    try:
+        result = run(Toy(pause=0.01), games=20_050, seed=1, client=cluster.client, progress=freeze)
+        assert figures(result) == on_threads(20_050)
+        assert "is late. The others play its games" in caplog.text
+        assert figures(run(Toy(), games=999, seed=1, scheduler=cluster.address)) == on_threads(999)
+    finally:
+        victim.send_signal(signal.SIGCONT)
+
+
+def test_rows_and_precision(cluster, tmp_path):
+    def play(name, **where):
+        result = run(Toy(), precision=0.01, seed=1, rows=tmp_path / name, **where)
+        return figures(result), (tmp_path / name).read_text()
+
+    assert play("cluster.csv", client=cluster.client) == play("threads.csv")
 
 
 def test_killing_a_worker_changes_nothing(cluster):
@@ -170,10 +200,10 @@ def test_killing_a_worker_changes_nothing(cluster):
 
 
 def test_a_cluster_that_has_no_workers_or_fails(python, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(cluster_module, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 1.5)
     with Cluster(python, tmp_path) as cluster:
         with monkeypatch.context() as patch:
-            patch.setattr(cluster_module, "CONNECT_SECONDS", 0.2)
+            patch.setattr(workers, "CONNECT_SECONDS", 0.2)
             with pytest.raises(InputError, match="has no workers"):
                 run(Toy(), client=cluster.client)
         for victim, cause in [
@@ -192,8 +222,22 @@ def test_a_cluster_that_has_no_workers_or_fails(python, tmp_path, monkeypatch, c
             assert cause in caplog.text
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_lost_scheduler_gets_one_line(python, tmp_path):
+    path = tmp_path / "run"
+    with Cluster(python, tmp_path) as cluster:
+        cluster.add_workers(1)
+        words = ("-n", 1e9, "--json", "--checkpoint", path, "--scheduler", cluster.address)
+        process = python("-m", "runner.toy", *words)
+        wait_until(lambda: path.exists() and json.loads(path.read_text())["state"]["games"])
+        cluster.scheduler.kill()
+        out, err = process.communicate()
+    assert (process.returncode, json.loads(out)["interrupted"]) == (130, True)
+    assert err.strip() == "note: the connection to the Dask scheduler was lost."
+
+
 def test_an_unreachable_scheduler(monkeypatch):
-    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler at"):

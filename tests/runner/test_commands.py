@@ -79,3 +79,24 @@ def test_ways_to_write_the_number_of_games(cli, text):
 @pytest.mark.parametrize("text", ["1,5", "2.5", "many", "nan", "inf", "1e999999999"])
 def test_what_is_no_number_of_games(cli, text):
     assert "whole number" in cli("race simulate -n", text).error
+
+
+@pytest.mark.parametrize("seed", [2**53 + 1, 2**63 - 1])
+def test_a_large_seed_survives_a_tool_that_rounds_it(cli, seed):
+    def rounded(name):  # As jq and JavaScript do.
+        data = json.loads(Path(name).read_text(), parse_int=lambda text: int(float(text)))
+        Path(name).write_text(json.dumps(data))
+        return data
+
+    result = cli(f"race simulate -n 10 --seed {seed} --checkpoint a --save b.json --json").json
+    assert (result["seed"], rounded("b.json")["seed_text"]) == (seed, str(seed))
+    assert cli("merge b.json --json").json == result
+    rounded("a")
+    assert cli("race simulate -n 20 --checkpoint a --json").json["seed"] == seed
+
+
+def test_so_does_a_large_sum_in_the_set_up(cli):
+    Path("rich.toml").write_text(f"[[player]]\ncash = {10**17 - 1}\n[[player]]\ncash = 5")
+    text = cli("monopoly simulate --position rich.toml -n 2 --json").out
+    Path("a").write_text(json.dumps(json.loads(text, parse_int=lambda text: int(float(text)))))
+    assert cli("merge a --json").json == json.loads(text)

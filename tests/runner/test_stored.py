@@ -59,6 +59,7 @@ def test_a_version_1_checkpoint_resumes_and_merges(cli, tmp_path, kind):
 def test_a_version_1_search_is_reported_and_goes_on(cli, tmp_path):
     copy = shutil.copy(stored("monopoly optimize"), tmp_path)
     written = json.loads((STORED / "monopoly-optimize-v1.json").read_text())
+    del written["wins"]["ci95"]  # It counted on more independent games than were played.
     assert not list(differences(written, cli(f"{SEARCH} -n 2880 --json --checkpoint", copy).json))
     longer = f"{SEARCH} -n 3840 --json"
     assert digits(cli(longer, "--checkpoint", copy).json) == digits(cli(longer).json)

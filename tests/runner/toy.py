@@ -11,6 +11,7 @@ from dicewalk.cli.output import DEFAULT_OUTPUT, Output
 from dicewalk.cli.running import DEFAULT_RUNNING, Running
 from dicewalk.runner.job import Job, Simulated
 from dicewalk.runner.run import run
+from dicewalk.stats.intervals import share_estimate
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,7 +44,14 @@ class Toy(Job):
         # NumPy promises this raw stream for ever, which the stored files rely on.
         raw = np.random.PCG64([chunk.seed, chunk.first, chunk.games]).random_raw(chunk.games)
         faces = (raw % np.uint64(self.sides)).astype(np.int64)
+        if chunk.rows is not None:
+            chunk.rows.update(
+                game=chunk.numbers, face=np.ma.masked_equal(faces, 0), third=faces / 3
+            )
         return {"counts": np.bincount(faces), "total": np.array([int(raw[0]) / 3])}
+
+    def headline(self, result):
+        return [share_estimate(result.counts[0], result.num_games)]
 
     def report(self, record, run):
         total = float(record.tally["total"][0])

@@ -55,10 +55,14 @@ class Running:
     """How many games to play in all, such as 1e6."""
     seconds: Annotated[float | None, SECONDS] = None
     """How long to play."""
+    precision: float | None = None
+    """Play until the headline figure's 95% half-width is this: 0.005 is half a point of a share."""
     jobs: JobsFlag = None
     seed: SeedFlag = None
     checkpoint: Path | None = None
     """Keep the games played in this file, from which the same command resumes."""
+    rows: Path | None = None
+    """Write a row for each game to this .csv or .parquet file."""
     scheduler: str | None = None
     """Play on the Dask cluster at this address, such as tcp://HOST:8786."""
 
@@ -69,6 +73,8 @@ class Running:
             yield RunOptions(
                 games=self.games,
                 seconds=self.seconds,
+                precision=self.precision,
+                rows=self.rows,
                 jobs=self.jobs,
                 seed=self.seed,
                 progress=update,

@@ -6,8 +6,9 @@ import secrets
 import shutil
 import stat
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ PathLike = str | os.PathLike[str]
 MEGABYTE = 2**20
 CHECKPOINT_START = b'{"format": "dicewalk checkpoint"'
 MAX_DATA_BYTES = 4 * MEGABYTE
+# Windows replaces no file while a reader, such as a virus scanner or `merge`, has it open.
+_PAUSES_FOR_READERS = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
@@ -126,7 +129,8 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # A pipe or device must be fed, not replaced.
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            with drafting(path) as draft:
+                draft.write_bytes(data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
 
@@ -140,15 +144,30 @@ def _spare_checkpoint(path: PathLike) -> None:
                     raise InputError(f"cannot write {path}: it is a checkpoint. Name another file.")
 
 
-def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".dicewalk-{secrets.token_hex(4)}.tmp")
+@contextmanager
+def drafting(path: PathLike) -> Iterator[Path]:
+    """A new file to write, which replaces `path` if the block ends well."""
+    draft = Path(os.path.realpath(path)).with_name(f".dicewalk-{secrets.token_hex(4)}.tmp")
+    draft.touch(exist_ok=False)
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        yield draft
+        replace_file(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def replace_file(draft: Path, path: PathLike) -> None:
+    target = Path(os.path.realpath(path))
+    with draft.open("ab") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+    for pause in _PAUSES_FOR_READERS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        raise OSError(error.errno, "it is protected, or open in another program") from None

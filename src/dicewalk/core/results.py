@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 FORMAT_VERSION = 1
+EXACT_IN_JSON = 2**53
+"""From here on, most readers of JSON round a whole number."""
 
 _MOST_IN_REPR = 4
 
@@ -93,7 +95,9 @@ class Result:
 
     def to_data(self) -> dict[str, Any]:
         """Plain data: fractions as "p/q", and None for what is infinite or undefined."""
-        return {"format_version": FORMAT_VERSION, "kind": self.kind, **_fields(self)}
+        data = {"format_version": FORMAT_VERSION, "kind": self.kind, **_fields(self)}
+        seed = getattr(self, "seed", None)
+        return data | {"seed_text": str(seed)} if seed and seed >= EXACT_IN_JSON else data
 
     def to_json(self) -> str:
         """The JSON object that `--json` prints."""

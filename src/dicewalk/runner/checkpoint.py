@@ -21,7 +21,7 @@ from dicewalk.core.files import (
     write_atomically,
 )
 from dicewalk.runner.locks import locked
-from dicewalk.runner.record import checksum, expecting_intact, verify
+from dicewalk.runner.record import checksum, expecting_intact, portable, verify
 from dicewalk.runner.settings import RunSettings, first_difference
 
 FORMAT = "dicewalk checkpoint"
@@ -66,8 +66,8 @@ class Checkpoint:
             "written_by": __version__,
             "kind": self.kind,
             "revision": self.revision,
-            "seed": self.seed,
-            "settings": self.settings,
+            "seed": portable(self.seed),
+            "settings": portable(self.settings),
             "state": state,
         }
         try:
@@ -132,7 +132,7 @@ def parse_checkpoint(data: Mapping[str, Any], path: PathLike) -> Checkpoint:
     with expecting_intact(DAMAGED):
         check_version(data, VERSION)
         verify(data)
-        seed, revision = data["seed"], data.get("revision", 1)
+        seed, revision = int(data["seed"]), data.get("revision", 1)
         return Checkpoint(path, data["kind"], data["settings"], seed, revision, data["state"])
 
 

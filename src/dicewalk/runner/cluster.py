@@ -3,45 +3,43 @@
 import logging
 import math
 import pickle
-import pkgutil
-import signal
-import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 from weakref import WeakSet
 
-from dicewalk import __version__
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.runner.job import Chunk, Job
-from dicewalk.runner.remote import ClusterError, check_release, play_batch
+from dicewalk.runner.job import Chunk, Job, RunStopped
+from dicewalk.runner.remote import play_batch
 from dicewalk.runner.threads import POLL_SECONDS, Tallies
 
 try:
     import distributed
     from distributed.client import ClosedClientError
     from distributed.protocol.pickle import dumps
+
+    from dicewalk.runner import workers
+    from dicewalk.runner.workers import Worker, Workers, holding_ctrl_c
 except ImportError:
     raise InputError(
         "a cluster needs Dask, which is not installed. Install the extra 'dicewalk[cluster]'."
     ) from None
 
-CONNECT_SECONDS = 5
-"""How long the scheduler, and then its first worker, may take to appear."""
-PATIENCE_SECONDS = 120
-"""How long a run that has lost every worker waits for another."""
+DEADLINE_SECONDS = 10
+"""How long a task may take at least, once it is next, before it is played elsewhere."""
 
 _TASK_SECONDS = 1.5  # Dask spends some milliseconds on each task.
 _SHORTEST_TASK_SECONDS = 0.1
 _MAX_TASKS_A_SECOND = 200
 _MAX_BATCH = 1000
 _TASKS_PER_THREAD = 3
-_LARGE_PARCEL = 100_000
-_RELEASE = "dicewalk:__version__"
+_MAX_ROWS_A_TASK = 2**20
+_MAX_DEATHS = 3
 
 _log = logging.getLogger(__name__)
 _vetted: WeakSet[Any] = WeakSet()
@@ -55,7 +53,7 @@ def connect(address: str) -> Iterator[Any]:
             f"the scheduler must be an address such as tcp://HOST:8786, not {excerpt(address)}."
         )
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=workers.CONNECT_SECONDS, set_as_default=False)
     except (OSError, OverflowError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(
             f"cannot reach a Dask scheduler at {address} ({error}). "
@@ -74,48 +72,43 @@ def _is_news(record: logging.LogRecord) -> bool:
     return not record.getMessage().startswith("Failed to reconnect to scheduler")
 
 
-@contextmanager
-def _holding_ctrl_c() -> Iterator[None]:
-    """Let a short call into Dask finish first. One that is cut off prints warnings later."""
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    pressed = []
-    signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if pressed:
-            raise KeyboardInterrupt
+@dataclass
+class _Task:
+    chunks: list[Chunk]
+    worker: Worker | None = None
+    future: Any = None
+    deaths: int = 0
+
+    def withdraw(self) -> None:
+        if self.worker:
+            self.future.release()
+        self.worker = None
 
 
 class Cluster:
-    """A job on the workers of a Dask client."""
+    """A job on the workers of a Dask client. It places each task itself, so knows who is late."""
 
     def __init__(self, job: Job[Any, Any], client: Any) -> None:
         if not isinstance(client, distributed.Client) or client.asynchronous:
             raise InputError(f"the client must be a blocking Dask Client, not {excerpt(client)}.")
-        self._client = client
-        self._parcel = dumps(job)
-        self._workers: dict[str, int] = {}
-        self._counted = self._last_seen = time.monotonic()
-        with _losing_the_cluster():
-            self._await_workers()
-            if client not in _vetted:
+        self._workers = Workers(client, dumps(job))
+        self._pending: deque[_Task] = deque()
+        self._deadline = float(DEADLINE_SECONDS)
+        if client not in _vetted:
+            with _losing_the_cluster():
                 _vet(client)
-                _vetted.add(client)
-            if len(self._parcel) > _LARGE_PARCEL:  # Send it once, and not with every task.
-                self._parcel = client.submit(bytes, self._parcel, pure=False)
+            _vetted.add(client)
 
     def warm_up(self) -> None:
-        """Have every worker load and compile the job."""
-        with _losing_the_cluster():
-            tasks = [self._submit([], workers=[w], allow_other_workers=True) for w in self._workers]
-            for task in tasks:
-                self._outcome(task, lambda: True)
-                task.release()
+        """Wait until a worker has compiled the job. The others join in as they get that far."""
+        try:
+            with _losing_the_cluster():
+                while not self._workers.ready:
+                    self._workers.follow()
+                    time.sleep(POLL_SECONDS / 10)
+        except BaseException:
+            self._workers.close()
+            raise
 
     def play(
         self, chunks: Iterator[Chunk], count: int, seconds: float, go_on: Callable[[], bool]
@@ -124,75 +117,90 @@ class Cluster:
 
         `seconds` is the time that the run has left, which only sizes the tasks.
         """
-        deadline = time.monotonic() + seconds
-        pending: deque[tuple[list[Chunk], Any]] = deque()
+        end, pending = time.monotonic() + seconds, self._pending
         chunk_seconds = math.inf
         try:
             with _losing_the_cluster():
                 while count or pending:
-                    threads = max(sum(self._workers.values()), 1)
+                    threads = max(sum(worker.threads for worker in self._workers.ready), 1)
                     while count and len(pending) < _TASKS_PER_THREAD * threads:
-                        size = _batch_size(chunk_seconds, threads, count, deadline)
-                        batch = list(islice(chunks, size))
+                        batch = _batch(chunks, _batch_size(chunk_seconds, threads, count, end))
                         count -= len(batch)
-                        pending.append((batch, self._submit(batch)))
-                    if (outcome := self._outcome(pending[0][1], go_on)) is None:
+                        pending.append(_Task(batch))
+                    if (outcome := self._await_next(go_on)) is None:
                         return
-                    batch, task = pending.popleft()
-                    task.release()
-                    tallies, taken = outcome
-                    chunk_seconds = taken / len(batch)
-                    yield from zip(batch, pickle.loads(tallies), strict=True)
+                    task, (played, taken) = pending.popleft(), outcome
+                    task.withdraw()
+                    chunk_seconds = taken / len(task.chunks)
+                    self._deadline = max(self._deadline, 2 * _TASKS_PER_THREAD * taken)
+                    yield from pickle.loads(played)
         finally:
             # Left to the garbage collector, these would keep a shared cluster busy.
-            for _, task in pending:
-                task.release()
-            if not isinstance(self._parcel, bytes):
-                self._parcel.release()
+            for task in pending:
+                task.withdraw()
+            self._workers.close()
 
-    def _submit(self, batch: list[Chunk], **placement: Any) -> Any:
-        arguments = (__version__, self._parcel, batch)
-        with _holding_ctrl_c():
-            return self._client.submit(
-                play_batch, *arguments, pure=False, fifo_timeout=0, **placement
-            )
-
-    def _outcome(self, task: Any, go_on: Callable[[], bool]) -> Any:
-        """The task's result, or None if the run ends first."""
+    def _await_next(self, go_on: Callable[[], bool]) -> Any:
+        """The result of the first pending task, or None if the run ends first."""
+        task, worker, since = self._pending[0], None, time.monotonic()
         while True:
-            self._count_workers()
-            with _holding_ctrl_c(), suppress(TimeoutError):
-                task.exception(timeout=POLL_SECONDS)  # Waits for the task, and fetches nothing.
-                return task.result(timeout=CONNECT_SECONDS)
-            if task.status == "error":  # The timeout was the job's own.
-                return task.result()
+            self._workers.follow()
+            self._place()
+            if task.worker is not worker:
+                worker, since = task.worker, time.monotonic()
+            if outcome := self._outcome(task):
+                return outcome
+            if worker and time.monotonic() - since > self._deadline:
+                self._pass_over(worker)
             if not go_on():
                 return None
 
-    def _await_workers(self) -> None:
-        while not (workers := self._client.nthreads()):
-            if time.monotonic() - self._last_seen > CONNECT_SECONDS:
-                address = self._client.scheduler.address
-                raise ClusterError(
-                    f"the scheduler at {address} has no workers. Start some: dask worker {address}"
+    def _place(self) -> None:
+        """Give each task that has no worker to the one that has least to do."""
+        for task in self._pending:
+            if task.worker and not self._workers.has(task.worker):
+                task.deaths += task.worker.left and task is self._pending[0]
+                task.withdraw()
+            if task.deaths >= _MAX_DEATHS:
+                raise RunStopped("several workers died playing the same games. See their logs.")
+        ready = self._workers.ready
+        busy = Counter(t.worker.address for t in self._pending if t.worker and not t.future.done())
+        for task in self._pending:
+            if ready and not task.worker:
+                worker = min(ready, key=lambda each: busy[each.address] / each.threads)
+                task.future = self._workers.submit(
+                    worker.address, play_batch, worker.parcel, task.chunks
                 )
-            time.sleep(POLL_SECONDS)
-        self._workers = workers
+                task.worker = worker
+                busy[worker.address] += 1
 
-    def _count_workers(self) -> None:
-        """Follow workers as they join and leave, once a second."""
-        now = time.monotonic()
-        if now - self._counted < 1:
-            return
-        had_workers = bool(self._workers)
-        self._workers = self._client.nthreads(callback_timeout=CONNECT_SECONDS * 6)
-        self._counted = now
-        if self._workers or had_workers:
-            self._last_seen = now
-        if had_workers and not self._workers:
-            _log.warning("the cluster has lost every worker. Waiting for another.")
-        if now - self._last_seen > PATIENCE_SECONDS:
-            raise ClusterError(f"the cluster has had no workers for {PATIENCE_SECONDS} s.")
+    def _outcome(self, task: _Task) -> Any:
+        """Its result, or None after a short wait."""
+        if not task.worker:
+            time.sleep(POLL_SECONDS)
+            return None
+        with holding_ctrl_c(), suppress(TimeoutError):
+            # This waits for the task, and fetches nothing.
+            if not isinstance(task.future.exception(POLL_SECONDS), distributed.KilledWorker):
+                return task.future.result(timeout=workers.CONNECT_SECONDS)
+        if task.future.status == "error" and isinstance(task.future.exception(), TimeoutError):
+            return task.future.result()  # The timeout was the job's own.
+        return None
+
+    def _pass_over(self, worker: Worker) -> None:
+        if self._workers.has(worker) and len(self._workers.ready) > 1:
+            _log.warning("the worker %s is late. The others play its games.", worker.address)
+            self._workers.forget(worker)
+        else:
+            _log.warning("the worker %s is late, and there is no other. Waiting.", worker.address)
+        self._deadline *= 2  # In case it is the games that are slow.
+
+
+def _batch(chunks: Iterator[Chunk], size: int) -> list[Chunk]:
+    first = next(chunks)
+    if first.rows is not None:
+        size = min(size, math.ceil(_MAX_ROWS_A_TASK / first.games))
+    return [first, *islice(chunks, size - 1)]
 
 
 def _batch_size(chunk_seconds: float, threads: int, chunks_left: int, deadline: float) -> int:
@@ -204,22 +212,17 @@ def _batch_size(chunk_seconds: float, threads: int, chunks_left: int, deadline: 
 
 
 def _vet(client: Any) -> None:
-    # Through the standard library, which is there even where dicewalk is not.
     try:
-        release = client.run_on_scheduler(pkgutil.resolve_name, _RELEASE)
+        found = client.run_on_scheduler(*workers.RELEASE)
     except ImportError:
-        release = None
-    check_release("the scheduler", release, __version__)
-    for worker, release in client.run(pkgutil.resolve_name, _RELEASE, on_error="return").items():
-        if not isinstance(release, OSError):  # That worker has just left.
-            check_release(f"the worker {worker}", release, __version__)
+        found = None
+    if fault := workers.release_fault("the scheduler", found):
+        raise RunStopped(f"{fault} Install the same version on every machine.")
 
 
 @contextmanager
 def _losing_the_cluster() -> Iterator[None]:
     try:
         yield
-    except distributed.KilledWorker:
-        raise ClusterError("several workers died playing the same games. See their logs.") from None
     except (CancelledError, ClosedClientError, OSError):
-        raise ClusterError("the connection to the Dask scheduler was lost.") from None
+        raise RunStopped("the connection to the Dask scheduler was lost.") from None

@@ -1,16 +1,24 @@
 """What the runner asks of a game, and what it hands back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, TypedDict, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.core.results import Result
+from dicewalk.core.errors import InputError
+from dicewalk.core.results import Estimate, Result
 from dicewalk.runner.record import Record, T
 from dicewalk.runner.settings import RunSettings
+
+Rows = dict[str, NDArray[Any]]
+"""Columns of whole numbers, masked where a cell is empty, or of floats."""
+
+
+class RunStopped(InputError):  # noqa: N818
+    """Play cannot go on, as when a cluster is lost. The games so far still give a result."""
 
 
 def _never() -> bool:
@@ -26,6 +34,12 @@ class Chunk:
     games: int
     cancelled: Callable[[], bool] = _never
     """True once the tally is no longer wanted: a job may then return any tally at once."""
+    rows: Rows | None = None
+    """Unless it is None, `play` fills it with a row for each game, in order."""
+
+    @property
+    def numbers(self) -> NDArray[np.int64]:
+        return np.arange(self.first, self.first + self.games)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -71,6 +85,15 @@ class Job(RunSettings, ABC, Generic[R, T]):
     @abstractmethod
     def report(self, record: Record[T], run: RunFacts) -> R:
         """The result of a record."""
+
+    def headline(self, result: Any) -> Iterable[Estimate]:
+        """The figures of its result whose intervals a run's `precision` limits."""
+        raise InputError("this command cannot play to a precision. Give games or seconds.")
+
+    @property
+    def cycle(self) -> int:
+        """The games come in multiples of this."""
+        return 1
 
     def warm_up(self) -> None:
         """Compile or load all that `play` and `report` need, before the clock starts."""

@@ -3,20 +3,28 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from dicewalk.core.errors import InputError
 from dicewalk.core.files import PathLike
+
+_WINDOWS = sys.platform == "win32"
+
+
+def beside(path: PathLike, ending: str) -> Path:
+    """The hidden file that goes with `path`, whichever link names that."""
+    target = Path(os.path.realpath(path))
+    return target.with_name(f".{target.name}.{ending}")
 
 
 @contextmanager
 def locked(path: PathLike) -> Iterator[None]:
     """Keep other runs from `path`. Where the file system has no locks, go on without one."""
     # The file itself is replaced at each write, so the lock is on an empty one beside it.
-    target = Path(os.path.realpath(path))
-    lock = target.with_name(f".{target.name}.lock")
+    lock = beside(path, "lock")
     try:
         descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o666)
     except OSError:
@@ -30,9 +38,11 @@ def locked(path: PathLike) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):  # Windows cannot remove an open file.
-            lock.unlink()
-        os.close(descriptor)
+        # Windows cannot remove an open file. Elsewhere, closing first would let two runs in.
+        steps: list[Callable[[], None]] = [lock.unlink, partial(os.close, descriptor)]
+        for step in reversed(steps) if _WINDOWS else steps:
+            with suppress(OSError):
+                step()
 
 
 def _acquire(descriptor: int, lock: Path) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.core.errors import InputError
+from dicewalk.core.results import EXACT_IN_JSON
 
 Tally = Mapping[str, NDArray[Any]]
 """Named arrays of int64 or float64, whose size does not grow with the number of games."""
@@ -41,8 +42,8 @@ class Record(Generic[T]):
         data = {
             "kind": self.kind,
             "revision": self.revision,
-            "setup": self.setup,
-            "played": [[seed, games] for seed, games in self.played.items()],
+            "setup": portable(self.setup),
+            "played": portable(list(self.played.items())),
             "tally": encode_tally(self.tally),
         }
         return {**data, "checksum": checksum(data)}
@@ -51,7 +52,8 @@ class Record(Generic[T]):
     def from_data(cls, data: Any) -> Self:
         with expecting_intact("its record of games is damaged or has been edited."):
             verify(data)
-            played, tally = dict(data["played"]), cast(T, decode_tally(data["tally"]))
+            played = {int(seed): int(games) for seed, games in data["played"]}
+            tally = cast(T, decode_tally(data["tally"]))
             return cls(data["kind"], data["setup"], played, tally, data.get("revision", 1))
 
 
@@ -64,6 +66,15 @@ def expecting_intact(complaint: str) -> Iterator[None]:
         raise
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise InputError(complaint) from None
+
+
+def portable(data: object) -> Any:
+    """`data` with text for each whole number that jq or JavaScript would round."""
+
+    def number(text: str) -> int | str:
+        return int(text) if abs(int(text)) < EXACT_IN_JSON else text
+
+    return json.loads(json.dumps(data), parse_int=number)
 
 
 def checksum(data: object) -> str:

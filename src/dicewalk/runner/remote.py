@@ -6,31 +6,20 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-import dicewalk
-from dicewalk.core.errors import InputError
 from dicewalk.runner.job import Chunk, Job
 
 
-class ClusterError(InputError):
-    """The cluster cannot play, or can play no longer."""
+def warm_up(parcel: bytes) -> bytes:
+    """Load and compile a pickled job. It is handed back, to stay on this worker for later tasks."""
+    _warm_job(parcel)
+    return parcel
 
 
-def check_release(where: str, found: object, wanted: str) -> None:
-    if found != wanted:
-        has = f"dicewalk {found}" if isinstance(found, str) else "no dicewalk"
-        raise ClusterError(
-            f"{where} has {has}, and this run needs {wanted}. "
-            "Install the same version on the scheduler and on every worker."
-        )
-
-
-def play_batch(release: str, parcel: bytes, chunks: list[Chunk]) -> tuple[bytes, float]:
-    """Each chunk's own tally, since sums of floats depend on their order, and the seconds taken."""
+def play_batch(parcel: bytes, chunks: list[Chunk]) -> tuple[bytes, float]:
+    """Each chunk with its own tally, as sums of floats depend on their order, and the seconds."""
     from distributed import Reschedule, get_worker
 
-    worker = get_worker()
-    check_release(f"the worker {worker.address}", dicewalk.__version__, release)
-    job = _warm_job(parcel)
+    worker, job = get_worker(), _warm_job(parcel)
     task = worker.state.tasks.get(worker.get_current_task())
     dropped = False
 
@@ -40,13 +29,13 @@ def play_batch(release: str, parcel: bytes, chunks: list[Chunk]) -> tuple[bytes,
         return dropped
 
     began = time.perf_counter()
-    tallies = []
+    played = []
     for chunk in chunks:
-        tallies.append(job.play(replace(chunk, cancelled=cancelled)))
+        played.append((chunk, job.play(replace(chunk, cancelled=cancelled))))
         if cancelled():
             raise Reschedule  # Dask may want the task after all, and must then start it afresh.
     # One block of bytes travels much faster than many small arrays.
-    return pickle.dumps(tallies), time.perf_counter() - began
+    return pickle.dumps(played), time.perf_counter() - began
 
 
 @lru_cache(maxsize=4)

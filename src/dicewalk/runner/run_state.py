@@ -6,6 +6,7 @@ from typing import Any, Self
 from dicewalk.core.errors import InputError
 from dicewalk.runner.checkpoint import DAMAGED, Checkpoint
 from dicewalk.runner.record import Record, Tally, decode_tally, encode_tally, expecting_intact
+from dicewalk.runner.rows import Mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,8 @@ class RunState:
     elapsed: float = 0.0
     whole_chunks: Self | None = None
     """If the last chunk was a short one, the standing before it, where a longer run goes on."""
+    rows: Mark = field(default_factory=Mark)
+    """How much of a file of rows was written, which may be less than `games`."""
 
     def after(self, games: int, tally: Tally, elapsed: float) -> Self:
         """The standing one chunk later, whose `tally` covers all games so far."""
@@ -53,6 +56,7 @@ class RunState:
             "elapsed": self.elapsed,
             "tally": encode_tally(self.tally),
             "whole_chunks": self.whole_chunks and self.whole_chunks.to_data(),
+            "rows": self.rows,
         }
 
     @classmethod
@@ -60,4 +64,5 @@ class RunState:
         with expecting_intact(DAMAGED):
             before = cls.from_data(data["whole_chunks"]) if data["whole_chunks"] else None
             tally = decode_tally(data["tally"])
-            return cls(data["chunk_games"], data["games"], tally, data["elapsed"], before)
+            rows = Mark(*data.get("rows", ()))
+            return cls(data["chunk_games"], data["games"], tally, data["elapsed"], before, rows)

@@ -14,8 +14,8 @@ from dicewalk.monopoly._endless.freezing import Freezer
 from dicewalk.monopoly._endless.frozen import FrozenBoard, Scores
 from dicewalk.monopoly._endless.tallies import ESTIMATORS, ON_THE_CHAIN, Stopwatch, sums
 from dicewalk.monopoly.engine.codes import NONE
-from dicewalk.monopoly.match.match import Match
-from dicewalk.runner.job import Chunk
+from dicewalk.monopoly.match.match import Match, Outcomes
+from dicewalk.runner.job import Chunk, Rows
 from dicewalk.runner.record import Tally
 
 TWO_STAGE = ESTIMATORS[1:]
@@ -73,11 +73,13 @@ class ScoredGames:
         stage2 = np.flatnonzero(going & ~undecided).tolist()
         for place in stage2:
             if not chunk.cancelled():
-                ends += self._play_stage_two(place)
+                ends += self._play_stage_two(place, outcomes)
+        if chunk.rows is not None:
+            chunk.rows.update(self._list_games(outcomes, going & ~undecided))
         self._counts |= {"stage2": len(stage2), "undecided": int(undecided.sum())}
         return self._tally([end for end in ends if end <= plan.lengths.rounds])
 
-    def _play_stage_two(self, place: int) -> list[int]:
+    def _play_stage_two(self, place: int, outcomes: Outcomes) -> list[int]:
         """Score the game, and list the round in which it ends if `direct` sees that."""
         plan, match, seed = self._plan, self._match, self._chunk.seed
         number = self._chunk.first + place
@@ -90,6 +92,7 @@ class ScoredGames:
         with self._watch.timing("direct"):
             match.play(plan.lengths.rounds)
         ends = [match.facts.rounds] if match.over else []
+        outcomes.winner[place], outcomes.rounds[place], outcomes.turns[place], *_ = match.outcome()
         if len(self._rows["wealth_paths"]) < SAMPLES["wealth_paths"]:
             match.reset(seed, number)
             self._rows["wealth_paths"].append(match.wealth_path(PATH_ROWS, PATH_STRIDE))
@@ -144,6 +147,21 @@ class ScoredGames:
             board.hotels,
             [changed, changed],
         ]
+
+    def _list_games(self, outcomes: Outcomes, stage2: NDArray[np.bool_]) -> Rows:
+        endless = (outcomes.winner == NONE) | (outcomes.rounds > self._plan.lengths.rounds)
+        ending = {"winner": outcomes.winner + 1, "rounds": outcomes.rounds, "turns": outcomes.turns}
+        return {
+            "game": self._chunk.numbers,
+            **{name: np.ma.masked_where(endless, column) for name, column in ending.items()},
+            "stage2": stage2.astype(np.int64),
+            "direct": endless.astype(np.int64),
+            **{
+                name: s.values
+                for name, s in self._scores.items()
+                if name not in self._plan.left_out
+            },
+        }
 
     def _tally(self, ends: list[int]) -> Tally:
         def sample(name: str, kind: type, *shape: int) -> NDArray[Any]:

@@ -85,6 +85,9 @@ class EndlessJob(TimedJob[Endless]):
     def play(self, chunk: Chunk) -> Tally:
         return ScoredGames(self._plan, self._match.copy(), chunk).play()
 
+    def headline(self, result: Endless) -> list[Estimate]:
+        return [result.never_ends[result.best_estimator]]
+
     def summarize(self, record: Record[Tally], timings: Timings, run: RunFacts) -> Endless:
         tally, games, left_out = record.tally, record.games, self._plan.left_out
         counts = dict(zip(COUNTS, tally["counts"].tolist(), strict=True))

@@ -39,7 +39,7 @@ from dicewalk.monopoly.model.rules import RulesLike
 from dicewalk.monopoly.players.seating import refuse_players
 from dicewalk.runner.job import Chunk, RunFacts
 from dicewalk.runner.record import Record, Tally
-from dicewalk.runner.run import RunOptions, run
+from dicewalk.runner.run import RunOptions, run, with_default_games
 from dicewalk.stats.intervals import share_estimate
 
 PLAIN_EVERY = 16
@@ -106,6 +106,9 @@ class RuinJob(TimedJob[Ruin]):
         if not chunk.first:  # The model serves every chunk, and is charged for once.
             with watch.timing(*ON_THE_CHAIN):
                 self._freezer.freeze(self._match)
+        if chunk.rows is not None:
+            scores = {f"importance_{n + 1}": importance[n].values for n in range(2)}
+            chunk.rows.update(game=chunk.numbers, **scores, joint=joint.values)
         return {
             **plain,
             "importance": np.array(list(map(sums, importance, self._scales))),
@@ -113,6 +116,10 @@ class RuinJob(TimedJob[Ruin]):
             "capped": np.array([np.count_nonzero(s.guessed) for s in (*importance[:2], joint)]),
             **watch.tally(),
         }
+
+    def headline(self, result: Ruin) -> list[Estimate]:
+        either = result.either_ruined  # It is exact where it has no interval.
+        return [Estimate(either.value, either.ci95 or (either.value, either.value))]
 
     def _play_plain(self, paths: int, luck: np.random.Generator) -> Tally:
         rounds, size, batches = asdict(self.lengths).values()
@@ -264,7 +271,4 @@ def ruin(
     refuse_players(strategy, "ruin")
     setup = Setup.load(rules, edition, None, strategy, position)
     job = RuinJob(setup, Lengths.checked(rounds, batch_size, batches))
-    quick_games = job.quick_games
-    if options.get("games") is None and options.get("seconds") is None:
-        options["games"] = quick_games
-    return run(job, **options)
+    return run(job, **with_default_games(options, job.quick_games))

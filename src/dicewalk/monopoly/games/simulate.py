@@ -1,7 +1,7 @@
 """Many whole games: who wins, how long it takes, and where the tokens land."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, TypedDict, Unpack
@@ -13,6 +13,7 @@ from dicewalk.core.results import Estimate, Interval, Table
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.games import figures
 from dicewalk.monopoly.games.figures import Counts, SetWins
+from dicewalk.monopoly.games.rows import outcome_rows
 from dicewalk.monopoly.match.match import Match, Outcomes
 from dicewalk.monopoly.match.setup import Rounds, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, Edition, EditionLike
@@ -117,7 +118,12 @@ class SimulationJob(Job[Simulation, GamesTally]):
 
     def play(self, chunk: Chunk) -> GamesTally:
         outcomes = self.guests.play(self._match.copy(), chunk, self.rounds)
+        if chunk.rows is not None:
+            chunk.rows.update(game=chunk.numbers, **outcome_rows(outcomes, self.game.board))
         return _tally(outcomes, self.game)
+
+    def headline(self, result: Simulation) -> Iterable[Estimate]:
+        return map(Estimate, result.seat_wins, result.seat_wins_ci95)
 
     def report(self, record: Record[GamesTally], run: RunFacts) -> Simulation:
         tally, games = record.tally, record.games

@@ -16,7 +16,7 @@ from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strate
 from dicewalk.monopoly.players.host import Host
 from dicewalk.monopoly.players.player import Player
 from dicewalk.runner.job import Chunk
-from dicewalk.runner.run import RunOptions, checked_jobs
+from dicewalk.runner.run import RunOptions, checked_jobs, with_default_games
 from dicewalk.runner.settings import Settings
 
 DEFAULT_GAMES = 1_000
@@ -96,9 +96,7 @@ class Guests(Settings):
                     "memory stay in this process. Leave it out, or use a strategy file."
                 )
         checked_jobs(options.get("jobs"))
-        if options.get("games") is None and options.get("seconds") is None:
-            options = {**options, "games": DEFAULT_GAMES}
-        return {**options, "jobs": 1}
+        return {**with_default_games(options, DEFAULT_GAMES), "jobs": 1}
 
 
 NO_GUESTS = Guests()

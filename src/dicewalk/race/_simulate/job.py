@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
+from dicewalk.core.results import Estimate
 from dicewalk.race._simulate.fun import sums_of
 from dicewalk.race._simulate.one_die import OneDie
 from dicewalk.race._simulate.result import (
@@ -18,6 +19,7 @@ from dicewalk.race._simulate.result import (
     exact_check_together,
     summarize,
 )
+from dicewalk.race._simulate.rows import lone_rows, table_rows
 from dicewalk.race._simulate.table_games import TableGames, as_batch
 from dicewalk.race.board import Board
 from dicewalk.race.kernel.simulator import Batch, Counts, Simulator
@@ -74,19 +76,30 @@ class RaceJob(Job[Simulation, RaceTally]):
     def play(self, chunk: Chunk) -> RaceTally:
         if self._table_games:
             return self._play_together(self._table_games, chunk)
-        tallies = (
-            self._tally(self._player.play(chunk.seed, first, games, chunk.cancelled), run)
-            for run, first, games in self._pieces(chunk)
-        )
+        tallies = []
+        listed: list[Any] = []
+        for run, first, games in self._pieces(chunk):
+            listed.append(None if chunk.rows is None else np.zeros((3, games), np.uint32))
+            batch = self._player.play(chunk.seed, first, games, chunk.cancelled, listed[-1])
+            tallies.append(self._tally(batch, run))
+        if chunk.rows is not None:
+            rows = lone_rows(np.hstack(listed), self.max_turns, self._die.table.turns_are_rolls)
+            chunk.rows.update(game=chunk.numbers, **rows)
         return reduce(self.combine, tallies)
 
     def _play_together(self, games: TableGames, chunk: Chunk) -> RaceTally:
-        tallies = []
+        tallies, listed = [], []
         for run, first, count in self._pieces(chunk):
-            rows = games.play(chunk.seed, first, count, chunk.cancelled)
-            tallies.append(self._tally(as_batch(rows), run))
-            tallies[-1]["table_sums"] = sums_of(rows, self.lineup.players)
+            listed.append(games.play(chunk.seed, first, count, chunk.cancelled))
+            tallies.append(self._tally(as_batch(listed[-1]), run))
+            tallies[-1]["table_sums"] = sums_of(listed[-1], self.lineup.players)
+        if chunk.rows is not None:
+            rows = table_rows(np.concatenate(listed), self.lineup.players)
+            chunk.rows.update(game=chunk.numbers, **rows)
         return reduce(self.combine, tallies)
+
+    def headline(self, result: Simulation) -> tuple[Estimate, ...]:
+        return (result.positions and result.seat_wins) or (Estimate(result.mean, result.ci95),)
 
     def combine(self, earlier: RaceTally, later: RaceTally) -> RaceTally:
         a, b = earlier["lengths"], later["lengths"]

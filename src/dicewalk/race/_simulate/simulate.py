@@ -9,7 +9,7 @@ from dicewalk.race._simulate.job import RaceJob
 from dicewalk.race._simulate.result import Simulation
 from dicewalk.race.boardfile.loading import DEFAULT_BOARD, BoardLike, load
 from dicewalk.race.lineup import Lineup
-from dicewalk.runner.run import MAX_GAMES, RunOptions, run
+from dicewalk.runner.run import MAX_GAMES, RunOptions, run, with_default_games
 
 DEFAULT_MAX_TURNS = 10**7
 MAX_MAX_TURNS = 10**9
@@ -59,11 +59,10 @@ def simulate(
     board = load(board)
     lineup = Lineup.checked(board, players, positions, seconds_per_turn, over_minutes)
     job = RaceJob(board, max_turns, None, lineup)
-    if options.get("games") is None and options.get("seconds") is None:
-        options["games"] = job.quick_games
+    options = with_default_games(options, job.quick_games)
     if runs is not None:
         if options.get("games") is None:
-            raise InputError("runs share out a number of games, so give that rather than seconds.")
+            raise InputError("runs share out a number of games, so give that number.")
         games = whole_number(options["games"], "the number of games", 1, MAX_GAMES)
         runs = whole_number(runs, "the number of runs", 1, min(games, MAX_RUNS))
         job = replace(job, runs=(runs, games))

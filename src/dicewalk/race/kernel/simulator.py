@@ -62,8 +62,18 @@ class Simulator:
             self._blank[name] = value
         self._blank["shortest"]["turns"] = max_turns + 1
 
-    def play(self, seed: int, first: int, games: int, cancelled: Callable[[], bool]) -> Batch:
-        """Play `games` games on the random streams that belong to (`seed`, `first`)."""
+    def play(
+        self,
+        seed: int,
+        first: int,
+        games: int,
+        cancelled: Callable[[], bool],
+        listed: NDArray[np.uint32] | None = None,
+    ) -> Batch:
+        """Play `games` games on the random streams that belong to (`seed`, `first`).
+
+        `listed` is three rows for each game's turns, rolls and whether it missed the goal.
+        """
         generators = seeded_generators(seed, first)
         tracks = self.fresh_track(generators)
         track = tracks[0]
@@ -72,11 +82,14 @@ class Simulator:
         track["playing"], track["unstarted"] = playing, games - playing
         track["lanes"] = lanes = playing + playing % 2
         track["entries"][playing:] = self.strides.idle
+        track["numbers"] = np.arange(LANES)
 
         long_games = np.empty(games, dtype=np.uint32)
         rounds = _STRIDES_PER_CALL // max(lanes, _FEWEST_LANES)
         while track["playing"] and not cancelled():
-            kernel.play(tracks, self.strides.entries, self.strides.thresholds, long_games, rounds)
+            kernel.play(
+                tracks, self.strides.entries, self.strides.thresholds, long_games, rounds, listed
+            )
 
         short = np.flatnonzero(track["counts"])
         long = np.unique(long_games[: track["long_games"]], return_counts=True)

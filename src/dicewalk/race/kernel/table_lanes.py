@@ -57,6 +57,8 @@ TRACK = np.dtype(
         ("roll_bits", "u4"),
         ("columns", "u2"),
         ("surplus", "u2"),
+        # Where games are listed, the number of each lane's.
+        ("numbers", "u4", LANES),
     ],
     align=True,
 )
@@ -67,8 +69,19 @@ Array = NDArray[Any]
 
 
 @entry_point()
-def play(tracks: Array, table: Array, thresholds: Array, long_games: Array, rounds: int) -> None:
-    """Play on for at most `rounds` rounds. It can be called again until no lane is playing."""
+def play(
+    tracks: Array,
+    table: Array,
+    thresholds: Array,
+    long_games: Array,
+    rounds: int,
+    listed: Array | None,
+) -> None:
+    """Play on for at most `rounds` rounds. It can be called again until no lane is playing.
+
+    `listed` gets each game's turns, rolls and whether it missed the goal, in the order started.
+    With None, that work is compiled away.
+    """
     track = tracks[0]
     draws, pairs = track.words.view(uint16), track.entries.view(uint64)
     ended_bit = uint64(track.state_bits - 1) & uint64(31)
@@ -91,6 +104,8 @@ def play(tracks: Array, table: Array, thresholds: Array, long_games: Array, roun
                 flags &= flags - uint64(1)
                 lane = uint64(2) * (uint64(block) + (bit & uint64(31))) + (bit >> uint64(5))
                 _count_game(track, lane, long_games)
+                if listed is not None:
+                    _list_game(track, lane, listed)
                 _start_game(track, lane)
 
 
@@ -180,6 +195,14 @@ def _count_game(track: Track, lane: uint64, long_games: Array) -> None:
         _mark(track.shortest, track, lane)
     if turns > track.longest.turns:
         _mark(track.longest, track, lane)
+
+
+@inlined
+def _list_game(track: Track, lane: uint64, listed: Array) -> None:
+    number = track.numbers[lane]
+    listed[0, number], listed[1, number] = track.turns[lane], track.rolls[lane]
+    listed[2, number] = track.entries[lane] & track.state_mask != track.finished
+    track.numbers[lane] = listed.shape[1] - track.unstarted
 
 
 @inlined

@@ -12,9 +12,10 @@ import numpy as np
 from pydantic import PlainValidator
 
 from dicewalk.core.errors import InputError, blame, excerpt
-from dicewalk.core.results import plain
+from dicewalk.core.results import Estimate, plain
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.games import figures
+from dicewalk.monopoly.games.rows import interleaved, outcome_rows
 from dicewalk.monopoly.games.simulate import games_per_chunk
 from dicewalk.monopoly.lab.compare.result import Comparison, Pairing, Variant, facts, products
 from dicewalk.monopoly.lab.tournament.schedule import distinct_names
@@ -69,6 +70,13 @@ class ComparisonJob(Job[Comparison, Tally]):
             self.guests.seated(range(match.setup.players)).play(match.copy(), chunk, self.rounds)
             for match in self._matches
         ]
+        if chunk.rows is not None:
+            rows = (outcome_rows(each, self.variants[0].edition) for each in played)
+            parts = [
+                {"game": chunk.numbers, "variant": np.full(chunk.games, n), **each}
+                for n, each in enumerate(rows, 1)
+            ]
+            chunk.rows.update(interleaved(parts))
         baseline = facts(played[0])
         lengths = {
             f"lengths_{n}": np.bincount(each.rounds[each.winner != NONE], minlength=1)
@@ -78,6 +86,10 @@ class ComparisonJob(Job[Comparison, Tally]):
             "products": np.stack([products(facts(each), baseline) for each in played]),
             **lengths,
         }
+
+    def headline(self, result: Comparison) -> Iterable[Estimate]:
+        changes = (each.difference for each in result.variants if each.difference)
+        return (each.unfinished for each in (*result.variants, *changes))
 
     def report(self, record: Record[Tally], run: RunFacts) -> Comparison:
         names = distinct_names([self._name(game) for game in self.variants])

@@ -20,8 +20,8 @@ from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike, load_rules
 from dicewalk.monopoly.model.strategy import DEFAULT_STRATEGY, Strategy, StrategyLike
 from dicewalk.monopoly.players.seating import listed, refuse_players
 from dicewalk.runner.checkpoint import DAMAGED, Checkpoint, open_checkpoint
+from dicewalk.runner.job import RunStopped
 from dicewalk.runner.record import checksum, expecting_intact
-from dicewalk.runner.remote import ClusterError
 from dicewalk.runner.run import (
     MAX_GAMES,
     MAX_SEED,
@@ -118,10 +118,10 @@ class _Search:
                     progress(self.games, min(self._share_done(), 1.0))
                 if self.checkpoint.due:
                     self.checkpoint.save(self.trials)
-        except (KeyboardInterrupt, ClusterError) as error:
+        except (KeyboardInterrupt, RunStopped) as error:
             if not self.trials:
                 raise
-            if isinstance(error, ClusterError):
+            if isinstance(error, RunStopped):
                 _log.warning("%s", error)
             return True
         finally:
@@ -230,6 +230,8 @@ def optimize(
     """
     for unknown in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{unknown}'")
+    if options.get("rows") is not None or options.get("precision") is not None:
+        raise InputError("a search has no rows or precision. Play a tournament with its strategy.")
     rules = load_rules(rules)
     opponents = listed(against) or [rules.strategy]
     refuse_players([start, *opponents], "a search")

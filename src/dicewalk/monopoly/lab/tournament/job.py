@@ -1,7 +1,7 @@
 """Plays a tournament."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, Unpack
@@ -9,7 +9,9 @@ from typing import Any, ClassVar, Self, Unpack
 import numpy as np
 
 from dicewalk.core.errors import InputError, whole_number
+from dicewalk.core.results import Estimate
 from dicewalk.monopoly.engine.codes import NONE
+from dicewalk.monopoly.games.rows import interleaved, outcome_rows
 from dicewalk.monopoly.games.simulate import games_per_chunk
 from dicewalk.monopoly.lab.tournament.result import CyclesTally, Scorer, Tournament, tally_cycles
 from dicewalk.monopoly.lab.tournament.schedule import MAX_STRATEGIES, Schedule
@@ -28,9 +30,9 @@ from dicewalk.monopoly.players.seating import (
     listed,
     strategy_of,
 )
-from dicewalk.runner.job import Chunk, Job, RunFacts
+from dicewalk.runner.job import Chunk, Job, Rows, RunFacts
 from dicewalk.runner.record import Record
-from dicewalk.runner.run import MAX_GAMES, RunOptions, run
+from dicewalk.runner.run import MAX_GAMES, RunOptions, run, with_default_games
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,13 @@ class TournamentJob(Job[Tournament, CyclesTally]):
     def chunk_games(self) -> int:
         return self.whole_cycles(1 if self.guests else games_per_chunk(self.players, self.rounds))
 
+    @property
+    def cycle(self) -> int:
+        return self.schedule.cycle
+
     def whole_cycles(self, games: int) -> int:
         """The games rounded up, so that every entrant has every seat equally often."""
-        cycle = self.schedule.cycle
-        return min(games + -games % cycle, MAX_GAMES - MAX_GAMES % cycle)
+        return min(games + -games % self.cycle, MAX_GAMES - MAX_GAMES % self.cycle)
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
@@ -85,12 +90,26 @@ class TournamentJob(Job[Tournament, CyclesTally]):
         cycle, match = self.schedule.cycle, self._match.copy()
         dice = replace(chunk, first=chunk.first // cycle, games=math.ceil(chunk.games / cycle))
         winners = np.full((dice.games, cycle), NONE)
+        parts: list[Rows] = []
         for game, seating in enumerate(self.schedule.seatings.tolist()):
             if chunk.cancelled():
                 break
             match.seat([self._entrants[entrant] for entrant in seating])
-            winners[:, game] = self.guests.seated(seating).play(match, dice, self.rounds).winner
+            outcomes = self.guests.seated(seating).play(match, dice, self.rounds)
+            winners[:, game] = outcomes.winner
+            if chunk.rows is not None:
+                seats = {
+                    f"entrant_{s}": np.full(dice.games, n + 1) for s, n in enumerate(seating, 1)
+                }
+                parts.append(
+                    {"game": dice.numbers, **seats, **outcome_rows(outcomes, self.game.board)}
+                )
+        if chunk.rows is not None and parts:
+            chunk.rows.update(interleaved(parts))
         return tally_cycles(self.schedule, winners)
+
+    def headline(self, result: Tournament) -> Iterable[Estimate]:
+        return (entrant.wins for entrant in result.entrants)
 
     def scorer(self, record: Record[CyclesTally]) -> Scorer:
         return Scorer(self.schedule, record.tally, record.games // self.schedule.cycle)
@@ -108,11 +127,8 @@ class TournamentJob(Job[Tournament, CyclesTally]):
         )
 
     def run(self, options: RunOptions) -> Tournament:
-        options = self.guests.restrict(options)
-        games = options.get("games")
-        if games is None and options.get("seconds") is None:
-            games = self.default_games
-        if games is not None:
+        options = with_default_games(self.guests.restrict(options), self.default_games)
+        if (games := options.get("games")) is not None:
             games = self.whole_cycles(whole_number(games, "the number of games", 1, MAX_GAMES))
         whole: RunOptions = {**options, "games": games}
         return run(self, **whole)

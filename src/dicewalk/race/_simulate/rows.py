@@ -1,0 +1,41 @@
+"""A row for each game, in the order in which they began. Only a game that is won has a length."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewalk.race.engine.state import Ending
+from dicewalk.runner.job import Rows
+
+
+def lone_rows(listed: NDArray[np.uint32], max_turns: int, turns_are_rolls: bool) -> Rows:
+    """From what the kernel of a lone token lists."""
+    turns, rolls, missed = listed
+    ending = np.select(
+        [turns > max_turns, missed > 0], [Ending.CUT_OFF, Ending.TRAPPED], Ending.WON
+    )
+    return _rows(ending, turns=turns, rolls=turns if turns_are_rolls else rolls)
+
+
+def table_rows(games: NDArray[Any], players: int) -> Rows:
+    """From the engine's rows."""
+    figures = {"turns": games["turns"], "rolls": games["rolls"]}
+    if players == 1:
+        return _rows(games["ending"], **figures)
+    rows = _rows(
+        games["ending"],
+        winner=(games["turns"] - 1) % players + 1,
+        **figures,
+        lead_changes=games["lead_changes"],
+        waiting_turns=games["waits"],
+    )
+    return rows | {"drawn": (games["ending"] == Ending.DRAWN).view(np.uint8)}
+
+
+def _rows(ending: NDArray[Any], **figures: NDArray[Any]) -> Rows:
+    return {
+        **{name: np.ma.masked_where(ending != Ending.WON, each) for name, each in figures.items()},
+        "trapped": (ending == Ending.TRAPPED).view(np.uint8),
+        "cut_off": (ending == Ending.CUT_OFF).view(np.uint8),
+    }
