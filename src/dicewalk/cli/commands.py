@@ -33,6 +33,7 @@ COMMANDS = {
     "monopoly compare": "What does a change of rules do?",
     "monopoly tournament": "Which strategy wins?",
     "monopoly optimize": "Search for a stronger strategy.",
+    "monopoly train": "Teach a player your own edition and rules, by self-play.",
     "monopoly editions": "List the built-in editions, or write one out.",
     "monopoly rules": "List the built-in rule sets, or write one out.",
     "monopoly strategies": "List the built-in strategies, or write one out.",

@@ -26,6 +26,8 @@ def layout(kind: Any, plain: bool = False) -> np.dtype[Any]:
         return np.dtype((layout(get_args(base)[0], plain), detail) if get_args(base) else detail)
     if not (fields := get_type_hints(kind, include_extras=True)):
         return cast(np.dtype[Any], np.dtype(kind))
+    for name in fields.keys() & dir(np.void):
+        raise TypeError(f"plain Python would read NumPy's own '{name}' in place of the field")
     # NumPy forgets the alignment of a `record`, so the offsets come from a plain structure.
     aligned: Any = np.dtype(
         [(name, layout(field, True)) for name, field in fields.items()], align=True

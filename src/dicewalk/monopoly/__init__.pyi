@@ -22,6 +22,8 @@ from .lab.optimize.result import Optimization as Optimization
 from .lab.optimize.search import optimize as optimize
 from .lab.tournament.job import tournament as tournament
 from .lab.tournament.result import Tournament as Tournament
+from .lab.train.result import Training as Training
+from .lab.train.train import train as train
 from .match.events import TraceEvent as TraceEvent
 from .match.facts import SeatView as SeatView
 from .model.edition import Edition as Edition

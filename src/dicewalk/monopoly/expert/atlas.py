@@ -18,28 +18,6 @@ Floats = NDArray[np.float64]
 _DEEDS_IN_A_UNIT = 5
 _MODEST_SUM = 0.75
 _DIGITS = 7  # Fewer than a matrix product gets right, so that every processor agrees.
-KNOBS = [
-    0.002,
-    0.004,
-    0.85,
-    0.9,
-    0.004,
-    1.1,
-    0.15,
-    0.15,
-    0.1,
-    0.01,
-    4,
-    0.8,
-    0.02,
-    0.6,
-    0.0,
-    0.3,
-    0,
-    0.3,
-    -1,
-    2,
-] + [0] * 4
 
 
 def _turns(movement: Movement) -> tuple[Floats, Floats]:
@@ -59,15 +37,19 @@ def _turns(movement: Movement) -> tuple[Floats, Floats]:
 
 
 def _describe(facts: GroupFacts, atlas: Atlas, deeds: list[Square], odds: Floats) -> None:
-    facts.size, facts.odds = len(deeds), odds.sum()
+    facts.streets, facts.odds = len(deeds), odds.sum()
     facts.house_cost = max(deed.house_cost for deed in deeds)
-    facts.most_houses = facts.size * atlas.houses_before_hotel
+    facts.per_street, facts.per_cost = (
+        1 / facts.streets,
+        1 / (facts.house_cost * atlas.scale + 1e-9),
+    )
+    facts.most_houses = facts.streets * atlas.houses_before_hotel
     if deeds[0].kind != "street":
         return
     steps = [*range(1, atlas.houses_before_hotel + 2), *[HOTEL + 1] * HOTEL][: len(facts.rents)]
     rents = [[deed.rent_levels[step] for deed in deeds] for step in steps]
     facts.rents[:] = (np.average(rents, axis=1, weights=odds + 1e-9) * atlas.scale).tolist()
-    level = _MODEST_SUM / max(facts.size * facts.house_cost * atlas.scale, 1e-9)
+    level = _MODEST_SUM / max(facts.streets * facts.house_cost * atlas.scale, 1e-9)
     facts.promise = facts.odds * facts.rents[3]
     facts.bargain = facts.odds * np.interp(level, range(len(facts.rents)), facts.rents)
 
@@ -76,7 +58,6 @@ def chart(board: Edition, rules: RuleSet, players: int) -> NDArray[Any]:
     """An array of one `Atlas`."""
     array = blank(Atlas)
     atlas: Atlas = array[0]
-    atlas.knobs[:] = KNOBS
     prices = [board.squares[square].price for square in board.deeds]
     atlas.scale = max(len(prices), 1) / max(_DEEDS_IN_A_UNIT * sum(prices), 1)
     atlas.houses_before_hotel = rules.houses_before_hotel

@@ -25,6 +25,8 @@ from dicewalk.monopoly.expert.sketch import (
 
 _ROUNDS = 4
 """Of improving on the plan. Each builds on one set, or lifts mortgages."""
+_DIP = 0.005
+"""A row this much worse than the best is not built past."""
 
 
 @routine
@@ -77,7 +79,7 @@ def plan_building(expert: Expert, diary: Diary, noise: float) -> None:
             options &= ~option
             trial, facts = fork(expert, PLAN, TRIAL), expert.atlas.groups[group.number]
             while _step_up(expert, trial, group) if is_set else _lift_best(expert, trial):
-                mid_row = is_set and trial.buildings[group.number] % facts.size != 0
+                mid_row = is_set and trial.buildings[group.number] % facts.streets != 0
                 if (
                     mid_row
                     and trial.seats[expert.seat].cash >= 3 * facts.house_cost
@@ -90,7 +92,7 @@ def plan_building(expert: Expert, diary: Diary, noise: float) -> None:
                 if value > best:
                     best, chosen = value, option
                     fork(expert, TRIAL, BEST)
-                elif not is_set or value < best - expert.atlas.knobs[12]:
+                elif not is_set or value < best - _DIP:
                     break
         if not chosen:
             return

@@ -15,6 +15,14 @@ from dicewalk.monopoly.expert.judging import judge
 from dicewalk.monopoly.expert.records import NOW, TRIAL, Expert
 from dicewalk.monopoly.expert.sketch import by_yield, finance, fork, group_of, hand_over
 
+LEAST_SURPLUS = 0.004
+"""What the two sides must gain together for the price to be worth a search."""
+FAIRNESS = 0.85
+"""The least that one side gains, for each point that the other does."""
+
+_MARGIN, _STAKE_MARGIN = 0.002, 0.004
+_OWN_PURSE, _PARTNERS_PURSE = 0.9, 0.6
+"""The share of a side's cash that a deal may take before deeds make up the rest."""
 _STEPS = 4
 
 
@@ -63,7 +71,7 @@ def face_value(expert: Expert, deeds: Mask) -> int:
 @routine
 def is_acceptable(expert: Expert, verdict: Verdict) -> bool:
     """The margin allows for the model's errors, so it grows with what is at stake."""
-    deal, knobs = verdict.deal, expert.atlas.knobs
+    deal = verdict.deal
     given = deal.swap & expert.mind.sketches[NOW].seats[expert.seat].deeds
     stake = (face_value(expert, given) + max(deal.price, 0)) * expert.atlas.scale
     if (
@@ -73,7 +81,7 @@ def is_acceptable(expert: Expert, verdict: Verdict) -> bool:
         and not deal.swap & expert.mind.sketches[NOW].mortgaged
     ):
         return True  # A gift.
-    return verdict.mine >= max(knobs[0] + knobs[1] * min(stake, 1.0), knobs[2] * verdict.theirs)
+    return verdict.mine >= max(_MARGIN + _STAKE_MARGIN * min(stake, 1.0), FAIRNESS * verdict.theirs)
 
 
 @routine
@@ -83,7 +91,7 @@ def fund(expert: Expert, wish: Deal) -> Deal:
     mine, theirs = now.seats[expert.seat], now.seats[wish.partner]
     payer, payee = (mine, theirs) if sign > 0 else (theirs, mine)
     swap, owed, cards = wish.swap, abs(wish.price), wish.cards
-    purse = int(payer.cash * (expert.atlas.knobs[3] if sign > 0 else expert.atlas.knobs[13]))
+    purse = int(payer.cash * (_OWN_PURSE if sign > 0 else _PARTNERS_PURSE))
     spare = payer.deeds & ~now.in_sets & ~swap
     while owed > purse and spare:
         deed = by_yield(expert, spare, 1)
@@ -114,7 +122,7 @@ def split_evenly(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
         slope = min((last.mine - last.theirs - gap) / (step or 1), slope / 4)
         if min(last.mine, last.theirs) > min(best.mine, best.theirs):
             best = last
-        if last.mine + last.theirs < expert.atlas.knobs[4]:
+        if last.mine + last.theirs < LEAST_SURPLUS:
             break
     return best
 

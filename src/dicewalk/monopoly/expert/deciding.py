@@ -13,8 +13,15 @@ from dicewalk.monopoly.engine.tables import Deed, Tables
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.bidding import buys, keenest_rival, limit
 from dicewalk.monopoly.expert.building import plan_building, plan_payment, take_step
-from dicewalk.monopoly.expert.dealing import Deal, is_acceptable, put, split_evenly, weigh
-from dicewalk.monopoly.expert.diary import enter, explores, is_learning, uniform
+from dicewalk.monopoly.expert.dealing import (
+    LEAST_SURPLUS,
+    Deal,
+    is_acceptable,
+    put,
+    split_evenly,
+    weigh,
+)
+from dicewalk.monopoly.expert.diary import enter, happens, is_learning
 from dicewalk.monopoly.expert.judging import judge
 from dicewalk.monopoly.expert.proposing import find_deal, random_deal
 from dicewalk.monopoly.expert.records import (
@@ -31,7 +38,8 @@ from dicewalk.monopoly.expert.records import (
 from dicewalk.monopoly.expert.sketch import fork, observe, toggle_mortgage
 
 # In training, the chance of each kind of random move, and of noting an ordinary position.
-_TRY_DEAL, _TRY_BUILDING, _TRY_JAIL, _TRY_AUCTION, _NOTE = 0.012, 0.04, 0.15, 0.02, 0.3
+_TRY_DEAL, _TRY_BUILDING, _TRY_JAIL, _TRY_AUCTION, _NOTE = 0.012, 0.04, 0.15, 0.02, 0.15
+_HOPE_AFTER_COUNTER = 0.3
 
 
 @rule
@@ -49,7 +57,7 @@ def _offers(game: Game, expert: Expert, diary: Diary, choice: Answer) -> bool:
     if notes.swap and deeds ^ notes.deeds == notes.swap:
         notes.hopes[notes.partner] = 1
     notes.swap = 0
-    if not game.state.offers and explores(expert, diary, _TRY_DEAL):
+    if not game.state.offers and happens(expert, diary, _TRY_DEAL):
         now = observe(game, expert, expert.seat)
         judge(expert, now)
         deal = random_deal(game, expert, diary)
@@ -70,21 +78,17 @@ def _manage(game: Game, expert: Expert, diary: Diary, trades: bool, choice: Answ
     if mind.planned_turn != state.turns or mind.planned_deeds != deeds:
         if trades and _offers(game, expert, diary, choice):
             return
-        learning = is_learning(expert, diary)
-        if not learning and not deeds & (state.in_sets | state.mortgaged):
-            answer(choice, Action.PASS, NONE, 0)
+        has_business = deeds & (state.in_sets | state.mortgaged) != 0
+        if not has_business and not is_learning(expert, diary):
             return
         now = observe(game, expert, expert.seat)
-        trying = deeds & (state.in_sets | state.mortgaged) != 0 and explores(
-            expert, diary, _TRY_BUILDING
-        )
-        noted = learning and uniform(diary) < _NOTE * 40 / max(state.rounds, 40)
-        before = trying or (learning and diary.due) or (noted and uniform(diary) < 0.5)
-        if before:
+        trying = has_business and happens(expert, diary, _TRY_BUILDING)
+        often = _NOTE * 40 / max(state.rounds, 40)
+        if trying or diary.due or happens(expert, diary, often):
             enter(expert, diary, now, trying)
         plan_building(expert, diary, 0.1 * trying)
-        if trying or (noted and not before):
-            enter(expert, diary, expert.mind.sketches[PLAN], False)
+        if trying or happens(expert, diary, often):
+            enter(expert, diary, mind.sketches[PLAN], False)
         mind.planned_turn, mind.planned_deeds = state.turns, deeds
     take_step(game, expert, mind.sketches[PLAN], choice)
     if choice.action == Action.PASS:
@@ -104,17 +108,14 @@ def _respond(game: Game, expert: Expert, diary: Diary, trades: bool, choice: Ans
     deal = Deal(partner, offer.gives | offer.takes, -offer.amount, -offer.jail_cards)
     verdict = weigh(expert, deal)
     if state.manager == expert.seat:  # One who haggles back will not be fooled.
-        expert.mind.notes[expert.seat].hopes[partner] *= expert.atlas.knobs[17]
+        expert.mind.notes[expert.seat].hopes[partner] *= _HOPE_AFTER_COUNTER
         expert.mind.notes[expert.seat].swap = 0
     if is_acceptable(expert, verdict):
         choice.action = Action.ACCEPT
-        if diary.learners:
+        if is_learning(expert, diary):
             diary.due = True
     elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
-        if (
-            verdict.mine + verdict.theirs > expert.atlas.knobs[4]
-            or verdict.theirs < expert.atlas.knobs[18]
-        ):
+        if verdict.mine + verdict.theirs > LEAST_SURPLUS:
             verdict = split_evenly(expert, deal, verdict)
         if is_acceptable(expert, verdict):
             put(expert, verdict.deal, choice)
@@ -135,8 +136,8 @@ def _leaves_jail(game: Game, expert: Expert, diary: Diary) -> Action:
         mine.cash -= game.rules.jail_fine
     now.staying = True
     leaves = judge(expert, free) > judge(expert, now)
-    leaves ^= explores(expert, diary, _TRY_JAIL)
-    if is_learning(expert, diary) and uniform(diary) < 2 * _NOTE:
+    leaves ^= happens(expert, diary, _TRY_JAIL)
+    if happens(expert, diary, 4 * _NOTE):
         enter(expert, diary, free if leaves else now, False)
     return way if leaves else Action.PASS
 
@@ -146,7 +147,8 @@ def _bid(game: Game, expert: Expert, deed: Deed, choice: Answer) -> None:
     now = observe(game, expert, game.state.seat)
     judge(expert, now)
     rival, most = keenest_rival(expert, now, deed), wealth(game.state.players[expert.seat])
-    amount = limit(expert, deed, deed, rival, deed.price, most)
+    # Up to its mortgage value a deed costs nothing.
+    amount = max(limit(expert, deed, deed, rival, deed.price, most), min(deed.mortgage, most))
     answer(choice, Action.BID if amount > 0 else Action.PASS, deed.number, amount)
 
 
@@ -220,7 +222,7 @@ def _answer(
         choice.action = Action.LIFT
     elif matter == Matter.BUY and wealth(state.players[expert.seat]) >= deed.price:
         observe(game, expert, state.seat)
-        if buys(expert, deed) and not explores(expert, diary, _TRY_AUCTION):
+        if buys(expert, deed) != happens(expert, diary, _TRY_AUCTION):
             choice.action = Action.ACCEPT
 
 

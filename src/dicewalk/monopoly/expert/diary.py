@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.engine.jit import count, routine, rule
 from dicewalk.monopoly.engine.rng import below
-from dicewalk.monopoly.expert.judging import judge
+from dicewalk.monopoly.expert.features import describe
 from dicewalk.monopoly.expert.records import Diary, Expert, Sketch
 
 _FINEST = 2**16
@@ -19,17 +19,16 @@ def uniform(diary: Diary) -> float:
 
 
 @rule
-def explores(expert: Expert, diary: Diary, chance: float) -> bool:
-    return is_learning(expert, diary) and uniform(diary) < chance * diary.curiosity
+def happens(expert: Expert, diary: Diary, chance: float) -> bool:
+    return is_learning(expert, diary) and uniform(diary) < chance
 
 
 @routine
 def enter(expert: Expert, diary: Diary, sketch: Sketch, cut: bool) -> None:
-    if diary.length == len(diary.entries) or diary.rows + count(sketch.playing) > len(
-        diary.features
-    ):
+    rows = diary.rows + count(sketch.playing)
+    if diary.length == len(diary.entries) or rows > len(diary.features):
         return
-    judge(expert, sketch)
+    describe(expert, sketch)
     entry = diary.entries[diary.length]
     entry.game, entry.playing, entry.cut = diary.game, sketch.playing, cut
     diary.length += 1

@@ -7,7 +7,7 @@ needs a new `Network.version`.
 import math
 
 from dicewalk.monopoly.engine.deeds import lifting_cost
-from dicewalk.monopoly.engine.jit import count, lowest, rule
+from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
 from dicewalk.monopoly.engine.tables import Group, Mask
 from dicewalk.monopoly.expert.records import CLAIMS, Expert, GroupFacts, SeatSketch, Sketch
 from dicewalk.monopoly.expert.sketch import group_of, houses_in
@@ -33,7 +33,7 @@ def _claim(expert: Expert, sketch: Sketch, mine: SeatSketch, group: Group) -> No
     """Part of a colour set: a large or small one, where the rest is unsold, one rival's or more."""
     x, facts, shared = mine.features, expert.atlas.groups[group.number], expert.mind.shared
     rivals = group.deeds & ~mine.deeds & ~sketch.unsold
-    kind = int(2 * count(mine.deeds & group.deeds) < facts.size)
+    kind = int(2 * count(mine.deeds & group.deeds) < facts.streets)
     if rivals:
         rival = sketch.owners[lowest(rivals)]
         if sketch.unsold & group.deeds:
@@ -93,7 +93,7 @@ def _describe_deeds(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
 @rule
 def _rent(facts: GroupFacts, buildings: float) -> float:
     """Between whole numbers too, so that every coin counts for something."""
-    level = buildings / facts.size
+    level = buildings * facts.per_street
     below = int(level)
     return facts.rents[below] + (level - below) * (facts.rents[below + 1] - facts.rents[below])
 
@@ -108,15 +108,14 @@ def _develop(expert: Expert, sketch: Sketch, sets: Mask, budget: float, facing: 
         sets ^= facts.rank
         mortgages = count(sketch.mortgaged & group.deeds)
         lifting = mortgages * lifting_cost(expert.tables.deeds[group.first]) * atlas.scale
-        cost = facts.house_cost * atlas.scale + 1e-9
-        most = facts.most_houses + facts.size * (sketch.hotels > 0)
+        most = facts.most_houses + facts.streets * (sketch.hotels > 0)
         if built + houses < facts.most_houses:
             most = int(built + houses)
         if sets:
-            most = min(most, _BITE * facts.size)
-        more = max(min(most - built, (budget - lifting) / cost), 0.0)
-        rent = _rent(facts, built + more) * (1 - mortgages / facts.size * (more == 0))
-        budget -= (more * cost + lifting) * (more > 0)
+            most = min(most, _BITE * facts.streets)
+        more = max(min(most - built, (budget - lifting) * facts.per_cost), 0.0)
+        rent = _rent(facts, built + more) * (1 - mortgages * facts.per_street * (more == 0))
+        budget -= (more * facts.house_cost * atlas.scale + lifting) * (more > 0)
         houses = max(houses - more, 0.0)
         income += facts.odds * rent
         if facing:
@@ -131,7 +130,6 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
     income = affordable = within_sight = potential = top_rent = 0.0
     mine.means = (mine.cash + mine.credit) * atlas.scale
     if mine.sets:
-        income = _develop(expert, sketch, mine.sets, 0.0, True)
         affordable = _develop(expert, sketch, mine.sets, mine.means - 0.05, managing)
         within_sight = _develop(expert, sketch, mine.sets, mine.means + 0.5, False)
     sets = mine.sets
@@ -140,9 +138,15 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
         facts, built = atlas.groups[group.number], sketch.buildings[group.number] + 0
         sets ^= facts.rank
         invested += built * facts.house_cost
-        lacking += max(_BITE * facts.size - built, 0) * facts.house_cost
+        lacking += max(_BITE * facts.streets - built, 0) * facts.house_cost
         houses += houses_in(expert, group, built)
         potential += facts.odds * facts.rents[-1]
+        rent = _rent(facts, float(built)) * (
+            1 - count(sketch.mortgaged & group.deeds) * facts.per_street
+        )
+        income += facts.odds * rent
+        if not managing:
+            expert.mind.rents[group.number] = rent
         top_rent = max(top_rent, expert.mind.rents[group.number])
     mine.wealth = mine.means + (mine.pledge + invested / 2) * atlas.scale
     mine.worth = max(mine.cash + mine.face + invested, 0) * atlas.scale
@@ -178,7 +182,7 @@ def _describe_risks(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     x.ruin, x.strain = 3 * ruin, 5 * strain
 
 
-@rule
+@routine
 def describe(expert: Expert, sketch: Sketch) -> None:
     """Bring the features of every seat that is still playing up to date."""
     atlas, rules, playing = expert.atlas, expert.tables.rules, count(sketch.playing)

@@ -1,20 +1,18 @@
 """The network's forward pass: each seat's chance to win from a sketch.
 
 It is a Deep Sets model (Zaheer and others, 2017). The same layers read every seat, each seat is
-scored from its own part and the sum of everyone's, and a softmax gives the chances.
+scored from its own part and the sum of everyone's, and a softmax gives the chances. One more
+outcome is that nobody wins, so a deal that breaks a stalemate can be good for both sides.
 """
-
-from typing import cast
 
 import numpy as np
 
 from dicewalk.monopoly.engine.jit import count, routine, rule
-from dicewalk.monopoly.expert.dense import dense
+from dicewalk.monopoly.expert.dense import add, dense, dot, rectify
 from dicewalk.monopoly.expert.features import describe
-from dicewalk.monopoly.expert.records import NOBODY, Expert, Sketch
-from dicewalk.monopoly.model.network import HIDDEN, WIDTH
+from dicewalk.monopoly.expert.records import Expert, Sketch
+from dicewalk.monopoly.model.network import WIDTH
 
-_ZERO = cast(float, np.float32(0))
 _LOWEST = -40.0
 
 
@@ -28,44 +26,35 @@ def _exp(power: float) -> float:
     return value
 
 
-@rule
-def _softmax(sketch: Sketch) -> None:
-    chances, top, total = sketch.chances, -np.inf, 0.0
-    for outcome in range(NOBODY + 1):
-        top = max(top, chances[outcome])
-    for outcome in range(NOBODY + 1):
-        chances[outcome] = _exp(chances[outcome] - top) * (chances[outcome] > -np.inf)
-    for outcome in range(NOBODY + 1):
-        total += chances[outcome]
-    for outcome in range(NOBODY + 1):
-        chances[outcome] *= 1 / total
-
-
 @routine
 def judge(expert: Expert, sketch: Sketch) -> float:
     """Fill in the sketch's chances, and return the expert's own."""
-    mind, weights, seats = expert.mind, expert.weights, expert.tables.rules.seats
+    mind, weights, chances = expert.mind, expert.weights, sketch.chances
+    seats = expert.tables.rules.seats
     describe(expert, sketch)
-    mind.judged += 1
     for unit in range(WIDTH):
         mind.pooled[unit] = 0
     for seat in range(seats):
         if sketch.playing >> seat & 1:
             dense(sketch.seats[seat].features, weights.first, mind.hidden)
-            for unit in range(HIDDEN):
-                mind.hidden[unit] = max(mind.hidden[unit], _ZERO)
+            rectify(mind.hidden)
             dense(mind.hidden, weights.second, mind.mixed[seat])
-            for unit in range(WIDTH):
-                mind.pooled[unit] += mind.mixed[seat].shared[unit]
-    stalling = 0.0
-    for seat in range(NOBODY):
-        sketch.chances[seat] = -np.inf
+            add(mind.pooled, mind.mixed[seat].shared)
+    stalling, top = 0.0, -np.inf
+    for seat in range(seats):
         if sketch.playing >> seat & 1:
-            for unit in range(WIDTH):
-                mind.joint[unit] = max(mind.mixed[seat].own[unit] + mind.pooled[unit], _ZERO)
-            dense(mind.joint, weights.third, mind.heads)
-            sketch.chances[seat] = mind.heads[0]
-            stalling += np.float64(mind.heads[1])
-    sketch.chances[NOBODY] = stalling / count(sketch.playing)
-    _softmax(sketch)
-    return sketch.chances[expert.seat]
+            joint = mind.mixed[seat].own
+            add(joint, mind.pooled)
+            rectify(joint)
+            chances[seat] = dot(joint, weights.winning)
+            stalling += dot(joint, weights.stalling)
+            top = max(top, chances[seat])
+    stalling /= count(sketch.playing)
+    top = max(top, stalling)
+    total = _exp(stalling - top)
+    for seat in range(seats):
+        chances[seat] = _exp(chances[seat] - top) if sketch.playing >> seat & 1 else 0.0
+        total += chances[seat]
+    for seat in range(seats):
+        chances[seat] *= 1 / total
+    return chances[expert.seat]

@@ -11,6 +11,8 @@ from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import Group, Mask
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.dealing import (
+    FAIRNESS,
+    LEAST_SURPLUS,
     Deal,
     face_value,
     fund,
@@ -25,24 +27,34 @@ from dicewalk.monopoly.expert.sketch import group_of, observe
 
 NO_DEAL = Deal(NONE, 0, 0, 0)
 
+_MARKUP, _SET_PREMIUM = 1.1, 0.15
+_CONCESSION = 0.1
+"""In units, after each refusal."""
+_WORTH_TRYING = 0.01
+_HOPE_AFTER_REFUSAL, _HOPEFUL = 0.9, 0.4
+"""While hope is above the second, even swaps that complete nothing are tried."""
+_WEARINESS = 0.3
+"""How much each refusal lowers a deal in the order of trying."""
+_REST = 4
+"""The rounds for which a deal that came to nothing is put aside."""
 _PRIME = 1_000_000_007
 
 
 @routine
 def _asking_price(expert: Expert, partner: int, swap: Mask) -> int:
     """What an ordinary player might want: the printed prices, and something for any whole set."""
-    now, knobs = expert.mind.sketches[NOW], expert.atlas.knobs
+    now = expert.mind.sketches[NOW]
     mine, theirs = now.seats[expert.seat].deeds, now.seats[partner].deeds
     premium, rest = 0.0, swap
     while rest:
         group = group_of(expert, rest)
         rest &= ~group.deeds
         facts = expert.atlas.groups[group.number]
-        whole = facts.rents[3] * facts.size / expert.atlas.scale
-        premium += knobs[6] * whole * (not group.deeds & ~(mine ^ swap))
-        premium -= knobs[7] * whole * (not group.deeds & ~(theirs ^ swap))
+        whole = facts.rents[3] * facts.streets / expert.atlas.scale
+        premium += _SET_PREMIUM * whole * (not group.deeds & ~(mine ^ swap))
+        premium -= _SET_PREMIUM * whole * (not group.deeds & ~(theirs ^ swap))
     return int(
-        knobs[5] * (face_value(expert, swap & theirs) - face_value(expert, swap & mine)) + premium
+        _MARKUP * (face_value(expert, swap & theirs) - face_value(expert, swap & mine)) + premium
     )
 
 
@@ -51,22 +63,21 @@ def _consider(
     expert: Expert, talk: Talk, partner: int, swap: Mask, hope: float
 ) -> tuple[Deal, float]:
     """The terms to offer for this swap, and what the offer is worth."""
-    knobs = expert.atlas.knobs
-    concession = int((knobs[8] * talk.refusals - knobs[14]) / expert.atlas.scale)
+    concession = int(_CONCESSION * talk.refusals / expert.atlas.scale)
     wish = Deal(partner, swap, _asking_price(expert, partner, swap) + concession, 0)
     opening = weigh(expert, fund(expert, wish))
     deal, worth = NO_DEAL, 0.0
-    if opening.mine * hope > knobs[9] and is_acceptable(expert, opening):
+    if opening.mine * hope > _WORTH_TRYING and is_acceptable(expert, opening):
         deal, worth = opening.deal, opening.mine * hope
-    if opening.mine + opening.theirs > knobs[4] and 2 * worth < opening.mine + opening.theirs:
+    if opening.mine + opening.theirs > LEAST_SURPLUS and 2 * worth < opening.mine + opening.theirs:
         even = split_evenly(expert, wish, opening)
         if (
             even.mine > worth
-            and even.theirs >= knobs[2] * even.mine
+            and even.theirs >= FAIRNESS * even.mine
             and is_acceptable(expert, even)
         ):
             deal, worth = even.deal, even.mine
-    return deal, worth / (1 + knobs[15] * talk.refusals)
+    return deal, worth / (1 + _WEARINESS * talk.refusals)
 
 
 @rule
@@ -109,6 +120,7 @@ def _list_swaps(game: Game, expert: Expert) -> int:
         if why_not_approach(game, player, partner) != Refusal.NONE:
             continue
         mine, theirs = player.deeds, game.state.players[partner].deeds
+        hopeful = expert.mind.notes[expert.seat].hopes[partner] > _HOPEFUL
         wanted = common = _in_common(game, mine, theirs)
         while wanted:
             take = group_of(expert, wanted)
@@ -121,10 +133,7 @@ def _list_swaps(game: Game, expert: Expert) -> int:
             while offered:
                 give = group_of(expert, offered)
                 offered ^= give.deeds
-                if completes or (
-                    expert.atlas.knobs[16]
-                    and (_completes(give, mine | theirs) or expert.atlas.knobs[16] > 1)
-                ):
+                if completes or hopeful:
                     deeds = take.deeds & theirs | give.deeds & mine
                     listed = _add(expert, listed, partner, deeds, completes)
     return listed
@@ -133,7 +142,7 @@ def _list_swaps(game: Game, expert: Expert) -> int:
 @routine
 def find_deal(game: Game, expert: Expert, notes: Notes) -> Deal:
     """The best of the deals that are due for thought."""
-    state, knobs = game.state, expert.atlas.knobs
+    state = game.state
     best, most, chosen, judged = NO_DEAL, 0.0, notes.talks[0], False
     for number in range(_list_swaps(game, expert)):
         swap = expert.mind.swaps[number]
@@ -144,14 +153,14 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Deal:
             judged = judge(expert, observe(game, expert, expert.seat)) >= 0
         deal, worth = _consider(expert, talk, swap.partner, swap.deeds, notes.hopes[swap.partner])
         if not worth:
-            rest = int(knobs[10] * (1 if swap.completes else knobs[19]))
+            rest = _REST if swap.completes else 2 * _REST
             talk.due = state.rounds + rest + state.rounds // 8
         elif worth > most:
             best, most, chosen = deal, worth, talk
     if most:
         chosen.refusals += 1
         chosen.due = state.rounds + 1 + max(chosen.refusals - 4, 0) * (1 + state.rounds // 8)
-        notes.hopes[best.partner] *= knobs[11]
+        notes.hopes[best.partner] *= _HOPE_AFTER_REFUSAL
         notes.partner, notes.swap = best.partner, best.swap
         notes.deeds = state.players[expert.seat].deeds
     return best

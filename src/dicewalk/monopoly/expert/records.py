@@ -6,10 +6,8 @@ from dicewalk.core.records import Float32, Index, Int8, Int16
 from dicewalk.monopoly.engine.state import Stream
 from dicewalk.monopoly.engine.tables import Mask, Tables
 from dicewalk.monopoly.model.limits import HOTEL, JAIL_TRIES, MAX_DEEDS, MAX_PLAYERS, MAX_SQUARES
-from dicewalk.monopoly.model.network import FEATURES, HEADS, HIDDEN, WIDTH
+from dicewalk.monopoly.model.network import FEATURES, HIDDEN, WIDTH
 
-NOBODY = MAX_PLAYERS
-"""In place of a seat, among the chances: the game does not end."""
 NOW, TRIAL, BEST, PLAN = range(4)
 """The sketches that a decision works with."""
 MAX_SPOTS = MAX_SQUARES + JAIL_TRIES
@@ -19,7 +17,10 @@ CLAIMS = 6
 
 
 class GroupFacts:
-    size: int
+    streets: int
+    per_street: float
+    per_cost: float
+    """Reciprocals, as dividing is slow."""
     house_cost: int
     most_houses: int
     """The buildings on the set when its next one is a hotel."""
@@ -51,7 +52,6 @@ class Atlas:
     houses_before_hotel: int
     survivors: int
     """The game ends when this many are left."""
-    knobs: Annotated[list[float], 24]
     jail_spots: Annotated[list[int], JAIL_TRIES]
     ranked: Annotated[list[Index], MAX_DEEDS]
     groups: Annotated[list[GroupFacts], MAX_DEEDS]
@@ -180,14 +180,15 @@ class Sketch:
     owners: Annotated[list[Int8], MAX_DEEDS]
     buildings: Annotated[list[Int16], MAX_DEEDS]
     """On each group, where a hotel counts as one more than the houses that it replaces."""
-    chances: Annotated[list[float], MAX_PLAYERS + 1]
+    chances: Annotated[list[float], MAX_PLAYERS]
     seats: Annotated[list[SeatSketch], MAX_PLAYERS]
 
 
 class Weights:
     first: Annotated[list[Annotated[list[Float32], HIDDEN]], FEATURES]
     second: Annotated[list[Annotated[list[Float32], 2 * WIDTH]], HIDDEN]
-    third: Annotated[list[Annotated[list[Float32], HEADS]], WIDTH]
+    winning: Annotated[list[Float32], WIDTH]
+    stalling: Annotated[list[Float32], WIDTH]
 
 
 class Embedding:
@@ -232,14 +233,11 @@ class Mind:
     hidden: Annotated[list[Float32], HIDDEN]
     mixed: Annotated[list[Embedding], MAX_PLAYERS]
     pooled: Annotated[list[Float32], WIDTH]
-    joint: Annotated[list[Float32], WIDTH]
-    heads: Annotated[list[Float32], HEADS]
     """Room for working."""
     swaps: Annotated[list[Swap], MAX_TALKS]
     planned_turn: int
     planned_deeds: Mask
     """When PLAN was made, and what its maker held."""
-    judged: int
     notes: Annotated[list[Notes], MAX_PLAYERS]
 
 
@@ -254,12 +252,12 @@ class Diary:
     """Positions to learn from. Outside training, games share one that is switched off."""
 
     learners: Mask
-    curiosity: float
-    """Scales how often the learners make random moves."""
     luck: Stream
     game: int
     due: bool
+    """Whether a move has just been made whose outcome must be noted."""
     forcing: bool
+    """Whether the offer at hand is a random one, which must be taken."""
     length: int
     rows: int
     entries: Annotated[list[Entry], MAX_ENTRIES]

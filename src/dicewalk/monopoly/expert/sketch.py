@@ -103,7 +103,7 @@ def has_room(expert: Expert, sketch: Sketch, group: Group) -> bool:
     facts, built = expert.atlas.groups[group.number], sketch.buildings[group.number]
     if built < facts.most_houses:
         return sketch.houses > 0
-    return sketch.hotels > 0 and built < facts.most_houses + facts.size
+    return sketch.hotels > 0 and built < facts.most_houses + facts.streets
 
 
 @rule

@@ -48,7 +48,7 @@ def _atlas(key: str) -> Words:
 
 
 def last_chances(experts: Experts) -> list[float]:
-    """Each seat's and then nobody's, in the position that was last observed and judged."""
+    """Each seat's, in the position that was last observed and judged."""
     return list(map(float, experts.mind[0].view(layout(Mind))[0].sketches[NOW].chances))
 
 

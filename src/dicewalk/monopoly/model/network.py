@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from dicewalk.core.errors import InputError
 from dicewalk.core.models import Model
 
-FEATURES, HIDDEN, WIDTH, HEADS = 64, 32, 32, 2
-SHAPES = ((FEATURES, HIDDEN), (HIDDEN, 2 * WIDTH), (WIDTH, HEADS))
+FEATURES, HIDDEN, WIDTH = 64, 32, 32
+SHAPES = ((FEATURES, HIDDEN), (HIDDEN, 2 * WIDTH), (2, WIDTH))
 SIZE = sum(rows * columns for rows, columns in SHAPES)
 
 

@@ -1,0 +1,53 @@
+"""`dicewalk monopoly train`."""
+
+from dicewalk import monopoly
+from dicewalk.cli.monopoly import flags
+from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, Switch
+from dicewalk.cli.running import DEFAULT_RUNNING, Count, Running
+from dicewalk.core.files import check_writable
+from dicewalk.monopoly.lab.train.train import FINAL_GAMES
+
+
+def train(
+    start: str | None = None,
+    /,
+    *,
+    out: OutFile = None,
+    against: flags.AgainstFlag = (),
+    varied: Switch = False,
+    final_games: Count = FINAL_GAMES,
+    game: flags.GameFlags = flags.DEFAULT_GAME,
+    seats: flags.SeatFlags = flags.DEFAULT_SEATS,
+    run: Running = DEFAULT_RUNNING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Teach a player like `expert` your own edition and rules, by self-play.
+
+    -n and -s limit the training, by default to 100,000 games. Ctrl-C keeps what it has learned.
+
+    Example: `dicewalk monopoly train expert --rules family -s 120 -o mine.toml`
+
+    Parameters
+    ----------
+    start
+        A learned player to go on from, such as expert. Default: start from nothing.
+    out
+        Write the player to this strategy file.
+    varied
+        Also train with other numbers of players, and under other house rules.
+    final_games
+        The fresh games that judge the result.
+    """
+    if out:
+        check_writable(out)
+    with run.options() as options:
+        result = monopoly.train(
+            start,
+            against=against,
+            varied=varied,
+            final_games=final_games,
+            **game.options(),
+            **vars(seats),
+            **options,
+        )
+    return output.emit_found(result, out, result.to_toml())

@@ -1,0 +1,59 @@
+"""The result of training, and the strategy file that it writes."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import tomli_w
+
+from dicewalk.core.results import Estimate, Result, Table
+from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.model.rules import RuleSet
+from dicewalk.monopoly.model.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Milestone:
+    games: int
+    """Of training, so far."""
+    wins: Estimate
+    """Against the field, on games that were not learned from."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Training(Result):
+    """A learned player. Every estimate is from games that it never learned from."""
+
+    kind: ClassVar[str] = "monopoly train"
+
+    strategy: Strategy
+    wins: Estimate
+    """The share of all its final games against the field that it won."""
+    start_wins: Estimate
+    """The same for the player that it started from, on the same dice."""
+    gain: Estimate
+    unfinished: Estimate
+    """The share of games between copies of itself that do not end."""
+    final_games: int
+    num_games: int
+    """Played to learn from."""
+    curve: tuple[Milestone, ...]
+    seed: int
+    elapsed: float
+    interrupted: bool
+    start: Strategy
+    against: tuple[Strategy, ...]
+    varied: bool
+    players: int
+    rounds: int
+    rules: RuleSet
+    edition: Edition = field(repr=False)
+
+    def to_toml(self) -> str:
+        """A strategy file, which takes its name from the file's."""
+        settings = self.strategy.model_dump(include={"description", "network"})
+        origin = f"seed {self.seed} and {self.num_games} games{', --varied' * self.varied}"
+        return f"# From dicewalk monopoly train, with {origin}.\n{tomli_w.dumps(settings)}"
+
+    def _table(self) -> Table:
+        rows = ((each.games, each.wins.value, *(each.wins.ci95 or ("", ""))) for each in self.curve)
+        return Table(("games", "wins", "ci95_low", "ci95_high"), rows)

@@ -1,0 +1,216 @@
+"""Plays a generation of games, learns from them, and does so again."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+
+from dicewalk.core.errors import InputError, whole_number
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly.games.simulate import simulate
+from dicewalk.monopoly.lab.generations import Generations, play_trial, trial_seed
+from dicewalk.monopoly.lab.tournament.job import TournamentJob, load_tournament
+from dicewalk.monopoly.lab.train.league import any_table, seat_league
+from dicewalk.monopoly.lab.train.learning import Examples, Learner, examples, first_guess
+from dicewalk.monopoly.lab.train.result import Milestone, Training
+from dicewalk.monopoly.match.lessons import play_lesson
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Seating
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
+from dicewalk.monopoly.model.network import Network
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike, load_rules
+from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strategy
+from dicewalk.monopoly.players.seating import listed, refuse_players
+from dicewalk.runner.checkpoint import Checkpoint, open_checkpoint
+from dicewalk.runner.record import decode_tally, encode_tally
+from dicewalk.runner.run import RunOptions, checked_jobs
+from dicewalk.runner.settings import RunSettings
+
+DEFAULT_GAMES = 100_000
+FINAL_GAMES = 10_000
+
+_LESSONS, _LESSON_GAMES = 16, 125
+_LESSON_ROUNDS = 200
+"""A game that is still going by then is one that nobody wins."""
+_CURVE_GAMES = 1_000
+_PAST_SELVES = 6
+_WARM_START = 30
+"""The generations that a given player counts as having had, so that it is changed gently."""
+
+
+@dataclass(frozen=True)
+class _Plan(RunSettings):
+    base: TournamentJob
+    """The starting player against the field."""
+    varied: bool
+    warm: bool
+
+    kind = Training.kind
+
+    def job(self, *entrants: Strategy) -> TournamentJob:
+        return replace(self.base, strategies=(*entrants, *self.base.strategies[1:]))
+
+
+def _player(values: Any, name: str = "trained") -> Strategy:
+    return Strategy(name=name, network=Network.of(values))
+
+
+class _Trainer(Generations):
+    size = _LESSONS * _LESSON_GAMES
+    default_games = DEFAULT_GAMES
+
+    def __init__(self, plan: _Plan, checkpoint: Checkpoint) -> None:
+        self.plan, self.checkpoint = plan, checkpoint
+        network = plan.base.strategies[0].network
+        assert network is not None
+        self.learner = Learner.starting_from(network.values)
+        self.past: list[Strategy] = []
+        self.curve: list[Milestone] = []
+        self._times: list[float] = []
+
+    @property
+    def times(self) -> Sequence[float]:
+        return self._times
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "learner": encode_tally(self.learner._asdict()),
+            "past": [each.to_data() for each in self.past],
+            "curve": [[each.games, each.wins.value, each.wins.ci95] for each in self.curve],
+            "times": self._times,
+        }
+
+    def restore(self, state: Any) -> None:
+        arrays = decode_tally(state["learner"])
+        self.learner = Learner(**{name: each.astype(np.float32) for name, each in arrays.items()})
+        self.past = [Strategy.parse(each) for each in state["past"]]
+        self.curve = [Milestone(n, Estimate(wins, tuple(ci95))) for n, wins, ci95 in state["curve"]]
+        self._times = state["times"]
+
+    def next_generation(self, options: RunOptions) -> bool:
+        began, number = time.perf_counter(), len(self.times) + 1
+        seed, player = trial_seed(self.checkpoint.seed, number), _player(self.learner.average)
+        with ThreadPoolExecutor(checked_jobs(options.get("jobs"))) as pool:
+            lessons = list(pool.map(partial(self._lesson, player, seed), range(_LESSONS)))
+        found = [each for lesson in lessons for each in lesson]
+        age, past, curve = number + _WARM_START * self.plan.warm, self.past, self.curve
+        learner = self.learner.after(found, age, np.random.default_rng(seed))
+        if round(number**0.5) ** 2 == number:  # Less often as it changes less.
+            past = [*past, _player(learner.average, "past")][-_PAST_SELVES:]
+            dice = trial_seed(self.checkpoint.seed, 0)
+            trial = play_trial(self.plan.job(past[-1]), _CURVE_GAMES, dice, options)
+            if trial.interrupted:
+                return False
+            curve = [*curve, Milestone(number * self.size, trial.entrants[0].wins)]
+        times = [*self._times, self.elapsed + time.perf_counter() - began]
+        self.learner, self.past, self.curve, self._times = learner, past, curve, times
+        return True
+
+    def _lesson(self, player: Strategy, seed: int, number: int) -> list[Examples]:
+        random, table = np.random.default_rng([seed, number]), self.plan.base.game
+        table = any_table(table, random) if self.plan.varied else table
+        seats = seat_league(player, self.past, table.players, random)
+        match = Match(replace(table, strategies=tuple(seats)))
+        games = range(number * _LESSON_GAMES, (number + 1) * _LESSON_GAMES)
+        rounds = table.rules.round_limit or _LESSON_ROUNDS
+        learners = [seat for seat, each in enumerate(seats) if each is player]
+        return examples(self.learner.average, play_lesson(match, learners, seed, games, rounds))
+
+
+def train(
+    start: StrategyLike | None = None,
+    *,
+    against: Seating = None,
+    rules: RulesLike = DEFAULT_RULES,
+    edition: EditionLike = DEFAULT_EDITION,
+    players: int | None = None,
+    rounds: int | None = None,
+    varied: bool = False,
+    final_games: int | float = FINAL_GAMES,
+    **options: Unpack[RunOptions],
+) -> Training:
+    """Learn a player like `expert` for an edition and rules, and judge it on fresh games.
+
+    A network learns each seat's chance to win by TD(lambda), from games against itself, its past
+    selves, the built-in strategies and players that lowball, overpay, hoard or never trade.
+
+    Parameters
+    ----------
+    start
+        A learned player to go on from, such as "expert". By default it starts from nothing.
+    against
+        The field that judges it: one strategy, or one for each seat. By default the rules' own.
+    rules, edition, players
+        The game to learn.
+    rounds
+        A judging game is unfinished after this many rounds.
+    varied
+        Whether it also meets other numbers of players, and other house rules.
+    final_games
+        The fresh games that judge the result.
+    **options
+        `games` (by default 100,000) and `seconds` limit the training, and Ctrl-C keeps what it has
+        learned. Also `seed`, `jobs`, `checkpoint` and `progress`.
+
+    Returns
+    -------
+    Training
+        The player as `strategy`, its share of `wins`, and the learning `curve`.
+
+    Examples
+    --------
+    >>> result = monopoly.train("expert", rules="family", games=20_000, seed=1)  # doctest: +SKIP
+    >>> monopoly.simulate("family", strategy=result.strategy)  # doctest: +SKIP
+    """
+    for unknown in options.keys() - RunOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument '{unknown}'")
+    if options.get("scheduler") or options.get("client"):
+        raise InputError("training plays on this machine alone. Leave out the cluster.")
+    rules = load_rules(rules)
+    opponents = listed(against) or [rules.strategy]
+    refuse_players([*listed(start), *opponents], "training")
+    first = load_strategy(start) if start else _player(first_guess(), "untrained")
+    if first.network is None:
+        raise InputError(
+            f"{first.name} is not a learned player. Start from `expert`, or from nothing."
+        )
+    base = load_tournament([first], opponents, rules, edition, players, None, rounds)
+    final = base.whole_cycles(whole_number(final_games, "the number of final games", 1, 10**12))
+    plan = _Plan(base, varied, start is not None)
+    with open_checkpoint(options.get("checkpoint"), plan, options.get("seed")) as checkpoint:
+        trainer = _Trainer(plan, checkpoint)
+        base.warm_up()  # Before the clock starts.
+        stopped = trainer.run(options)
+    where = "at many tables" if varied else f"in {base.players}-player {rules.name} games"
+    about = f"Learned by self-play on {base.game.edition.name}, {where}"[:200]
+    learned = _player(trainer.learner.average).replace(description=about)
+    job = plan.job(learned, first)
+    judged = play_trial(job, final, checkpoint.seed, options)
+    among_equals = simulate(
+        rules, edition=base.game.edition, strategy=[learned] * base.players, rounds=base.rounds,
+        games=max(final // 4, 1), seed=checkpoint.seed, jobs=options.get("jobs"),
+    )  # fmt: skip
+    return Training(
+        strategy=learned,
+        wins=judged.entrants[0].wins,
+        start_wins=judged.entrants[1].wins,
+        gain=job.scorer(judged.record).gap(0, 1),
+        unfinished=Estimate(among_equals.unfinished, among_equals.unfinished_ci95),
+        final_games=judged.entrants[0].games,
+        num_games=trainer.games,
+        curve=tuple(trainer.curve),
+        seed=checkpoint.seed,
+        elapsed=trainer.elapsed,
+        interrupted=stopped or judged.interrupted or among_equals.interrupted,
+        start=first,
+        against=base.strategies[1:],
+        varied=varied,
+        players=base.players,
+        rounds=base.rounds,
+        rules=rules,
+        edition=base.game.board,
+    )

@@ -1,0 +1,54 @@
+"""A learned player, and its learning curve."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from dicewalk.monopoly import Training
+from dicewalk.report import charts
+from dicewalk.report import format as fmt
+from dicewalk.report.document import Block, Chart, Document, Facts, TextTable
+from dicewalk.report.palette import BLUE, FAINT
+from dicewalk.report.views.monopoly_parts import game_document, may_be_luck
+
+
+def view(result: Training) -> Document:
+    field = ", ".join(dict.fromkeys(each.name for each in result.against))
+    unclear = may_be_luck(result.gain) or result.gain.value < 0
+    headline = (
+        f"The trained player won {fmt.estimated(result.wins)} of fresh games against {field}, "
+        f"where an equal player would win {fmt.percent(1 / result.players)}."
+    ) + " That is no clear gain on where it started." * unclear
+    game = [result.rules], [result.start, *result.against]
+    inputs = {"players": result.players, "start": result.start.name, "varied": result.varied}
+    return game_document(result, headline, _blocks(result), *game, seated=False, **inputs)
+
+
+def _blocks(result: Training) -> Iterator[Block]:
+    yield Facts(
+        [
+            (f"Gain on {fmt.clipped(result.start.name, 32)}", fmt.points(result.gain)),
+            ("Unfinished among its equals", fmt.estimated(result.unfinished)),
+            ("Fresh games", f"{result.final_games:,}"),
+        ]
+    )
+    rows = [(f"{each.games:,}", fmt.estimated(each.wins)) for each in result.curve]
+    wins = [each.wins.value for each in result.curve]
+    yield TextTable(("Games learned from", "Wins"), rows, "Learning curve", align="r", bars=wins)
+    caption = "Against the field, on games that it did not learn from, with 95% intervals."
+    yield Chart("curve", "Learning curve", caption, partial(_curve, result))
+
+
+def _curve(result: Training, axes: "charts.Axes") -> None:
+    points = {0: result.start_wins, **{each.games: each.wins for each in result.curve}}
+    points[result.num_games] = result.wins
+    low, high = zip(*(each.ci95 or (0, 1) for each in points.values()), strict=True)
+    axes.fill_between([*points], low, high, color=BLUE, alpha=0.2, linewidth=0)
+    axes.plot([*points], [each.value for each in points.values()], "o-", color=BLUE, markersize=4)
+    axes.axhline(1 / result.players, color=FAINT, linestyle="--", label="An equal player")
+    axes.set(
+        xlabel="Games learned from", ylabel="Share of games won", xlim=(0, None), ylim=(0, None)
+    )
+    axes.grid()
+    axes.legend(loc="lower right")
+    charts.whole_numbers(axes.xaxis)
+    charts.percentages(axes.yaxis)
