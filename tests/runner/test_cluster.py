@@ -1,6 +1,8 @@
 """A real scheduler and worker processes on loopback."""
 
+import asyncio
 import json
+import logging
 import re
 import signal
 import socket
@@ -141,7 +143,7 @@ def test_ctrl_c(cluster, python, tmp_path):
     assert figures(result) == {**on_threads(result["num_games"]), "interrupted": True}
 
 
-def test_a_worker_with_another_version_is_left_out(cluster, caplog):
+def test_a_worker_with_another_version_is_left_out(cluster, caplog, tmp_path):
     def set_version(version):
         import dicewalk
 
@@ -153,8 +155,9 @@ def test_a_worker_with_another_version_is_left_out(cluster, caplog):
         assert figures(result) == on_threads(1e4)
         assert re.search(r"worker tcp://\S+ has dicewalk 0\.0\.1.* It is left out", caplog.text)
         cluster.client.run(set_version, "0.0.1")
+        run(Toy(), games=100, checkpoint=tmp_path / "run")
         with pytest.raises(InputError, match=r"worker tcp://\S+ has dicewalk 0\.0\.1"):
-            run(Toy(), client=cluster.client)
+            run(Toy(), client=cluster.client, checkpoint=tmp_path / "run")
     finally:
         cluster.client.run(set_version, workers.__version__)
 
@@ -234,6 +237,17 @@ def test_a_lost_scheduler_gets_one_line(python, tmp_path):
         out, err = process.communicate()
     assert (process.returncode, json.loads(out)["interrupted"]) == (130, True)
     assert err.strip() == "note: the connection to the Dask scheduler was lost."
+
+
+def test_dasks_own_traceback_for_a_lost_scheduler_is_dropped(cluster):
+    """Dask logs it only if the client closes between two attempts to reconnect."""
+    log = logging.getLogger("distributed.client")
+
+    def shown(error):
+        return bool(log.filter(log.makeRecord("", 40, "", 0, "", (), (type(error), error, None))))
+
+    with sharing_client({"scheduler": cluster.address}):
+        assert (shown(asyncio.CancelledError()), shown(ValueError())) == (False, True)
 
 
 def test_an_unreachable_scheduler(monkeypatch):

@@ -12,6 +12,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom, binomtest
 
+from dicewalk.race._simulate.fun import Sums, fun, sums_of
+from dicewalk.race._simulate.table_games import TableGames
 from dicewalk import monopoly, race
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.games import figures
@@ -76,6 +78,20 @@ def test_the_length_of_a_race(size, board):
     def estimates(sample):
         powers = (int((turns[sample] ** power).sum()) for power in range(3))
         return {"mean": (length_estimate(*powers), 1, math.inf)}
+
+    assert_covered(estimates, size)
+
+
+def test_whether_a_race_is_fun(size):
+    games = TableGames(race.load(), [0, 0], 10**6).play(1, 0, STOCK, lambda: False)
+
+    def estimates(sample):
+        turns = games["turns"][sample].astype(np.int64)
+        powers = tuple(int((turns**power).sum()) for power in range(3))
+        wins = np.bincount((turns - 1) % 2, minlength=2).tolist()
+        found = fun(Sums(*sums_of(games[sample], 2).tolist()), powers, wins, len(sample))
+        counts = ("lead_changes", "waiting_turns")
+        return {k: (v, 0, math.inf if k in counts else 1) for k, v in vars(found).items()}
 
     assert_covered(estimates, size)
 

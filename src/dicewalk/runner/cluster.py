@@ -1,5 +1,6 @@
 """Plays chunks on a Dask cluster. Importing this module imports Dask."""
 
+import asyncio
 import logging
 import math
 import pickle
@@ -69,7 +70,8 @@ def connect(address: str) -> Iterator[Any]:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    return not record.getMessage().startswith("Failed to reconnect to scheduler")
+    gave_up = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError | OSError)
+    return not gave_up and not record.getMessage().startswith("Failed to reconnect to scheduler")
 
 
 @dataclass

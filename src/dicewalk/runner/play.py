@@ -33,7 +33,7 @@ class Play(Generic[R]):
     progress: Progress | None
     state: RunState = field(init=False)
     interrupted: bool = False
-    _started: float = field(init=False)
+    _started: float = 0.0
     _overdue: bool = False
     _held: int = 0
     """The games that the checkpoint held."""
@@ -64,7 +64,7 @@ class Play(Generic[R]):
             if not self._finished():
                 self._play_on(threads, client)
         except (KeyboardInterrupt, RunStopped) as error:
-            if not self.state.games or self._lacks_rows():
+            if not self.state.games or not self._started:
                 raise
             self._stop(error)
         finally:

@@ -12,7 +12,7 @@ from dicewalk.chain.model import Floats
 from dicewalk.core.results import Estimate
 from dicewalk.race._simulate.table_games import Rows
 from dicewalk.race.engine.state import Ending
-from dicewalk.stats.intervals import mean_estimate, share_estimate
+from dicewalk.stats.intervals import FEW_GAMES, length_estimate, mean_estimate, share_estimate
 
 
 @dataclass(frozen=True)
@@ -68,18 +68,24 @@ def fun(sums: Sums, turn_sums: tuple[int, int, int], wins: Sequence[int], games:
     # A ratio varies as the waits do, less what the turns explain.
     spread = sums.wait_squares - 2 * share * sums.waits_by_turns + share**2 * turn_squares
     around_zero = mean_estimate(won, 0, spread * (won / turns) ** 2).ci95
+    waits = _count(won, sums.waits, sums.wait_squares)
+    waiting = _within(share, around_zero and around_zero[1], 1)
+    if won < FEW_GAMES and waits.ci95 and waiting.ci95:  # It is as skewed as the waits are.
+        low, high = (end * won / turns for end in waits.ci95)
+        waiting = Estimate(share, (min(low, waiting.ci95[0]), min(max(high, waiting.ci95[1]), 1)))
     return Fun(
         lead_changes=_count(won, sums.lead_changes, sums.lead_change_squares),
         comeback=share_estimate(int(sums.comebacks), int(sums.with_a_last)),
-        waiting_turns=_count(won, sums.waits, sums.wait_squares),
-        waiting_share=_within(share, around_zero and around_zero[1], 1),
+        waiting_turns=waits,
+        waiting_share=waiting,
         seat_gap=_seat_gap(wins, games),
     )
 
 
 def _count(games: int, total: float, squares: float) -> Estimate:
-    mean = mean_estimate(games, total, squares)
-    return _within(mean.value, mean.ci95 and mean.ci95[1] - mean.value, math.inf)
+    """One more than a count is like a length: at least 1, and with a long tail."""
+    ends = length_estimate(games, total + games, squares + 2 * total + games).ci95
+    return Estimate(total / games, ends and (ends[0] - 1, ends[1] - 1))
 
 
 def _seat_gap(wins: Sequence[int], games: int) -> Estimate:
