@@ -45,10 +45,26 @@ class _Part:
 
 
 def merge(*sources: Simulated | PathLike) -> Simulated:
-    """One result from runs of the same set-up with different seeds.
+    """Add up runs of the same set-up with different seeds.
 
-    Each source is a simulated result, a file of its JSON, or a checkpoint. Their order does not
-    matter, and a single one is reported again.
+    Their raw counts are added, and every figure is worked out again. Set-ups are compared once
+    loaded, so their names and descriptions may differ.
+
+    Parameters
+    ----------
+    *sources
+        Simulated results, files of their JSON, or checkpoints, in any order.
+
+    Returns
+    -------
+    Simulated
+        A result of their own kind. A single source is reported again.
+
+    Examples
+    --------
+    >>> runs = [race.simulate(games=1000, seed=seed) for seed in (1, 2)]
+    >>> dicewalk.merge(*runs).num_games
+    2000
     """
     if not sources:
         raise InputError("name at least one saved result or checkpoint.")

@@ -176,10 +176,37 @@ def simulate(
     rounds: int | None = None,
     **options: Unpack[RunOptions],
 ) -> Simulation:
-    """Play whole games, from the start or from `position`, each for `rounds` rounds at most.
+    """Play whole games of Monopoly from random rolls, by default 100,000.
 
-    `strategy` is one for every seat, or a list with one for each. By default there are four
-    players with the rule set's own strategy, and the cap is 1,000 rounds or its round limit.
+    Each game's dice and cards follow from the seed and its number, so `trace` can replay it.
+
+    Parameters
+    ----------
+    rules, edition
+        Each a built-in's name, a file, or the loaded `RuleSet` or `Edition`.
+    players
+        From 2 to 8. By default four, unless the position or the strategies say otherwise.
+    strategy
+        A name, file, `Strategy` or `Player` for every seat, or a list with one for each. By
+        default the rule set's own.
+    position
+        A `Position` or its file, to start from.
+    rounds
+        A game that lasts longer is unfinished. By default 1,000, or the rules' round limit.
+    **options
+        `games`, `seconds` or `precision`, and `seed`, `jobs`, `checkpoint`, `rows`, `progress`,
+        `scheduler` or `client`: see `docs/long-runs.md`.
+
+    Returns
+    -------
+    Simulation
+        Who wins, how long it takes and where the tokens land, with 95% intervals.
+
+    Examples
+    --------
+    >>> games = monopoly.simulate(players=2, games=1000, seed=1)
+    >>> len(games.seat_wins), games.num_games
+    (2, 1000)
     """
     setup, guests = load_table(rules, edition, players, strategy, position)
     return run(SimulationJob(setup, setup.cap(rounds), guests), **guests.restrict(options))

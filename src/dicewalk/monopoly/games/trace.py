@@ -59,7 +59,28 @@ def trace(
     position: PositionLike | None = None,
     rounds: int | None = None,
 ) -> Trace:
-    """Replay the game that `simulate` plays with this seed and these settings. The first is 0."""
+    """Replay one game of a simulation, with a log of everything that happens in it.
+
+    Parameters
+    ----------
+    seed
+        That of the simulation. By default a fresh one.
+    game
+        The game's number, from 0, as in a file of rows.
+    rules, edition, players, strategy, position, rounds
+        As in `simulate`.
+
+    Returns
+    -------
+    Trace
+        The events, each player's wealth by round, and the final position.
+
+    Examples
+    --------
+    >>> game = monopoly.trace(seed=1, game=2)
+    >>> game.winner, game.rounds
+    (2, 57)
+    """
     setup, guests = load_table(rules, edition, players, strategy, position)
     cap, seed = setup.cap(rounds), checked_seed(seed)
     game = whole_number(game, "the game's number", 0, MAX_GAMES - 1)

@@ -156,10 +156,30 @@ def compare(
     rounds: int | None = None,
     **options: Unpack[RunOptions],
 ) -> Comparison:
-    """Play each game under every rule set on the same dice, and measure each against the first.
+    """Measure what other rules change, against the first.
 
-    `sweep`, such as `{"salary": [200, 300, 400]}`, instead varies one setting of one rule set,
-    or "players". The other arguments are as for `simulate`.
+    Each game is played under every rule set on the same dice (common random numbers), so the
+    differences have paired intervals.
+
+    Parameters
+    ----------
+    *rules
+        Two rule sets or more, each a name, a file or a `RuleSet`. With `sweep`, one at most.
+    sweep
+        One setting of the rule set, or "players", with the values to try.
+    edition, players, strategy, position, rounds, **options
+        As in `simulate`.
+
+    Returns
+    -------
+    Comparison
+        In `variants`, each one's figures and their `difference` from the first's.
+
+    Examples
+    --------
+    >>> salaries = monopoly.compare(sweep={"salary": [200, 400]}, games=500, seed=1)
+    >>> salaries.variants[1].difference.unfinished.ci95[0] > 0
+    True
     """
     groups = (
         each if isinstance(each, Sequence) and not isinstance(each, str | os.PathLike) else [each]

@@ -222,11 +222,34 @@ def optimize(
     final_games: int | float = FINAL_GAMES,
     **options: Unpack[RunOptions],
 ) -> Optimization:
-    """Search the settings in `vary`, by default all, for the most wins against a field.
+    """Search a strategy's settings for the most wins against a field.
 
-    The field is one strategy or one for each opponent, by default the rule set's own. `games` and
-    `seconds` limit the search, in which each candidate plays `trial_games`. What it finds then
-    plays `final_games` on fresh dice. Ctrl-C ends the search early, and keeps the best so far.
+    The search is CMA-ES, whose candidates play on the same dice. What it finds is then judged on
+    fresh ones. Ctrl-C ends the search early, and keeps the best so far.
+
+    Parameters
+    ----------
+    start
+        The strategy to start from: a name, a file or a `Strategy`.
+    against
+        One strategy, or one for each opponent. By default the rule set's own.
+    vary
+        The settings to search. By default all that can be.
+    trial_games, final_games
+        The games that each candidate plays, and those that judge the result.
+    rules, edition, players, rounds, **options
+        As in `simulate`, without `rows` and `precision`. `games` and `seconds` limit the search.
+
+    Returns
+    -------
+    Optimization
+        The `strategy`, its `wins`, and its `gain` over the start.
+
+    Examples
+    --------
+    >>> found = monopoly.optimize(vary="bid", games=960, trial_games=40, final_games=200, seed=1)
+    >>> found.vary, len(found.history)
+    (('bid',), 1)
     """
     for unknown in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{unknown}'")

@@ -169,11 +169,31 @@ def tournament(
     rounds: int | None = None,
     **options: Unpack[RunOptions],
 ) -> Tournament:
-    """Play strategies, by default all built-ins but `expert`, with the seats rotated.
+    """Play strategies against each other.
 
-    Every group of `players` meets: four, or all if there are fewer. With `against`, each instead
-    sits alone at a table of that field, which is one strategy or one for each opponent.
-    `games` is the total, and is rounded up so that everyone has every seat equally often.
+    A cycle plays every table in every rotation of its seats, all on the same dice.
+
+    Parameters
+    ----------
+    *strategies
+        Names, files, `Strategy` or `Player` objects. By default, all the built-in ones.
+    against
+        A field, of one strategy or one for each opponent, that each entrant then faces alone.
+        Without it, every group of `players` meets.
+    players
+        The seats at a table. By default four, or all the entrants if they are fewer.
+    rules, edition, position, rounds, **options
+        As in `simulate`. `games` is the total, and is rounded up to whole cycles.
+
+    Returns
+    -------
+    Tournament
+        Each entrant's share of wins, overall and head to head.
+
+    Examples
+    --------
+    >>> monopoly.tournament("default", "cautious", games=1000, seed=1).leader
+    'default'
     """
     entrants = [each for given in strategies for each in listed(given)] or [
         name for name in built_in_strategies() if name != EXPERT
