@@ -1,6 +1,7 @@
 """A run in progress: adds up its chunks in order, and keeps its checkpoint and rows in step."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -19,6 +20,7 @@ from dicewalk.runner.threads import Tallies, play_on_threads
 Progress = Callable[[int, float], None]
 """Called with the games finished and the share of the run that is done."""
 
+_ROWS_IN_PLAY = 2**21
 _log = logging.getLogger(__name__)
 
 
@@ -144,6 +146,8 @@ class Play(Generic[R]):
             Chunk(self.checkpoint.seed, *span, rows={} if self.rows else None) for span in spans
         )
         if client is None:
+            if self.rows:  # More would only hold rows in memory, faster than they are written.
+                threads = min(threads, math.ceil(_ROWS_IN_PLAY / size))
             self.job.warm_up()
             return play_on_threads(self.job, chunks, threads, go_on)
         from dicewalk.runner.cluster import Cluster
