@@ -39,5 +39,6 @@ from .model.strategy import load_strategy as load_strategy
 from .model.strategy import strategies as strategies
 from .players.player import DeedView as DeedView
 from .players.player import Offer as Offer
+from .players.player import Outcome as Outcome
 from .players.player import Player as Player
 from .players.view import View as View

@@ -95,6 +95,39 @@ def test_an_offer_is_seen_from_each_side():
     assert 3 in game.final_position.player[0].owns
 
 
+def test_a_counter_offer_goes_back_to_the_proposer():
+    def trade(_, view):
+        return Offer(1, take=[3], cash=70) if view.deed(3).owner == 1 else None
+
+    buyer = player(trade=trade, accept=lambda _, view, offer: offer.cash == 140)
+    seller = player(accept=lambda _, view, offer: offer._replace(cash=2 * offer.cash))
+    game = monopoly.trace(strategy=[buyer, seller], position=position([], [3]), seed=1, rounds=1)
+    assert [(e.player, e.amount) for e in game.events if e.event == "trade"] == [(2, 140)]
+    assert 3 in game.final_position.player[0].owns
+
+
+def test_endless_haggling_ends_in_a_refusal():
+    haggler = player(trade=lambda *_: None, accept=lambda _, view, offer: offer)
+    opener = player(trade=lambda *_: Offer(1, take=[3]), accept=lambda _, view, offer: offer)
+    game = monopoly.trace(strategy=[opener, haggler], position=position([], [3]), seed=1, rounds=1)
+    talks = [event.event for event in game.events if event.event in ("offer", "reject")]
+    assert talks == ["offer"] * 32 + ["reject"]
+
+
+def test_a_player_hears_how_each_game_ended():
+    heard = []
+    listener = player(game_over=lambda _, view, outcome: heard.append((view.me, outcome)))
+    run = {"strategy": ["default", listener, "default"], "seed": 1, "rounds": 60}
+    monopoly.simulate(games=12, **run)
+    games = [monopoly.trace(game=number, **run) for number in range(12)]
+    assert heard[:12] == heard[12:]
+    for (me, outcome), game in zip(heard[:12], games, strict=True):
+        winner = game.winner and game.winner - 1
+        assert outcome == (winner == 1, winner, game.rounds, game.turns)
+        assert me.cash == game.final_position.player[1].cash
+    assert {outcome.winner for _, outcome in heard} >= {None, 0, 1}
+
+
 @pytest.mark.parametrize(
     ("method", "answer", "cause"),
     [
@@ -115,6 +148,8 @@ def test_an_offer_is_seen_from_each_side():
         ("trade", Offer(9, cash=1), "partner"),
         ("trade", Offer(1, give="Boardwalk"), "list of deeds"),
         ("trade", Offer(1, cash=5), "a deed or a jail card"),
+        ("accept", "yes", "or an Offer"),
+        ("accept", Offer(0, take=[1]), "who made the offer"),
         ("raise_cash", None, "a pair"),
         ("raise_cash", ("build", 1), "does not answer"),
     ],

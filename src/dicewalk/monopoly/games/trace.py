@@ -97,6 +97,8 @@ def trace(
                 f"the game has over {MAX_EVENTS:,} events, which is the limit of a trace. "
                 f"Ask for {len(wealth) - 2:,} rounds at most."
             )
+    if isinstance(driver, Host):
+        driver.finish()
     return Trace(
         seed=seed,
         game=game,

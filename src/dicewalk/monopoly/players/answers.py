@@ -92,6 +92,12 @@ def _read_offer(answer: object, board: Edition) -> Choice:
     )
 
 
+def _read_reply(answer: object, board: Edition) -> Choice:
+    if not isinstance(answer, Offer | bool | np.bool_):
+        raise InputError("it must be True or False, or an Offer.")
+    return (_read_offer if isinstance(answer, Offer) else _read_yes_or_no)(answer, board)
+
+
 Reader = Callable[[object, Edition], Choice]
 
 
@@ -106,7 +112,7 @@ READERS: Mapping[str, Reader] = {
     "bid_for_building": _or_pass(_read_building_bid),
     "jail": _read_way_out,
     "trade": _or_pass(_read_offer),
-    "accept": _read_yes_or_no,
+    "accept": _read_reply,
     "raise_cash": read_step,
 }
 """By the name of the method."""

@@ -28,8 +28,14 @@ class Fallback:
     """The method whose decision is due."""
     deed: Callable[[int], DeedView]
 
-    def agrees(self, method: str) -> bool:
-        return self._suggestion(method).action == Action.ACCEPT
+    def buy(self) -> bool:
+        return self._suggestion("buy").action == Action.ACCEPT
+
+    def accept(self) -> bool | Offer:
+        choice = self._suggestion("accept")
+        if choice.action == Action.OFFER:
+            return as_offer(choice, self.deed)
+        return choice.action == Action.ACCEPT
 
     def bid(self) -> int:
         choice = self._suggestion("bid")

@@ -1,6 +1,7 @@
 """Puts the engine's questions to Python players, and their answers to the engine."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -11,7 +12,7 @@ from dicewalk.monopoly.match.decisions import REASONS, Choice, Question
 from dicewalk.monopoly.match.match import Match, Outcomes
 from dicewalk.monopoly.players.answers import PASS, READERS, shown
 from dicewalk.monopoly.players.fallback import as_offer
-from dicewalk.monopoly.players.player import Offer, Player
+from dicewalk.monopoly.players.player import Offer, Outcome, Player
 from dicewalk.monopoly.players.view import View
 from dicewalk.monopoly.players.watchdog import OutOfTime, Watchdog
 
@@ -36,7 +37,7 @@ _METHODS = {
     Matter.OFFER: "accept",
     Matter.DEBT: "raise_cash",
 }
-_ARGUMENTS: Mapping[str, Callable[[View, Question], object]] = {
+_ARGUMENTS: Mapping[str, Callable[..., object]] = {
     "buy": _deed,
     "bid": _deed,
     "bid_for_building": lambda view, question: (
@@ -45,6 +46,12 @@ _ARGUMENTS: Mapping[str, Callable[[View, Question], object]] = {
     "accept": _offer_received,
     "raise_cash": lambda _, question: question.amount,
 }
+
+
+def _outcome(view: View) -> Outcome:
+    match = view._match
+    winner = match.facts.winner if match.over else None
+    return Outcome(winner == view._seat, winner, match.facts.rounds, match.facts.turns)
 
 
 def _overridden(player: Player) -> set[str]:
@@ -62,6 +69,8 @@ class Host:
     def __init__(self, match: Match, players: Mapping[int, Player]) -> None:
         self._match, self._players = match, players
         self._methods = {seat: _overridden(player) for seat, player in players.items()}
+        self.seats = [seat for seat, methods in self._methods.items() if methods]
+        """Those whose questions need Python."""
         self._watchdog = Watchdog()
         self._game = ""
         self._turn = self._decisions = 0
@@ -74,6 +83,16 @@ class Host:
         with self._watchdog.watching():
             self._play(rounds)
 
+    def answer(self, question: Question) -> None:
+        """Settle one question to one of `seats`, for a caller who plays the match itself."""
+        with self._watchdog.watching():
+            self._answer(question)
+
+    def finish(self) -> None:
+        """Tell the players that the game goes no further."""
+        with self._watchdog.watching():
+            self._finish()
+
     def play_games(
         self, seed: int, numbers: Iterable[int], rounds: int, cancelled: Callable[[], bool]
     ) -> Outcomes:
@@ -83,6 +102,8 @@ class Host:
             for number in numbers:
                 self._reset(seed, number)
                 self._play(rounds, cancelled)
+                if not cancelled():
+                    self._finish()
                 rows.append(self._match.outcome())
         return Outcomes(*map(np.array, zip(*rows, strict=True)))
 
@@ -94,15 +115,21 @@ class Host:
             self._call(seat, "start")
 
     def _play(self, rounds: int, cancelled: Callable[[], bool] = lambda: False) -> None:
-        seats = [seat for seat, methods in self._methods.items() if methods]
-        while not cancelled() and (question := self._match.play(rounds, manual=seats)):
-            methods, method = self._methods[question.seat], _METHODS.get(question.matter)
-            if question.matter == Matter.MANAGE and methods & {"trade", "build"}:
-                self._manage(question)
-            elif method in methods and method and self._has_a_choice(question):
-                self._decide(question, method)
-            else:
-                self._match.apply(self._match.suggest())
+        while not cancelled() and (question := self._match.play(rounds, manual=self.seats)):
+            self._answer(question)
+
+    def _finish(self) -> None:
+        for seat in self._players:
+            self._call(seat, "game_over", _outcome)
+
+    def _answer(self, question: Question) -> None:
+        methods, method = self._methods[question.seat], _METHODS.get(question.matter)
+        if question.matter == Matter.MANAGE and methods & {"trade", "build"}:
+            self._manage(question)
+        elif method in methods and method and self._has_a_choice(question):
+            self._decide(question, method)
+        else:
+            self._match.apply(self._match.suggest())
 
     def _has_a_choice(self, question: Question) -> bool:
         if question.matter != Matter.BUY:
@@ -123,7 +150,10 @@ class Host:
 
     def _decide(self, question: Question, method: str) -> None:
         answer, choice = self._ask(question, method)
-        self._check(self._match.apply(choice), question.seat, method, answer)
+        refusal = self._match.apply(choice)
+        if refusal == Refusal.NO_MORE_OFFERS:  # A counter-offer too many just ends the talks.
+            refusal = self._match.apply(PASS)
+        self._check(refusal, question.seat, method, answer)
 
     def _ask(self, question: Question, method: str) -> tuple[object, Choice]:
         turn = self._match.facts.turns
@@ -131,15 +161,16 @@ class Host:
         if self._decisions > MAX_DECISIONS and method != "trade":
             cause = "It seems to be undoing its own steps. Return None to end the turn."
             self._refuse(question.seat, method, f"passed {MAX_DECISIONS:,} steps in a turn", cause)
-        answer = self._call(question.seat, method, question)
+        details = [partial(_ARGUMENTS[method], question=question)] if method in _ARGUMENTS else []
+        answer = self._call(question.seat, method, *details)
         try:
             return answer, READERS[method](answer, self._match.setup.board)
         except InputError as error:
             self._refuse(question.seat, method, f"returned {shown(answer)}", str(error))
 
-    def _call(self, seat: int, method: str, question: Question | None = None) -> object:
+    def _call(self, seat: int, method: str, *details: Callable[[View], object]) -> object:
         player, view = self._players[seat], View(self._match, seat, method)
-        more = [_ARGUMENTS[method](view, question)] if question and method in _ARGUMENTS else []
+        more = [detail(view) for detail in details]
         try:
             self._watchdog.allow(player.time_limit)
             try:

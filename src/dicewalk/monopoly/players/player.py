@@ -48,6 +48,16 @@ class Offer(NamedTuple):
     """How many you give, or if negative how many you get."""
 
 
+class Outcome(NamedTuple):
+    """How a game ended, as `Player.game_over` hears it."""
+
+    won: bool
+    winner: int | None
+    """A seat, or None if the game was left unfinished."""
+    rounds: int
+    turns: int
+
+
 class Player:
     """Override any of these methods. The rest, and `super()`, decide as `strategy` does."""
 
@@ -70,9 +80,12 @@ class Player:
     def start(self, view: "View") -> None:
         """Called as each game begins. Forget the last game here."""
 
+    def game_over(self, view: "View", outcome: Outcome) -> None:
+        """Called as each game ends or is left unfinished, even if you went bankrupt before."""
+
     def buy(self, view: "View", deed: DeedView) -> bool:
         """Whether to buy the deed that you have landed on, at its price."""
-        return view._fallback.agrees("buy")
+        return view._fallback.buy()
 
     def bid(self, view: "View", deed: DeedView) -> int:
         """The most that you would pay for the deed at auction. 0 stays out."""
@@ -94,9 +107,9 @@ class Player:
         """An offer to make, or None. You are asked before each `build`."""
         return view._fallback.trade()
 
-    def accept(self, view: "View", offer: Offer) -> bool:
-        """Whether to take another player's offer."""
-        return view._fallback.agrees("accept")
+    def accept(self, view: "View", offer: Offer) -> bool | Offer:
+        """Whether to take another player's offer, or a counter-offer to that player."""
+        return view._fallback.accept()
 
     def raise_cash(self, view: "View", debt: int) -> Step:
         """("sell", deed) or ("mortgage", deed). You are asked until your cash covers the debt."""
