@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 
@@ -38,6 +39,30 @@ _SETS = {
     "utilities": "#a7b0b8",
 }
 _SPARE = ("#00a3a3", "#b07aa1", "#8a9a1b", "#ff9da7", "#5b4bb7", "#c49a6c", "#7a1f3d", "#86bc86")
+
+# Light enough for dark lettering.
+_TRACK = {
+    "red": "#f4776e",
+    "orange": "#fbad55",
+    "yellow": "#fce45c",
+    "green": "#7fd07a",
+    "blue": "#6fb6f2",
+    "violet": "#bf9bea",
+    "purple": "#bf9bea",
+    "pink": "#f9b3d3",
+    "tan": "#dfbb8a",
+    "brown": "#bf9470",
+    "black": "#8d949c",
+    "grey": "#c5cad0",
+    "gray": "#c5cad0",
+    "white": WHITE,
+}
+
+
+def track_colours(names: Sequence[str]) -> dict[str, str]:
+    """The colour of a race's squares by its name, or a spare one if that is not a colour."""
+    spares = (blend((colour, WHITE), 0.4) for colour in cycle(_SPARE))
+    return {name: _TRACK.get(name.lower()) or next(spares) for name in sorted(names)}
 
 
 def set_colours(names: Sequence[str]) -> dict[str, str]:

@@ -2,13 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from dicewalk.core.errors import InputError
+from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.files import PathLike, write_atomically
 from dicewalk.core.results import Result
-from dicewalk.report.boards import board_scene
+from dicewalk.race.board import Board
+from dicewalk.report.boards import board_scene, check_size
 from dicewalk.report.document import Document, Drawing, Picture
+from dicewalk.report.drawing.paper import PAPERS, Paper, pages
 from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
 from dicewalk.report.render.figures import (
+    booklet,
     encode,
     find_picture,
     picture_figure,
@@ -23,7 +26,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from dicewalk.monopoly import Edition
-    from dicewalk.race import Board
 
 
 def plot(
@@ -54,7 +56,13 @@ def plot(
     return plot_picture(_picture(subject, name), ax)
 
 
-def save(subject: "Result | Board | Edition", path: PathLike, name: str | None = None) -> None:
+def save(
+    subject: "Result | Board | Edition",
+    path: PathLike,
+    name: str | None = None,
+    *,
+    paper: Paper | None = None,
+) -> None:
     """Write a picture or a report, whole or not at all.
 
     Parameters
@@ -65,11 +73,23 @@ def save(subject: "Result | Board | Edition", path: PathLike, name: str | None =
         A .png, .svg or .pdf file, or .html for a result's report.
     name
         One of a result's pictures, in place of the whole sheet.
+    paper
+        "a4" (the default) or "letter", for a race board's PDF. That is a game ready to print, with
+        a key to its rules and any cards to cut out.
 
     Examples
     --------
     >>> report.save(race.analyze("leela"), "leela.html")
+    >>> report.save(race.load("goose"), "goose.pdf", paper="letter")
     """
+    if isinstance(subject, Board) and name is None and checked_form(path, PICTURE_FORMS) == "pdf":
+        if paper not in (None, *PAPERS):
+            raise InputError(f"there is no paper {excerpt(paper)}. {suggest('', PAPERS)}")
+        check_size(subject)
+        write_atomically(path, booklet(pages(subject, paper or "a4")))
+        return
+    if paper is not None:
+        raise InputError("a paper size is for a race board's .pdf, without a heat map.")
     if isinstance(subject, Result) and name is None:
         form = checked_form(path, PICTURE_FORMS + PAGE_FORMS)
         write_atomically(path, whole(document(subject), form))

@@ -7,6 +7,7 @@ from dicewalk import race, report
 from dicewalk.cli.output import OUT, JsonFlag, print_json
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.report.boards import HeatName, check_size
+from dicewalk.report.drawing.paper import Paper
 from dicewalk.report.file_types import PICTURE_FORMS, checked_form
 from dicewalk.report.render.terminal import Screen, complain
 from dicewalk.report.views.race_parts import board_line
@@ -16,24 +17,31 @@ def draw(
     *board: BoardName,
     out: Annotated[Path, OUT],
     heat: HeatName | None = None,
+    paper: Paper | None = None,
+    title: str | None = None,
     json: JsonFlag = False,
     flags: BoardFlags = NO_BOARD_FLAGS,
 ) -> int:
-    """Draw a board with its snakes and ladders, for printing or as a heat map.
+    """Draw a board with its snakes, ladders and effects, for printing or as a heat map.
 
-    Example: `dicewalk race draw leela --heat visits -o leela.svg`
+    Example: `dicewalk race draw goose --paper letter -o goose.pdf`
 
     Parameters
     ----------
     out
-        The .svg, .png or .pdf file to write.
+        The .svg, .png or .pdf file to write. A PDF also has the rules, and any cards to cut out.
     heat
         Colour each square by its visits in a game, or by the turns that remain from it.
+    paper
+        The size of a PDF's pages. Default: a4.
+    title
+        The name to print over the board.
     """
     checked_form(out, PICTURE_FORMS)
     loaded = flags.load(board)
+    loaded = loaded if title is None else loaded.replace(name=title)
     check_size(loaded)
-    report.save(race.analyze(loaded) if heat else loaded, out, heat)
+    report.save(race.analyze(loaded) if heat else loaded, out, heat, paper=paper)
     if json:
         drawn = {"file": str(out), "heat": heat, "board": loaded.to_data()}
         print_json("race draw", drawn)

@@ -1,5 +1,6 @@
 """Paints a scene on Matplotlib axes. Letters are outlines, so that they scale with the board."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from matplotlib.transforms import Affine2D
 from dicewalk.report.drawing.scene import Box, Polygon, Scene, Shape, TextLine
 
 _ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 
 def paint(scene: Scene, axes: Axes) -> None:
@@ -24,6 +26,16 @@ def paint(scene: Scene, axes: Axes) -> None:
     axes.set(xlim=(scene.left, scene.right), ylim=(scene.bottom, scene.top), aspect="equal")
     axes.set_axis_off()
     axes.set_label(" ".join(shape.text for shape in scene.shapes if isinstance(shape, TextLine)))
+
+
+def typeset(scene: Scene, axes: Axes) -> None:
+    """For a scene whose units are points. Its letters stay text, which a reader can search."""
+    paint(replace(scene, shapes=[s for s in scene.shapes if not isinstance(s, TextLine)]), axes)
+    for line in (shape for shape in scene.shapes if isinstance(shape, TextLine)):
+        weight, align = "bold" if line.bold else "normal", _ALIGNMENTS[line.anchor]
+        axes.text(
+            line.x, line.y, line.text, size=line.size, color=line.fill, weight=weight, ha=align
+        )
 
 
 def _path(shape: Shape) -> Path:

@@ -1,23 +1,24 @@
 """A race board, whose squares wind up from the bottom left."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby, islice
 
 import numpy as np
 
 from dicewalk.race.board import Board
+from dicewalk.race.grid import places
 from dicewalk.report import format as fmt
 from dicewalk.report.drawing.heat import Heat, frame
 from dicewalk.report.drawing.jumps import arrow, ladder, snake
 from dicewalk.report.drawing.scene import Box, Polygon, Scene, Shape, Spot, TextLine, ems
+from dicewalk.report.drawing.signs import Sign, badge_shapes, signs, word_shapes
 from dicewalk.report.palette import GOLD, INK, WHITE
 
 MAX_SQUARES = 2_500
 
 _CELL = 100
 _BORDER = 7
-_WIDEST = 1.7
+_WALL = 5
 _MOST_NUMBERED = 900
 """A larger heat map numbers every tenth square."""
 _MOST_SHAPES = 12_000
@@ -34,14 +35,9 @@ def too_large(board: Board) -> str | None:
 
 
 def board_name(board: Board) -> str:
-    return board.name or "Snakes and Ladders"
-
-
-def columns_for(size: int) -> int:
-    """The squarest grid that the board fills, or else one with a short top row."""
-    least = math.isqrt(size - 1) + 1
-    full = (n for n in range(least, size + 1) if size % n == 0 and n * n <= _WIDEST * size)
-    return next(full, least)
+    return board.name or (
+        "The race" if board.has_effects and not board.jumps else "Snakes and Ladders"
+    )
 
 
 def race_scene(
@@ -59,22 +55,29 @@ def race_scene(
         first, *others = sorted(row)
         backing = first._replace(width=_CELL * (1 + len(others)), fill=INK)
         scene.shapes.append(backing.inset(-_BORDER))
+    marked, fills = signs(board), {}
     for square, cell in cells.items():
-        fill = heat.colour(square) if heat else _CHEQUER[square % 2]
-        fill = GOLD if square == board.goal_square else fill
-        scene.shapes.append(cell.inset(0.9)._replace(fill=fill, square=square))
-    scene.shapes.append(_star(cells[board.goal_square].centre + _ANCHOR))
+        fill = marked.get(square, Sign()).fill or _CHEQUER[square % 2]
+        fills[square] = (
+            GOLD if square == board.goal_square else heat.colour(square) if heat else fill
+        )
+        scene.shapes.append(cell.inset(0.9)._replace(fill=fills[square], square=square))
+    scene.shapes += () if heat else _walls(cells)
     ends = {square: cell.centre + (_ANCHOR if square else 24) for square, cell in cells.items()}
     scene.shapes += (not heat and _artwork(board, ends)) or _arrows(board, ends)
-    remarks = _remarks(board)
+    for square, sign in marked.items():
+        heading = -1 if (cells[1].y - cells[square].y) // _CELL % 2 else 1
+        scene.shapes += badge_shapes(sign, cells[square], heading)
+    remarks = _remarks(board, marked)
     for square, cell in cells.items():
         if not heat or board.size <= _MOST_NUMBERED or square % 10 == 0:
             scene.shapes += _tag(cell.x + 5, cell.y + 5, str(square), 21)
         name = f"Square {square}" if square else "Off the board"
         scene.spots.append(Spot(square, cell, (name, *remarks.get(square, ()), *details(square))))
-    scene.shapes += _signs(board, cells)
+    for square, sign in marked.items():
+        scene.shapes += word_shapes(sign, cells[square], WHITE if heat else fills[square])
     counts = (board.size, "square"), (len(board.ladders), "ladder"), (len(board.snakes), "snake")
-    return frame(scene, subtitle or ", ".join(fmt.count(*each) for each in counts), heat)
+    return frame(scene, subtitle or ", ".join(fmt.count(*each) for each in counts if each[0]), heat)
 
 
 def _artwork(board: Board, ends: dict[int, complex]) -> list[Shape]:
@@ -92,16 +95,26 @@ def _arrows(board: Board, ends: dict[int, complex]) -> Iterator[Shape]:
 
 
 def _cells(board: Board) -> dict[int, Box]:
-    columns = columns_for(board.size)
-    rows = math.ceil(board.size / columns)
-    cells = {}
-    if board.start == 0 or any(tail == 0 for _, tail in board.snakes):
-        cells[0] = Box(0, rows * _CELL, _CELL, 0.64 * _CELL, WHITE)
-    for square in range(1, board.size + 1):
-        row, step = divmod(square - 1, columns)
-        column = columns - 1 - step if row % 2 else step
-        cells[square] = Box(column * _CELL, (rows - 1 - row) * _CELL, _CELL, _CELL, WHITE)
+    grid = places(board.size)
+    corners = _CELL * (grid.conj() + 1j * grid[-1].imag)
+    cells = {
+        square: Box(corner.real, corner.imag, _CELL, _CELL if square else 0.64 * _CELL, WHITE)
+        for square, corner in enumerate(corners.tolist())
+    }
+    actions = chain(board.effects, board.special_rolls, board.deck, *board.piles.values())
+    if 0 not in (board.start, *dict(board.jumps).values(), *(each.go_to for each in actions)):
+        del cells[0]
     return cells
+
+
+def _walls(cells: dict[int, Box]) -> Iterator[Shape]:
+    """A wall under each row, with an arrow in the gap through which the track climbs."""
+    for square, cell in cells.items():
+        below, floor = cells.get(square - 1), cell.y + cell.height
+        if below and below.y > cell.y:
+            yield Polygon(complex(cell.x + 88, floor) + np.array([-8 + 9j, -4j, 8 + 9j]), INK)
+        elif square:
+            yield Box(cell.x - 1, floor - _WALL / 2, cell.width + 2, _WALL, INK)
 
 
 def _tag(x: float, y: float, text: str, size: float) -> list[Shape]:
@@ -113,20 +126,7 @@ def _tag(x: float, y: float, text: str, size: float) -> list[Shape]:
     ]
 
 
-def _signs(board: Board, cells: dict[int, Box]) -> Iterator[Shape]:
-    signs = {square: f"Miss {turns}" for square, turns in board.miss_turn}
-    for square, text in (signs | {board.start: "Start"}).items():
-        cell = cells[square]
-        yield from _tag(cell.x + 5, cell.y + cell.height - 25, text, 17)
-
-
-def _star(centre: complex) -> Polygon:
-    points = np.tile([30, 13], 5) * np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5))
-    return Polygon(centre + points, "#b9770e")
-
-
-def _remarks(board: Board) -> dict[int, list[str]]:
+def _remarks(board: Board, marked: dict[int, Sign]) -> dict[int, list[str]]:
     remarks = {foot: [f"Ladder up to {top}"] for foot, top in board.ladders}
     remarks |= {head: [f"Snake down to {tail}"] for head, tail in board.snakes}
-    remarks |= {square: [f"Miss {fmt.count(n, 'turn')}"] for square, n in board.miss_turn}
-    return remarks | {board.goal_square: ["The goal"]}
+    return remarks | {s: [*remarks.get(s, ()), *sign.lines] for s, sign in marked.items()}

@@ -91,6 +91,32 @@ def stroke(start: complex, end: complex, width: float, fill: str) -> Polygon:
     return Polygon(np.array([start + side, end + side, end - side, start - side]), fill)
 
 
+def moved(shape: Shape, scale: float, offset: complex) -> Shape:
+    """Scaled about the origin, and then shifted."""
+    if isinstance(shape, Polygon):
+        return shape._replace(points=shape.points * scale + offset)
+    x, y = shape.x * scale + offset.real, shape.y * scale + offset.imag
+    if isinstance(shape, TextLine):
+        return shape._replace(x=x, y=y, size=shape.size * scale)
+    width, height, radius = shape.width * scale, shape.height * scale, shape.radius * scale
+    return shape._replace(x=x, y=y, width=width, height=height, radius=radius)
+
+
+def wrapped(text: str, width: float) -> list[str]:
+    """In lines of at most `width` ems. A word that is wider is broken."""
+    lines = [""]
+    for word in text.split():
+        if ems(longer := f"{lines[-1]} {word}".lstrip()) <= width:
+            lines[-1] = longer
+            continue
+        lines.append("")
+        for letter in word:
+            if ems(lines[-1] + letter) > width:
+                lines.append("")
+            lines[-1] += letter
+    return [line for line in lines if line]
+
+
 def ems(text: str) -> float:
     """About how wide `text` is at size 1, erring on the wide side."""
     return sum(map(_letter_ems, text))

@@ -11,6 +11,7 @@ from typing import Any
 
 from matplotlib import rc_context, style
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
@@ -21,7 +22,7 @@ from dicewalk.core.results import Result
 from dicewalk.report import format as fmt
 from dicewalk.report.charts import TYPE_SIZE
 from dicewalk.report.document import Chart, Document, Picture
-from dicewalk.report.drawing.painting import paint
+from dicewalk.report.drawing.painting import paint, typeset
 from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.palette import FAINT, INK, MUTED
 from dicewalk.report.render.markup import legal
@@ -139,9 +140,21 @@ def encode(page: Figure, form: str) -> bytes:
     """The figure as a "png", "svg" or "pdf" file, which is the same on every run."""
     file = io.BytesIO()
     with _styled():
-        _note_missing_letters(page, form)
+        _note_missing_letters([page], form)
         page.savefig(file, format=form, metadata=_UNDATED.get(form))
     return legal(file.getvalue().decode()).encode() if form == "svg" else file.getvalue()
+
+
+def booklet(scenes: Sequence[Scene]) -> bytes:
+    """A PDF with a page for each scene, whose units are points."""
+    file = io.BytesIO()
+    with _styled(), PdfPages(file, metadata={"Title": scenes[0].title, **_UNDATED["pdf"]}) as pdf:
+        pages = [Figure((scene.width / 72, scene.height / 72)) for scene in scenes]
+        for scene, page in zip(scenes, pages, strict=True):
+            typeset(scene, page.add_axes((0, 0, 1, 1)))
+            pdf.savefig(page)
+        _note_missing_letters(pages, "pdf")
+    return file.getvalue()
 
 
 def sheet(shown: Document) -> Figure:
@@ -194,11 +207,11 @@ def _draw(picture: Picture, axes: Axes) -> None:
         paint(picture.scene(), axes)
 
 
-def _note_missing_letters(page: Figure, form: str) -> None:
+def _note_missing_letters(pages: Sequence[Figure], form: str) -> None:
     """An SVG's text is left to its viewer's fonts, but a board's letters are always outlines."""
-    texts = [axes.get_label() for axes in page.axes]
+    texts = [axes.get_label() for page in pages for axes in page.axes]
     if form != "svg":
-        texts += [text.get_text() for text in page.findobj(Text)]
+        texts += [text.get_text() for page in pages for text in page.findobj(Text)]
     known = get_font(findfont(FontProperties())).get_charmap()
     if any(ord(letter) not in known for letter in {*"".join(map(str, texts))} - {"\n"}):
         _log.warning("the picture's font lacks some letters of a name. An HTML page shows them.")
