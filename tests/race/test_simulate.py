@@ -40,10 +40,11 @@ def comparable(result):
     return {key: value for key, value in result.to_data().items() if key != "elapsed"}
 
 
+@pytest.mark.parametrize("kernel", [None, "table"])
 @pytest.mark.parametrize("rule", RULES)
-def test_histogram_agrees_with_the_exact_distribution(rule):
+def test_histogram_agrees_with_the_exact_distribution(rule, kernel):
     board = race.load("milton-bradley").replace(**RULES[rule])
-    played, exact = race.simulate(board, games=200_000, seed=1), race.analyze(board)
+    played, exact = race.simulate(board, games=200_000, seed=1, kernel=kernel), race.analyze(board)
     assert sum(played.counts.values()) + played.trapped_games == 200_000
     assert played.chi_squared.p_value > 1e-4
     for ours, interval, truth in (
@@ -59,9 +60,10 @@ def test_histogram_agrees_with_the_exact_distribution(rule):
     assert naive_race.replay(board, played.longest_game) == max(played.counts)
 
 
-@given(naive_race.boards())
-def test_any_mixture_of_rules_agrees(board):
-    played = race.simulate(board, games=20_000, seed=2, jobs=1)
+@pytest.mark.parametrize("kernel", [None, "table"])
+@given(board=naive_race.boards())
+def test_any_mixture_of_rules_agrees(kernel, board):
+    played = race.simulate(board, games=20_000, seed=2, jobs=1, kernel=kernel)
     assert played.chi_squared is None or played.chi_squared.p_value > 1e-6
     if played.counts:
         assert naive_race.replay(board, played.longest_game) == played.longest
@@ -122,11 +124,12 @@ def test_althoens_table_of_runs(cli):
         2_500_000,
     ]
     assert "number of runs" in cli("race simulate --runs 10 -n 5").error
-    assert "rather than seconds" in cli("race simulate --runs 10 -s 1").error
+    assert "give that number" in cli("race simulate --runs 10 -s 1").error
 
 
-def test_the_cap_counts_a_game_of_exactly_that_length():
-    played = race.simulate(games=10**6, seed=4, max_turns=30)
+@pytest.mark.parametrize("kernel", ["byte", "table"])
+def test_the_cap_counts_a_game_of_exactly_that_length(kernel):
+    played = race.simulate(games=10**6, seed=4, max_turns=30, kernel=kernel)
     assert max(played.counts) == 30
     assert played.unfinished == pytest.approx(1 - race.analyze().pmf[:31].sum(), abs=0.002)
     assert played.chi_squared.p_value > 1e-4

@@ -106,7 +106,9 @@ def differences(released, now, place=""):
 
 @pytest.mark.parametrize("run", RELEASED["answers"])
 def test_an_answer_keeps_its_keys_and_digits(run):
-    found = differences(RELEASED["answers"][run], surface.answer(run))
+    # The digits of a seed belong to a kernel, and the release had only this one.
+    flags = " --kernel table" * run.startswith("race simulate")
+    found = differences(RELEASED["answers"][run], surface.answer(run + flags))
     widened = {key for part, keys in WIDENED.items() if part in run for key in keys}
     found = (line for line in found if re.sub(r"^\.|\[\d+\]| was .*", "", line) not in widened)
     assert [line for line in found if line.split()[0] not in CORRECTED.get(run, ())] == []

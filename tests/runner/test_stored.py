@@ -51,7 +51,8 @@ def test_a_version_1_checkpoint_resumes_and_merges(cli, tmp_path, kind):
     def play(*more):
         return cli(f"{kind} {FLAGS.get(kind, '')} -n {2 * games} --json", *more).json
 
-    assert digits(play("--checkpoint", copy)) == digits(play("--seed", "1"))
+    its_kernel = ["--kernel", "table"] * (kind == "race simulate")
+    assert digits(play("--checkpoint", copy)) == digits(play("--seed", "1", *its_kernel))
     play("--seed", "2", "--save", tmp_path / "new.json")
     assert dicewalk.merge(stored(kind), tmp_path / "new.json").num_games == 3 * games
 

@@ -6,7 +6,7 @@ import os
 import secrets
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,6 +108,14 @@ def open_checkpoint(
         else:
             check_writable(path)
             yield fresh
+
+
+def stored_settings(path: PathLike | None) -> Mapping[str, Any] | None:
+    """The settings in a checkpoint, if `path` is a sound one. Opening it says what is wrong."""
+    if isinstance(path, str | os.PathLike) and os.path.isfile(path):  # noqa: PTH113
+        with suppress(InputError), expecting_intact(DAMAGED):
+            return dict(parse_checkpoint(read_json(path), path).settings)
+    return None
 
 
 def checked_seed(seed: int | None) -> int:

@@ -15,9 +15,9 @@ from dicewalk.core.results import Interval, Result, Table
 from dicewalk.race._bench import numpy_loop
 from dicewalk.race._simulate.simulate import DEFAULT_MAX_TURNS, simulate
 from dicewalk.race.boardfile.loading import load
-from dicewalk.race.kernel import table_lanes as kernel
-from dicewalk.race.kernel.rng import LANES, seeded_generators
-from dicewalk.race.kernel.simulator import Simulator
+from dicewalk.race.kernel import byte_lanes
+from dicewalk.race.kernel.simulator import ByteSimulator
+from dicewalk.race.kernel.tally import MAX_LANES
 from dicewalk.race.rules import RollTable, roll_table
 from dicewalk.runner.run import checked_jobs, checked_seconds, checked_seed
 from dicewalk.stats.intervals import length_estimate, power_sums
@@ -95,10 +95,8 @@ def bench(*, seconds: float = 0.5, jobs: int | None = None, seed: int | None = N
 
 
 def _bulk_roll_costs(table: RollTable, seed: int) -> dict[str, float]:
-    rng, rounds = np.random.default_rng(seed), 2_000
-    player = Simulator(table, DEFAULT_MAX_TURNS)
-    tracks = player.fresh_track(seeded_generators(seed, 0))
-    thresholds, kernel_rolls = player.strides.thresholds, LANES * player.strides.rolls_per_stride
+    rng, offsets = np.random.default_rng(seed), np.empty((2_000, byte_lanes.BURST), dtype=np.int64)
+    tracks = ByteSimulator(table, DEFAULT_MAX_TURNS).fresh_track(seed, 0, MAX_LANES)
 
     def cost(roll: Callable[[], object], rolls: int) -> float:
         return min(timeit.repeat(roll, number=1, repeat=10)) / rolls * 1e9
@@ -109,6 +107,6 @@ def _bulk_roll_costs(table: RollTable, seed: int) -> dict[str, float]:
         ),
         "NumPy integers(1, 7), 100,000 at once": cost(lambda: rng.integers(1, 7, 100_000), 100_000),
         "the kernel's generators": cost(
-            lambda: kernel.only_draw(tracks, thresholds, rounds), rounds * kernel_rolls
+            lambda: byte_lanes.only_roll(tracks, 0, offsets), offsets.size * MAX_LANES
         ),
     }

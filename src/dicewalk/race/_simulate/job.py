@@ -1,13 +1,14 @@
 """A race as a job for the runner."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any, Self
 
 import numpy as np
 
+from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.results import Estimate
 from dicewalk.race._simulate.fun import sums_of
 from dicewalk.race._simulate.one_die import OneDie
@@ -22,16 +23,19 @@ from dicewalk.race._simulate.result import (
 from dicewalk.race._simulate.rows import lone_rows, table_rows
 from dicewalk.race._simulate.table_games import TableGames, as_batch
 from dicewalk.race.board import Board
-from dicewalk.race.kernel.simulator import Batch, Counts, Simulator
+from dicewalk.race.kernel.simulator import (
+    SIMULATORS,
+    Batch,
+    ByteSimulator,
+    Counts,
+    Kernel,
+    Simulator,
+)
 from dicewalk.race.lineup import Lineup
 from dicewalk.race.rules import RollTable, roll_table
 from dicewalk.runner.job import Chunk, Job, RunFacts
 from dicewalk.runner.record import Record
 
-_PILOT_GAMES = 32
-_PILOT_TURNS = 2**21
-_STRIDES_PER_CHUNK = 2**25
-_STRIDES_PER_UNCACHED_CHUNK = 2**22
 _DEFAULT_CHUNKS = 64
 
 
@@ -42,28 +46,35 @@ class RaceJob(Job[Simulation, RaceTally]):
     runs: tuple[int, int] | None
     """The number of runs and the games in all, or None for no table of runs."""
     lineup: Lineup = field(default_factory=Lineup)
+    kernel: Kernel = "table"
+    """What plays a lone token. Files that name none were played by the table kernel."""
 
     kind = Simulation.kind
     default_games = 1_000_000
 
     def normalised(self) -> Self:
-        return replace(self, board=self.board.model_copy(update={"goal": self.board.goal_square}))
+        # Both kernels play the same game, so their runs can be merged.
+        board = self.board.model_copy(update={"goal": self.board.goal_square})
+        return replace(self, board=board, kernel="table")
+
+    def with_kernel(self, kernel: Kernel | None, stored: Mapping[str, Any] | None) -> Self:
+        """This job on `kernel`, or on that of a checkpoint's `stored` settings, or the fastest."""
+        if kernel not in (None, *SIMULATORS):
+            raise InputError(f"the kernel is byte or table, not {excerpt(kernel)}.")
+        if kernel and self._table_games:
+            raise InputError("there is no choice of kernel for several players or dealt cards.")
+        fits = not self._table_games and ByteSimulator.fits(self._die.table)
+        if kernel == "byte" and not fits:
+            raise InputError("this board does not fit the byte kernel. Leave the kernel out.")
+        begun = None if stored is None else stored.get("kernel", "table")
+        if kernel and begun and kernel != begun:
+            raise InputError(f"the checkpoint's kernel is {excerpt(begun)}. Leave the kernel out.")
+        return replace(self, kernel="byte") if fits and "table" not in (kernel, begun) else self
 
     @cached_property
     def chunk_games(self) -> int:
         """Sized by a few games on a fixed seed, so that it is the same on every machine."""
-        if self._table_games:
-            return self._table_games.chunk_games()
-        cap = min(self.max_turns, _PILOT_TURNS)
-        pilot = Simulator(self._die.table, cap).play(0, 0, _PILOT_GAMES, lambda: False)
-        turns = int(pilot.lengths.prod(axis=1).sum()) + pilot.cut_off * self.max_turns
-        rolls = max(turns, pilot.roll_sums[0])
-        strides = self._player.strides
-        work = pilot.strides if pilot.trapped or pilot.cut_off else 0
-        work = max(work, int(rolls) // strides.rolls_per_stride) + 4 * _PILOT_GAMES
-        budget = _STRIDES_PER_CHUNK if strides.fits_cache else _STRIDES_PER_UNCACHED_CHUNK
-        games = budget * _PILOT_GAMES // work // (8 if len(strides.thresholds) else 1)
-        return 1 << max(games, _PILOT_GAMES).bit_length() - 1
+        return (self._table_games or self._player).chunk_games()
 
     @property
     def quick_games(self) -> int:
@@ -118,6 +129,8 @@ class RaceJob(Job[Simulation, RaceTally]):
         }
         if self._table_games:
             total["table_sums"] = earlier["table_sums"] + later["table_sums"]
+        if "byte_games" in earlier or "byte_games" in later:
+            total["byte_games"] = np.add(earlier.get("byte_games", 0), later.get("byte_games", 0))
         return total
 
     def report(self, record: Record[RaceTally], run: RunFacts) -> Simulation:
@@ -141,7 +154,7 @@ class RaceJob(Job[Simulation, RaceTally]):
 
     @cached_property
     def _player(self) -> Simulator:
-        return Simulator(self._die.table, self.max_turns)
+        return SIMULATORS[self.kernel](self._die.table, self.max_turns)
 
     @cached_property
     def _exact(self) -> ExactCheck | None:
@@ -167,7 +180,7 @@ class RaceJob(Job[Simulation, RaceTally]):
             unfinished = batch.trapped + batch.cut_off
             sums[run] = unfinished, *(math.fsum(games * turns**power) for power in range(3))
             shortest[run], longest[run] = turns.min(initial=np.inf), turns.max(initial=0)
-        return {
+        tally: RaceTally = {
             "lengths": batch.lengths,
             "unfinished": np.array([batch.trapped, batch.cut_off]),
             "roll_sums": np.array(batch.roll_sums),
@@ -177,6 +190,9 @@ class RaceJob(Job[Simulation, RaceTally]):
             "run_shortest": shortest,
             "run_longest": longest,
         }
+        if self.kernel == "byte":
+            tally["byte_games"] = batch.lengths[:, 1].sum() + tally["unfinished"].sum(keepdims=True)
+        return tally
 
 
 def _add_counts(a: Counts, b: Counts) -> Counts:

@@ -42,6 +42,8 @@ class RaceTally(TypedDict):
     run_sums: Floats
     run_shortest: Floats
     run_longest: Floats
+    byte_games: NotRequired[Counts]
+    """How many of the games the byte kernel played, if any."""
     table_sums: NotRequired[Floats]
     """The `Sums` of games that the engine played."""
 
@@ -93,6 +95,8 @@ class Simulation(Simulated):
     trapped_games: int
     cut_off_games: int
     max_turns: int
+    kernel: str
+    """What played: "byte", "table", "mixed" after a merge of the two, or the general "engine"."""
     shortest: int | None
     longest: int | None
     shortest_game: tuple[Move, ...]
@@ -183,6 +187,7 @@ def summarize(
     sums = Sums(*tally.get("table_sums", np.zeros(len(Sums._fields))).tolist())
     endings = (share_estimate(n, record.games) for n in (finished, int(sums.drawn), trapped))
     wins, rounds = _by_seat(counts, lineup.players)
+    byte_games = int(np.sum(tally.get("byte_games", 0)))
     several = lineup.players > 1
     notes = lineup.notes(board)
     if exact is None and die:
@@ -214,6 +219,7 @@ def summarize(
         trapped_games=trapped,
         cut_off_games=cut_off,
         max_turns=max_turns,
+        kernel={0: "table", record.games: "byte"}.get(byte_games, "mixed") if die else "engine",
         shortest=min(counts, default=None),
         longest=max(counts, default=None),
         shortest_game=die.moves(tally["shortest_game"]) if die else (),

@@ -14,6 +14,8 @@ from dicewalk.core.jit import inlined
 
 LANES = 512
 GENERATORS = LANES // 2
+GUIDE_BITS = 13
+_UNSURE = 2**15
 
 Words = NDArray[uint32]
 
@@ -48,14 +50,21 @@ def even_column(draw: uint16, columns: uint16, surplus: uint16) -> uint16:
     return uint16(product >> 16) if uint16(product) >= surplus else columns
 
 
+def guide_table(thresholds: NDArray[uint64]) -> NDArray[uint16]:
+    """For each value of a draw's top bits, its first column, marked if others may follow."""
+    width = uint64(2 ** (63 - GUIDE_BITS))
+    lows = np.arange(2**GUIDE_BITS, dtype=uint64) * width
+    first, last = np.searchsorted(thresholds, [lows, lows + width - uint64(1)], side="right")
+    return np.asarray(first + _UNSURE * (first != last), dtype=uint16)
+
+
 @inlined
-def weighted_column(generators: Any, g: int, thresholds: NDArray[uint64]) -> uint16:
-    """A draw past the last threshold gives the last column."""
-    high = uint64(next_word(generators, g)) << uint64(31)
-    draw = high | uint64(next_word(generators, g)) >> uint64(1)
-    low, length = 0, len(thresholds)
-    while length > 1:
-        half = length // 2
-        low += half * int(thresholds[low + half - 1] <= draw)
-        length -= half
-    return uint16(low + int(thresholds[low] <= draw))
+def weighted_column(high: uint32, low: uint32, guide: Any, thresholds: NDArray[uint64]) -> uint16:
+    """The column of a 63-bit draw. One past the last threshold gives the last column."""
+    column = uint64(guide[uint64(high) >> uint64(32 - GUIDE_BITS)])
+    if column >= _UNSURE:
+        column -= uint64(_UNSURE)
+        draw = uint64(high) << uint64(31) | uint64(low) >> uint64(1)
+        while column < len(thresholds) and thresholds[column] <= draw:
+            column += uint64(1)
+    return uint16(column)

@@ -1,15 +1,19 @@
-"""Sets up the kernel for a board, and turns what it counted into arrays."""
+"""Sets up a kernel for a board, and turns what it counted into arrays."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.race.kernel import table_lanes as kernel
+from dicewalk.race.kernel import byte_dice, byte_lanes, table_lanes
+from dicewalk.race.kernel.byte_board import squeeze
 from dicewalk.race.kernel.multistep_table import fold
-from dicewalk.race.kernel.rng import LANES, seeded_generators
+from dicewalk.race.kernel.rng import LANES, guide_table, seeded_generators
+from dicewalk.race.kernel.tally import MAX_LANES, Array
+from dicewalk.race.kernel.vector import WIDTH
 from dicewalk.race.rules import RollTable
 
 MAX_LISTED_MOVES = 100_000
@@ -18,7 +22,13 @@ _FEWEST_LANES = 32
 _GAMES_PER_LANE = 4
 _STRIDES_PER_CALL = 2**22
 _MAX_ROLLS = 2 * 10**9
+_PILOT_GAMES = 32
+_PILOT_TURNS = 2**21
+_STRIDES_PER_CHUNK = 2**25
+_STRIDES_PER_UNCACHED_CHUNK = 2**22
+_BURSTS_PER_CHUNK = 2**26
 
+Kernel = Literal["byte", "table"]
 Counts = NDArray[np.int64]
 
 
@@ -35,32 +45,25 @@ class Batch:
     shortest: Counts
     """Rows of (roll, square), which are empty if no game finished."""
     longest: Counts
-    strides: int
-    """The look-ups that were made in all."""
+    strides: int = 0
+    """The rounds of all lanes together."""
 
 
-class Simulator:
+class Simulator(ABC):
     """Plays one board. Any number of threads may share it."""
 
+    _TRACK: np.dtype[Any]
+    _MOST_LANES: int
+
     def __init__(self, table: RollTable, max_turns: int) -> None:
-        self._table = table
-        self.strides = strides = fold(table)
-        self._blank = np.zeros(1, dtype=kernel.TRACK)
-        settings = {
-            "max_turns": max_turns,
-            # A turn has no end of its own while the sixes keep coming.
-            "max_rolls": min(100 * max_turns + 10**6, _MAX_ROLLS),
-            "idle": strides.idle,
-            "finished": 2 ** (strides.state_bits - 1),
-            "state_mask": 2**strides.state_bits - 1,
-            "state_bits": strides.state_bits,
-            "roll_bits": strides.roll_bits,
-            "columns": strides.columns,
-            "surplus": 2**16 % strides.columns,
-        }
-        for name, value in settings.items():
-            self._blank[name] = value
-        self._blank["shortest"]["turns"] = max_turns + 1
+        self._table, self._max_turns = table, max_turns
+        self._blank = np.zeros(1, dtype=self._TRACK)
+        track = self._blank[0]
+        track["max_turns"], track["shortest"]["turns"] = max_turns, max_turns + 1
+        # A turn has no end of its own while the sixes keep coming.
+        track["max_rolls"] = min(100 * max_turns + 10**6, _MAX_ROLLS)
+        track["counts_rolls"] = not table.turns_are_rolls
+        track["game_numbers"] = np.arange(MAX_LANES)
 
     def play(
         self,
@@ -74,22 +77,18 @@ class Simulator:
 
         `listed` is three rows for each game's turns, rolls and whether it missed the goal.
         """
-        generators = seeded_generators(seed, first)
-        tracks = self.fresh_track(generators)
-        track = tracks[0]
         # Few lanes for few games, or most would stand idle while the longest game ends.
-        playing = min(games, LANES, max(_FEWEST_LANES, games // _GAMES_PER_LANE))
+        playing = min(games, self._MOST_LANES, max(_FEWEST_LANES, games // _GAMES_PER_LANE))
+        fresh = self.fresh_track(seed, first, playing)
+        tracks = _copy(fresh)
+        track = tracks[0]
         track["playing"], track["unstarted"] = playing, games - playing
-        track["lanes"] = lanes = playing + playing % 2
-        track["entries"][playing:] = self.strides.idle
-        track["numbers"] = np.arange(LANES)
 
         long_games = np.empty(games, dtype=np.uint32)
-        rounds = _STRIDES_PER_CALL // max(lanes, _FEWEST_LANES)
+        listed = np.empty((3, 0), dtype=np.uint32) if listed is None else listed
+        rounds = _STRIDES_PER_CALL // max(int(track["lanes"]), _FEWEST_LANES)
         while track["playing"] and not cancelled():
-            kernel.play(
-                tracks, self.strides.entries, self.strides.thresholds, long_games, rounds, listed
-            )
+            self._play_on(tracks, long_games, listed, rounds)
 
         short = np.flatnonzero(track["counts"])
         long = np.unique(long_games[: track["long_games"]], return_counts=True)
@@ -98,24 +97,134 @@ class Simulator:
             trapped=int(track["trapped"]),
             cut_off=int(track["cut_off"]),
             roll_sums=(float(track["roll_total"]), float(track["roll_squares"])),
-            shortest=self._replay(generators, track["shortest"]),
-            longest=self._replay(generators, track["longest"]),
-            strides=int(track["rounds"]) * lanes,
+            shortest=self._replay(fresh, track["shortest"]),
+            longest=self._replay(fresh, track["longest"]),
+            strides=int(track["rounds"] * track["lanes"]),
         )
 
-    def fresh_track(self, generators: NDArray[np.uint32]) -> NDArray[Any]:
-        tracks = self._blank.view(np.uint8).copy().view(kernel.TRACK)
-        tracks["generators"] = generators
+    def chunk_games(self) -> int:
+        """Sized by a few games on a fixed seed, so that it is the same on every machine."""
+        player = type(self)(self._table, min(self._max_turns, _PILOT_TURNS))
+        pilot = player.play(0, 0, _PILOT_GAMES, lambda: False)
+        turns = int(pilot.lengths.prod(axis=1).sum()) + pilot.cut_off * self._max_turns
+        rolls = max(turns, pilot.roll_sums[0])
+        work = pilot.strides if pilot.trapped or pilot.cut_off else 0
+        work = max(work, int(rolls) // self.rolls_per_stride) + 4 * _PILOT_GAMES
+        games = self._strides_per_chunk * _PILOT_GAMES // work
+        return 1 << max(games, _PILOT_GAMES).bit_length() - 1
+
+    def _replay(self, fresh: Array, landmark: Any) -> Counts:
+        """The moves of a game that the kernel marked, by the plain one-roll table."""
+        table, (_, lane, began, ended) = self._table, landmark.item()
+        faces = self._redraw(_copy(fresh), lane, began, ended)[:MAX_LISTED_MOVES]
+        states = np.empty(len(faces), dtype=np.int32)
+        moves = table_lanes.follow(table.next_state, table.start, table.goal, faces, states)
+        return np.column_stack([np.take(table.rolls, faces[:moves]), table.squares[states[:moves]]])
+
+    rolls_per_stride: int
+    _strides_per_chunk: int
+
+    @abstractmethod
+    def fresh_track(self, seed: int, first: int, playing: int) -> Array:
+        """A track with its generators seeded, and a game begun in each of `playing` lanes."""
+
+    @abstractmethod
+    def _play_on(self, tracks: Array, long_games: Array, listed: Array, rounds: int) -> None: ...
+
+    @abstractmethod
+    def _redraw(self, tracks: Array, lane: int, began: int, ended: int) -> NDArray[np.intp]:
+        """A lane's rolls between two rounds of a fresh track, as places among the table's."""
+
+
+class TableSimulator(Simulator):
+    """Plays any board, from a table in memory."""
+
+    _TRACK, _MOST_LANES = table_lanes.TRACK, LANES
+
+    def __init__(self, table: RollTable, max_turns: int) -> None:
+        super().__init__(table, max_turns)
+        self._strides = strides = fold(table)
+        self.rolls_per_stride = strides.rolls_per_stride
+        budget = _STRIDES_PER_CHUNK if strides.fits_cache else _STRIDES_PER_UNCACHED_CHUNK
+        self._strides_per_chunk = budget // (8 if len(strides.thresholds) else 1)
+        settings = {
+            "idle": strides.idle,
+            "finished": 2 ** (strides.state_bits - 1),
+            "state_mask": 2**strides.state_bits - 1,
+            "state_bits": strides.state_bits,
+            "roll_bits": strides.roll_bits,
+            "columns": strides.columns,
+            "surplus": 2**16 % strides.columns,
+            "guide": guide_table(strides.thresholds),
+        }
+        for name, value in settings.items():
+            self._blank[name] = value
+
+    def fresh_track(self, seed: int, first: int, playing: int) -> Array:
+        tracks = _copy(self._blank)
+        tracks["generators"], tracks["lanes"] = (
+            seeded_generators(seed, first),
+            playing + playing % 2,
+        )
+        tracks["entries"][:, playing:] = self._strides.idle
         return tracks
 
-    def _replay(self, generators: NDArray[np.uint32], landmark: Any) -> Counts:
-        """The moves of a game that the kernel marked, by the plain one-roll table."""
-        table, began = self._table, int(landmark["began"])
+    def _play_on(self, tracks: Array, long_games: Array, listed: Array, rounds: int) -> None:
+        strides = self._strides
+        table_lanes.play(tracks, strides.entries, strides.thresholds, long_games, listed, rounds)
+
+    def _redraw(self, tracks: Array, lane: int, began: int, ended: int) -> NDArray[np.intp]:
         # Twice the limit leaves room for the rejected draws.
-        columns = np.empty(min(landmark["ended"] - began, 2 * MAX_LISTED_MOVES), dtype=np.uint16)
-        lane = int(landmark["lane"])
-        kernel.redraw(self.fresh_track(generators), self.strides.thresholds, lane, began, columns)
-        faces = self.strides.faces_of(columns)[:MAX_LISTED_MOVES]
-        states = np.empty(len(faces), dtype=np.int32)
-        moves = kernel.follow(table.next_state, table.start, table.goal, faces, states)
-        return np.column_stack([np.take(table.rolls, faces[:moves]), table.squares[states[:moves]]])
+        columns = np.empty(min(ended - began, 2 * MAX_LISTED_MOVES), dtype=np.uint16)
+        table_lanes.redraw(tracks, self._strides.thresholds, lane, began, columns)
+        return self._strides.faces_of(columns)
+
+
+class ByteSimulator(Simulator):
+    """Plays a board that `fits`, from vector registers."""
+
+    _TRACK, _MOST_LANES = byte_lanes.TRACK, MAX_LANES
+    rolls_per_stride, _strides_per_chunk = byte_lanes.BURST, _BURSTS_PER_CHUNK
+
+    @staticmethod
+    def fits(table: RollTable) -> bool:
+        return squeeze(table) is not None
+
+    def __init__(self, table: RollTable, max_turns: int) -> None:
+        super().__init__(table, max_turns)
+        self._blank["board"] = squeeze(table)
+        track = self._blank[0]
+        byte_dice.set_up(track["dice"], table.board.dice.weights)
+        track["codes"], track["homes"] = track["board"]["start"], track["board"]["home"]
+        most_in_a_round = byte_lanes.BURST * int(track["board"]["turns"].max())
+        track["most_in_a_byte"] = min(255 - most_in_a_round, max_turns)
+
+    def fresh_track(self, seed: int, first: int, playing: int) -> Array:
+        tracks = _copy(self._blank)
+        tracks["dice"]["key"] = byte_dice.key_for(seed, first)
+        tracks["lanes"] = playing + -playing % WIDTH
+        in_use = np.packbits(np.arange(MAX_LANES) < playing, bitorder="little")
+        tracks["in_use"] = in_use.view(np.uint64)
+        return tracks
+
+    def _play_on(self, tracks: Array, long_games: Array, listed: Array, rounds: int) -> None:
+        byte_lanes.play(tracks, long_games, listed, rounds)
+
+    def _redraw(self, tracks: Array, lane: int, began: int, ended: int) -> NDArray[np.intp]:
+        early, rolls = began % byte_lanes.EPOCH, self._table.rolls
+        tracks["rounds"] = began - early
+        rounds = early + min(ended - began, MAX_LISTED_MOVES // byte_lanes.BURST)
+        offsets = np.empty((rounds, byte_lanes.BURST), dtype=np.int64)
+        byte_lanes.only_roll(tracks, lane, offsets)
+        return np.searchsorted(rolls, offsets[early:].ravel() + rolls[0])
+
+
+SIMULATORS: dict[Kernel, type[Simulator]] = {"byte": ByteSimulator, "table": TableSimulator}
+
+
+def _copy(tracks: Array) -> Array:
+    """A copy that starts on a cache line, which a vector then never straddles."""
+    room = np.empty(tracks.nbytes + WIDTH, dtype=np.uint8)
+    copy = room[-room.ctypes.data % WIDTH :][: tracks.nbytes]
+    copy[:] = tracks.view(np.uint8)
+    return copy.view(tracks.dtype)

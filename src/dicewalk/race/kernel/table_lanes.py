@@ -5,51 +5,35 @@ A lane whose game ends starts the next, and goes idle when none is left, so that
 begun is played to its end.
 """
 
-from typing import Any
-
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint16, uint32, uint64
-from numpy.typing import NDArray
 
 from dicewalk.core.jit import entry_point, inlined
-from dicewalk.race.kernel.rng import GENERATORS, LANES, even_column, next_word, weighted_column
-
-SHORT_GAME = 2048
-"""Games below this length are counted in place. Longer ones are listed."""
+from dicewalk.race.kernel.rng import (
+    GENERATORS,
+    GUIDE_BITS,
+    LANES,
+    even_column,
+    next_word,
+    weighted_column,
+)
+from dicewalk.race.kernel.tally import TALLY_FIELDS, Array, Track, count_game
 
 _ROUNDS_BETWEEN_CUTS = 32
 _LOW_BITS = uint64(1 << 32 | 1)
-
-_LANDMARK = np.dtype([("turns", "u4"), ("lane", "u4"), ("began", "i8"), ("ended", "i8")])
 
 TRACK = np.dtype(
     [
         # By lane.
         ("generators", "u4", (4, GENERATORS)),
-        ("words", "u4", GENERATORS),
+        ("words", "u4", 4 * GENERATORS),
         ("columns_drawn", "u2", LANES),
         ("entries", "u4", LANES),
         ("turns", "u4", LANES),
         ("rolls", "u4", LANES),
         ("began", "i8", LANES),
-        # The tally.
-        ("counts", "i8", SHORT_GAME),
-        ("long_games", "i8"),
-        ("trapped", "i8"),
-        ("cut_off", "i8"),
-        ("roll_total", "f8"),
-        ("roll_squares", "f8"),
-        ("shortest", _LANDMARK),
-        ("longest", _LANDMARK),
-        # Progress.
-        ("rounds", "i8"),
-        ("unstarted", "i8"),
-        ("playing", "i8"),
-        # Settings.
-        ("lanes", "i8"),
-        ("max_turns", "u4"),
-        ("max_rolls", "u4"),
+        *TALLY_FIELDS,
         ("idle", "u4"),
         ("finished", "u4"),
         ("state_mask", "u4"),
@@ -57,31 +41,17 @@ TRACK = np.dtype(
         ("roll_bits", "u4"),
         ("columns", "u2"),
         ("surplus", "u2"),
-        # Where games are listed, the number of each lane's.
-        ("numbers", "u4", LANES),
+        ("guide", "u2", 2**GUIDE_BITS),
     ],
     align=True,
 )
-"""All that a chunk of games needs, in one record."""
-
-Track = Any
-Array = NDArray[Any]
 
 
 @entry_point()
 def play(
-    tracks: Array,
-    table: Array,
-    thresholds: Array,
-    long_games: Array,
-    rounds: int,
-    listed: Array | None,
+    tracks: Array, table: Array, thresholds: Array, long_games: Array, listed: Array, rounds: int
 ) -> None:
-    """Play on for at most `rounds` rounds. It can be called again until no lane is playing.
-
-    `listed` gets each game's turns, rolls and whether it missed the goal, in the order started.
-    With None, that work is compiled away.
-    """
+    """Play on for at most `rounds` rounds. It can be called again until no lane is playing."""
     track = tracks[0]
     draws, pairs = track.words.view(uint16), track.entries.view(uint64)
     ended_bit = uint64(track.state_bits - 1) & uint64(31)
@@ -103,9 +73,9 @@ def play(
                 bit = trailing_zeros(flags)
                 flags &= flags - uint64(1)
                 lane = uint64(2) * (uint64(block) + (bit & uint64(31))) + (bit >> uint64(5))
-                _count_game(track, lane, long_games)
-                if listed is not None:
-                    _list_game(track, lane, listed)
+                trapped = track.entries[lane] & track.state_mask != track.finished
+                game = track.turns[lane], track.rolls[lane], trapped
+                count_game(track, lane, game, track.began[lane], long_games, listed)
                 _start_game(track, lane)
 
 
@@ -121,24 +91,20 @@ def redraw(tracks: Array, thresholds: Array, lane: int, skip: int, columns: Arra
         columns[place] = track.columns_drawn[lane]
 
 
-@entry_point()
-def only_draw(tracks: Array, thresholds: Array, rounds: int) -> None:
-    """Draw for every lane and play nothing, so that the dice can be timed alone."""
-    track = tracks[0]
-    draws = track.words.view(uint16)
-    for _ in range(rounds):
-        _draw_columns(track, draws, thresholds, 0, GENERATORS)
-
-
 @inlined
 def _draw_columns(track: Track, draws: Array, thresholds: Array, first: int, end: int) -> None:
     """Draw for the lanes of generators `first` to `end - 1`."""
+    words, guide = track.words, track.guide
+    for word in range(4 if len(thresholds) else 1):
+        row = words[word * GENERATORS :]
+        for generator in range(first, end):
+            row[generator] = next_word(track.generators, generator)
     if len(thresholds):
-        for lane in range(2 * first, 2 * end):
-            track.columns_drawn[lane] = weighted_column(track.generators, lane // 2, thresholds)
+        for g in range(first, end):
+            for side in range(2):
+                high, low = words[2 * side * GENERATORS + g], words[(2 * side + 1) * GENERATORS + g]
+                track.columns_drawn[2 * g + side] = weighted_column(high, low, guide, thresholds)
         return
-    for generator in range(first, end):
-        track.words[generator] = next_word(track.generators, generator)
     columns, surplus = track.columns, track.surplus
     for lane in range(2 * first, 2 * end):
         track.columns_drawn[lane] = even_column(draws[lane], columns, surplus)
@@ -172,46 +138,6 @@ def _cut_off_long_games(track: Track) -> None:
     for lane in range(track.lanes):
         if (track.turns[lane] > max_turns) | (track.rolls[lane] > max_rolls):
             track.turns[lane], track.entries[lane] = max_turns + 1, finished
-
-
-@inlined
-def _count_game(track: Track, lane: uint64, long_games: Array) -> None:
-    turns = track.turns[lane]
-    if turns > track.max_turns:
-        track.cut_off += 1
-        return
-    if track.entries[lane] & track.state_mask != track.finished:
-        track.trapped += 1
-        return
-    if turns < SHORT_GAME:
-        track.counts[turns] += 1
-    else:
-        long_games[track.long_games] = turns
-        track.long_games += 1
-    if track.roll_bits:
-        track.roll_total += track.rolls[lane]
-        track.roll_squares += float(track.rolls[lane]) ** 2
-    if turns < track.shortest.turns:
-        _mark(track.shortest, track, lane)
-    if turns > track.longest.turns:
-        _mark(track.longest, track, lane)
-
-
-@inlined
-def _list_game(track: Track, lane: uint64, listed: Array) -> None:
-    number = track.numbers[lane]
-    listed[0, number], listed[1, number] = track.turns[lane], track.rolls[lane]
-    listed[2, number] = track.entries[lane] & track.state_mask != track.finished
-    track.numbers[lane] = listed.shape[1] - track.unstarted
-
-
-@inlined
-def _mark(landmark: Any, track: Track, lane: uint64) -> None:
-    """Note where a game's draws lie, which is enough to play it again."""
-    landmark.turns = track.turns[lane]
-    landmark.lane = lane
-    landmark.began = track.began[lane]
-    landmark.ended = track.rounds
 
 
 @inlined

@@ -92,6 +92,8 @@ def _facts(result: Simulation) -> Iterator[Fact]:
     if fit := result.chi_squared:
         test = f"chi-squared {fit.statistic:,.1f} on {fit.degrees_of_freedom:,} degrees"
         yield "Fit to exact", f"{test} of freedom, p = {fit.p_value:.2g}"
+    if result.kernel != "engine":
+        yield "Kernel", result.kernel
 
 
 def _fun(fun: Fun, players: int) -> Iterator[Fact]:
