@@ -22,6 +22,7 @@ from dicewalk.runner.settings import first_difference
 JOBS = {
     "race simulate": "dicewalk.race._simulate.job:RaceJob",
     "monopoly simulate": "dicewalk.monopoly.games.simulate:SimulationJob",
+    "monopoly advise": "dicewalk.monopoly.lab.advise.job:AdviceJob",
     "monopoly compare": "dicewalk.monopoly.lab.compare.job:ComparisonJob",
     "monopoly tournament": "dicewalk.monopoly.lab.tournament.job:TournamentJob",
     "monopoly endless": "dicewalk.monopoly._endless.endless:EndlessJob",

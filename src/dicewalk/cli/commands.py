@@ -27,6 +27,7 @@ COMMANDS = {
     "monopoly table": "The chance of going from square to square in one turn.",
     "monopoly routes": "Every way to get between two squares in one turn.",
     "monopoly simulate": "Play whole games: who wins, and how long does it take?",
+    "monopoly advise": "What should I do now, and who wins from here?",
     "monopoly trace": "Replay one game, move by move.",
     "monopoly endless": "How likely is a game that never ends?",
     "monopoly ruin": "Will either player ever go broke on this board?",

@@ -16,6 +16,9 @@ from .games.simulate import Simulation as Simulation
 from .games.simulate import simulate as simulate
 from .games.trace import Trace as Trace
 from .games.trace import trace as trace
+from .lab.advise.plans import Plan as Plan
+from .lab.advise.question import advise as advise
+from .lab.advise.result import Advice as Advice
 from .lab.compare.job import compare as compare
 from .lab.compare.result import Comparison as Comparison
 from .lab.optimize.result import Optimization as Optimization

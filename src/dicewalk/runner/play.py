@@ -21,6 +21,7 @@ Progress = Callable[[int, float], None]
 """Called with the games finished and the share of the run that is done."""
 
 _ROWS_IN_PLAY = 2**21
+_PREVIEW_SECONDS = 0.3
 _log = logging.getLogger(__name__)
 
 
@@ -33,10 +34,12 @@ class Play(Generic[R]):
     precision: Precision | None
     rows: RowFile | None
     progress: Progress | None
+    preview: Callable[[R], None] | None = None
     state: RunState = field(init=False)
     interrupted: bool = False
     _started: float = 0.0
     _overdue: bool = False
+    _previewed: float = -_PREVIEW_SECONDS
     _held: int = 0
     """The games that the checkpoint held."""
 
@@ -174,6 +177,10 @@ class Play(Generic[R]):
             _log.warning("The time is up, but the first games are still going. Waiting for them.")
         if self.progress:
             self.progress(self.state.games, min(self._share_done(self._elapsed()), 1.0))
+        due = self.state.games and self.state.elapsed >= self._previewed + _PREVIEW_SECONDS
+        if self.preview and due:
+            self._previewed = self.state.elapsed
+            self.preview(self._result(self.state))
         return self._share_done(self._elapsed()) < 1
 
     def _finished(self) -> bool:

@@ -1,7 +1,7 @@
 """Runs a job for a number of games or seconds, or to a precision."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypedDict, Unpack
 
@@ -45,8 +45,13 @@ class RunOptions(TypedDict, total=False):
     """A Dask client, instead of `scheduler`. It is left open."""
 
 
-def run(job: Job[R, Any], **options: Unpack[RunOptions]) -> R:
-    """Play the job. Ctrl-C ends the run early and still gives a result, if any game is done."""
+def run(
+    job: Job[R, Any], preview: Callable[[R], None] | None = None, /, **options: Unpack[RunOptions]
+) -> R:
+    """Play the job. Ctrl-C ends the run early and still gives a result, if any game is done.
+
+    `preview` is given the result so far, a few times a second.
+    """
     for unknown in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{unknown}'")
     seconds = checked_seconds(options.get("seconds"))
@@ -60,7 +65,7 @@ def run(job: Job[R, Any], **options: Unpack[RunOptions]) -> R:
         open_rows(options.get("rows"), path) as rows,
     ):
         limits = games, seconds or math.inf, precision
-        play = Play(job, checkpoint, *limits, rows, options.get("progress"))
+        play = Play(job, checkpoint, *limits, rows, options.get("progress"), preview)
         if play.needs_games:
             with sharing_client(options) as shared:
                 play.to_the_end(threads, shared.get("client"))

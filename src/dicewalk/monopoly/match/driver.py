@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from dicewalk.core.jit import entry_point
 from dicewalk.monopoly.bot.attention import forget, has_business, rest
 from dicewalk.monopoly.bot.choosing import choose
+from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.bot.records import Bot, Memory, Seating
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
 from dicewalk.monopoly.engine.jit import rule
@@ -34,8 +35,15 @@ class Players:
     """The seats whose questions the driver leaves to its caller."""
     expert: int
     """The address of the expert's code."""
+    idle_until: Annotated[list[int], MAX_PLAYERS]
+    """The turn before which an expert in each seat does no business and refuses all offers."""
     choice: Answer
     memories: Annotated[list[Memory], MAX_PLAYERS]
+
+
+@rule
+def _is_business(matter: int) -> bool:
+    return matter == Matter.MANAGE or matter == Matter.OFFER
 
 
 @rule
@@ -44,6 +52,8 @@ def _suggest(game: Game, players: Players, seating: Seating, experts: Experts) -
     tactics, memory, row = seating.tactics[seat], players.memories[seat], seating.networks[seat]
     if row == NONE:
         choose(game, Bot(game.state.players[seat], tactics, memory, players.choice, seating))
+    elif game.state.turns < players.idle_until[seat] and _is_business(current(game).matter):
+        answer(players.choice, Action.PASS, NONE, 0)
     else:
         own = (experts.atlas[0], experts.networks[row], experts.mind[0], experts.diary[0])
         table = (game.state, game.tables, game.log, tactics, memory, players.choice)

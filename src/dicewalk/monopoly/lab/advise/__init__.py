@@ -1,0 +1,1 @@
+"""What to do now: moves are forced on a position, and experts play on from each."""

@@ -1,0 +1,108 @@
+"""Forces moves on a position through the rules, before the next roll."""
+
+from collections.abc import Iterator
+
+from dicewalk.monopoly.engine.auctions import auction_deeds
+from dicewalk.monopoly.engine.codes import Action, Event, Matter, Refusal
+from dicewalk.monopoly.engine.deeds import sell_deed
+from dicewalk.monopoly.engine.ledger import put_on_agenda
+from dicewalk.monopoly.engine.turn import open_for_business
+from dicewalk.monopoly.match.decisions import Choice, Question
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Setup
+
+_PASS, _ACCEPT = Choice(Action.PASS), Choice(Action.ACCEPT)
+
+
+class Stage(Match):
+    """A match held at its start. The seats' strategies answer whatever a forced move sets off."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.reset(0, 0)  # This readies the players. The decks are then put back in order.
+        self._states[0] = self._states[1]
+
+    def manage(self, seat: int, choice: Choice) -> Refusal:
+        """Build, sell, mortgage or lift, or make an offer that the partner takes."""
+        self._open(seat)
+        refusal = self.apply(choice)
+        if not refusal and choice.action == Action.OFFER:
+            self._next()
+            self.apply(_ACCEPT)
+        self._settle()
+        self.apply(_PASS)
+        return refusal
+
+    def own_business(self, seat: int) -> Iterator[Choice]:
+        """Take the steps that the seat's strategy would take, short of trading."""
+        self._open(seat)
+        while (choice := self.suggest(trades=False)).action != Action.PASS:
+            if self.apply(choice):
+                break
+            yield choice
+            self._settle()
+        self.apply(_PASS)
+
+    def put_on_sale(self, seat: int, square: int, buys: bool | None) -> Refusal:
+        """Offer the seat an unsold deed. With `buys` of None, its strategy decides."""
+        put_on_agenda(self.game, Matter.BUY, seat, self._deeds[square])
+        self._next()
+        refusal = Refusal.NONE if buys is None else self.apply(_ACCEPT if buys else _PASS)
+        self._settle()
+        return refusal
+
+    def auction(self, seat: int, square: int, limit: int | None) -> Refusal:
+        """Auction an unsold deed. With a `limit` of None, the seat's strategy bids."""
+        if limit and not self.facts.can_spend(seat, limit):
+            return Refusal.CANNOT_AFFORD
+        auction_deeds(self.game, 1 << self._deeds[square])
+        while (question := self._next()) and question.matter == Matter.BID:
+            if question.seat != seat or limit is None:
+                self.apply(self.suggest())
+            else:
+                self.apply(Choice(Action.BID, square, limit) if limit else _PASS)
+        self._settle()
+        return Refusal.NONE
+
+    @property
+    def hammer_price(self) -> int:
+        """What the last auction's winner paid."""
+        return int(self.game.state.auction.price)
+
+    def knock_down(self, seat: int, square: int, price: int) -> Refusal:
+        """End an auction of an unsold deed with this winner and price."""
+        if not self.facts.can_spend(seat, price):
+            return Refusal.CANNOT_AFFORD
+        player, deed = self.game.state.players[seat], self.game.tables.deeds[self._deeds[square]]
+        sell_deed(self.game, Event.AUCTION, player, deed, price)
+        self._settle()
+        return Refusal.NONE
+
+    def answer_jail(self, action: Action) -> Refusal:
+        """Start the turn of a jailed player. Nothing can be forced after this."""
+        self._next(turns=1)
+        return self.apply(Choice(action))
+
+    def start_here(self, seat: int, idle_rounds: int) -> None:
+        """Let every game start from what has been forced.
+
+        The seat then does no business until each rival has had `idle_rounds` turns.
+        """
+        self._states[1] = self._states[0]
+        seats, first = self.setup.players, int(self.game.state.first_seat)
+        order = [n % seats for n in range(first, first + seats)]
+        playing = [each for each in order if not self.facts.seat(each).bankrupt]
+        self._players[0].idle_until[seat] = idle_rounds * len(playing) + (seat != playing[-1])
+
+    def _open(self, seat: int) -> None:
+        open_for_business(self.game, seat)
+        self._next()
+
+    def _next(self, turns: int = 0) -> Question | None:
+        return self.play(turns=turns, manual=range(self.setup.players))
+
+    def _settle(self) -> None:
+        """Up to the manager's next step, if there is a manager."""
+        while (question := self._next()) and question.matter != Matter.MANAGE:
+            refusal = self.apply(self.suggest(trades=False))
+            assert not refusal
