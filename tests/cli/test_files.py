@@ -124,6 +124,11 @@ def test_ctrl_c_during_an_import_prints_no_traceback(module):
     assert (done.returncode, done.stderr) in ((-2, ""), (130, "Interrupted.\n"))
 
 
+def test_a_lack_of_memory_is_an_error(cli, monkeypatch):
+    monkeypatch.setattr("dicewalk.race._analyze.roll_table", lambda _: bytearray(2**60))
+    assert "out of memory" in cli("race analyze").error
+
+
 def test_the_order_of_set_flags_makes_no_other_set_up(cli):
     run = "monopoly simulate -n 5 --set {} --set {}"
     assert (

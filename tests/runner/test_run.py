@@ -65,6 +65,25 @@ def test_a_fault_in_the_game_is_raised():
         run(Broken())
 
 
+def test_a_lack_of_memory_keeps_the_games_so_far(monkeypatch, caplog):
+    def play(job, chunk, play=Toy.play):
+        return play(job, chunk) if chunk.first < 300 else np.empty(2**60, np.uint8)
+
+    expected = figures(run(Toy(), games=300, seed=1))
+    monkeypatch.setattr(Toy, "play", play)
+    assert figures(run(Toy(), seed=1)) == {**expected, "interrupted": True}
+    assert "memory ran out" in caplog.text
+
+
+def test_threads_that_cannot_be_started(monkeypatch):
+    def refuse(_thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    with pytest.raises(InputError, match="cannot start 900 threads"):
+        run(Toy(), jobs=900)
+
+
 def test_threads_take_few_chunks_ahead():
     chunks = (Chunk(1, first, 1) for first in range(10**6))
     tallies = play_on_threads(Toy(), chunks, 2)

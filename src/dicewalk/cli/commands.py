@@ -74,6 +74,9 @@ def run(arguments: list[str]) -> int:
         cause = error.__cause__
         complain(f"error: {cause if isinstance(cause, InputError) else error}")
         return BAD_INPUT
+    except MemoryError:
+        complain("error: out of memory. Try a smaller board or study, or fewer threads with -j.")
+        return BAD_INPUT
     finally:
         log.removeHandler(notes)
     return int(code or 0)

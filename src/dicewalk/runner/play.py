@@ -61,14 +61,14 @@ class Play(Generic[R]):
         return not self._finished() or self._lacks_rows()
 
     def to_the_end(self, threads: int, client: Any) -> None:
-        """Play what is left. Ctrl-C or a lost cluster cuts that short."""
+        """Play what is left. Ctrl-C, a lost cluster or a lack of memory cuts that short."""
         first = self.state
         try:
             if self._lacks_rows():
                 self._replay_rows(threads, client)
             if not self._finished():
                 self._play_on(threads, client)
-        except (KeyboardInterrupt, RunStopped) as error:
+        except (KeyboardInterrupt, MemoryError, RunStopped) as error:
             if not self.state.games or not self._started:
                 raise
             self._stop(error)
@@ -89,8 +89,8 @@ class Play(Generic[R]):
 
     def _stop(self, cause: BaseException) -> None:
         self.interrupted = True
-        if isinstance(cause, RunStopped):
-            _log.warning("%s", cause)
+        if not isinstance(cause, KeyboardInterrupt):
+            _log.warning("%s", cause if isinstance(cause, RunStopped) else "memory ran out.")
 
     def _result(self, state: RunState) -> R:
         return self.job.result(state.record(self.checkpoint), state.elapsed, self.interrupted)

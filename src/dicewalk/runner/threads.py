@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from dicewalk.runner.job import Chunk, Job
+from dicewalk.runner.job import Chunk, Job, RunStopped
 from dicewalk.runner.record import Tally
 
 Tallies = Generator[tuple[Chunk, Tally], None, None]
@@ -37,9 +37,11 @@ def play_on_threads(
     try:
         while True:
             for chunk in islice(chunks, _CHUNKS_PER_THREAD * threads - len(pending)):
-                pending.append(
-                    (chunk, pool.submit(job.play, replace(chunk, cancelled=stop.is_set)))
-                )
+                try:
+                    future = pool.submit(job.play, replace(chunk, cancelled=stop.is_set))
+                except RuntimeError:
+                    raise RunStopped(f"cannot start {threads:,} threads. Use fewer jobs.") from None
+                pending.append((chunk, future))
             if not pending:
                 return
             chunk, future = pending.popleft()
