@@ -39,6 +39,7 @@ def test_ways_to_write_one_spinner(spec):
 
 def test_ways_to_write_one_die():
     assert Dice.parse("d6") == Dice.parse(" 1D6 ") == Dice.parse(range(1, 7))
+    assert Dice.parse("6").name == Dice.parse(6).name == "d6"
     assert Dice.parse("2d6") == Dice.parse("d6 + d6") != Dice.parse("d12")
 
 
@@ -51,8 +52,9 @@ def test_dice_are_read_back_from_their_name(weights):
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        ("6", "cannot read"),
-        (6, "cannot read"),
+        ("2", "may count dice or sides. Write 2d6 or d2"),
+        (1, "may count dice or sides"),
+        ("-6", "cannot read"),
         ("two dice", "cannot read"),
         ("d0", "sides"),
         ("d1001", "sides"),

@@ -19,8 +19,9 @@ MAX_COMBINATIONS = 2**62
 Die = tuple[tuple[int, int], ...]
 """Each face with its whole-number weight, in rising order."""
 
-DiceLike = str | Sequence[int] | Mapping[Any, Any]
+DiceLike = str | int | Sequence[int] | Mapping[Any, Any]
 
+_FEWEST_BARE_SIDES = 4
 _FORMS = "Write d6, 2d6, d4+d6, faces such as 1,1,2,3, or face:weight pairs such as 1:3,2:1."
 
 
@@ -33,15 +34,19 @@ class Dice:
 
     @classmethod
     def parse(cls, spec: DiceLike | Self) -> Self:
-        """Read "2d6", "d4+d6", "d6-1", a list of faces, or a table of face = weight."""
+        """Read "2d6", "d4+d6", "d6-1", a die's sides, its faces, or a table of face = weight."""
         if isinstance(spec, cls):
             return spec
+        if sides := re.fullmatch(r"'? *([1-9]\d{0,6}) *'?", excerpt(spec)):
+            if (n := int(sides[1])) < _FEWEST_BARE_SIDES:
+                raise InputError(f"{n} may count dice or sides. Write {n}d6 or d{n}.")
+            spec = f"d{n}"
         if isinstance(spec, str) and "d" in spec.lower():
             name = re.sub(r"\s*([+-])\s*", r"\1", spec.strip().lower())
             dice = cls(_standard_dice(name), name)
         else:
             die = _spinner(_faces(spec))
-            plain = len(die) > 1 and all(weight == 1 for _, weight in die)  # "3" is refused.
+            plain = len(die) > 1 and all(weight == 1 for _, weight in die)  # "6" means d6.
             dice = cls((die,), ",".join(f"{f}" if plain else f"{f}:{w}" for f, w in die))
         if math.prod(sum(weight for _, weight in die) for die in dice.dice) > MAX_COMBINATIONS:
             raise InputError("the dice have chances finer than 1 in 2^62, which is the limit.")
@@ -124,7 +129,7 @@ def _faces(spec: object) -> Iterable[tuple[object, object]]:
         text = re.sub(r"\s*[:=]\s*", ":", spec.strip().strip("[]{}"))
         entries = [entry.partition(":") for entry in re.findall(r"[^\s,;]+", text)]
         if len(entries) == 1 and not entries[0][1] and not re.search(r"[\[,]", spec):
-            raise InputError(f"cannot read the dice {excerpt(spec)}. {_FORMS}")  # 6 is not d6.
+            raise InputError(f"cannot read the dice {excerpt(spec)}. {_FORMS}")
         return [(face, weight if colon else 1) for face, colon, weight in entries]
     if isinstance(spec, Iterable):
         return [(face, 1) for face in spec]

@@ -79,6 +79,13 @@ REFUSED = [
     ("size 1.000\n2 38", "may mark thousands"),
     ('{"jumps": [[1.000, 38]]}', "may mark thousands"),
     ('{"felder": 50, "jumps": [[2, 38]]}', "'felder' is unknown, and may be the size"),
+    ('{"wuerfel": 4, "jumps": [[2, 38]]}', "'wuerfel' is unknown, and may be the die's sides"),
+    ('{"dado": "2d6", "jumps": [[2, 38]]}', "'dado', which may change the game"),
+    ('{"dicePerPlayer": 2, "jumps": [[2, 38]]}', "'dicePerPlayer', which may change the game"),
+    ('{"playerStartSquare": 1, "jumps": []}', "'playerStartSquare', which may change the game"),
+    ("Dice per game 2\n2 38", "line 1: cannot read"),
+    ("Fields in game: 64\n2 38", "line 1: cannot read"),
+    ("My board: 64\n2 38", "may be the size"),
     ('{"traps": [4, 9], "jumps": [[2, 38]]}', "'traps', which may change the game"),
     ('{"exactFinish": false, "jumps": [[2, 38]]}', "'exactFinish', which may change the game"),
     ('{"width": 600, "height": 600, "jumps": [[2, 38]]}', "may be pixels"),
@@ -139,6 +146,7 @@ def test_what_is_wrong_or_ambiguous_is_refused(read, text, message):
         ("2 38\n/* 8 30 */", "skipped the comment '/* 8 30 */'"),
         ("const SIZE = 7;\nconst ladders = {2: 38};", "took the size 7 for one side"),
         (PAIRS, "assumed 100 squares, the usual size"),
+        ('{"size": 50, "dice": "d6", "spieler": 4}', "ignored 'spieler'"),
         (f"120\n{PAIRS}", "assumed 120 squares, from line 1"),
         (f"Our 12x12 board\n{PAIRS}", "assumed 144 squares, from line 1"),
         (f"Board 7\n{PAIRS}", "skipped line 1, 'Board 7'"),
@@ -196,6 +204,8 @@ def test_stdin_with_its_note_on_stderr(cli, monkeypatch):
         ("8-sided die", "d8"),
         ("Dice: 1-4", "d4"),
         ("2 dice", "2d6"),
+        ("Total number of dice: 2\nNumber of sides on each die: 4", "2d4"),
+        ("dice.sides=4", "d4"),
         ("Number of dice: 2\nSides: 4", "2d4"),
         ('{"dice": {"count": 2, "sides": 4}}', "2d4"),
         ('{"diceFaces": [1, 2, 2]}', "1,2,2"),
@@ -203,6 +213,26 @@ def test_stdin_with_its_note_on_stderr(cli, monkeypatch):
 )
 def test_dice_by_their_number_and_sides(read, text, dice):
     assert read(text, size=30) == race.Board(size=30, dice=dice)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Size of board: 48",
+        "Size of the board is 48",
+        "Number of cells in the grid = 48",
+        "Width of board: 6\nHeight of board: 8",
+        "6 rows x 8 columns",
+        "rows 6 and columns 8",
+        "board.size=48",
+    ],
+)
+def test_ways_to_write_the_size(read, text):
+    assert read(f"{text}\n2 38") == race.Board(size=48, jumps=[(2, 38)])
+
+
+def test_the_flag_takes_a_die_by_its_sides(cli):
+    assert cli("race analyze --dice 4 --json").json["board"]["dice"] == "d4"
 
 
 def test_the_smallest_grid(read):

@@ -28,7 +28,7 @@ class RuleFlags:
     size: int | None = None
     """The number of squares."""
     dice: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
-    """Such as d6, 2d6, faces 1,1,2,3, or face:weight pairs 1:3,2:1."""
+    """Such as d6 (or 6), 2d6, faces 1,1,2,3, or face:weight pairs 1:3,2:1."""
     start: int | None = None
     """The starting square. 0 is off the board."""
     goal: int | None = None

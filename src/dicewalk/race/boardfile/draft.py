@@ -13,7 +13,9 @@ from dicewalk.race.boardfile.words import Jump, label
 USUAL_SIZE = 100
 KEYS = (*Board.model_fields, "snakes", "ladders")
 _MAX_NOTES = 8
-_SQUARES, _PAIR = r"(?<![\w.#])(?:[2-9]|\d\d+)\b", r"^\d{1,3} ?(x|-+>?) ?\d{1,3}(,|$)"
+_SQUARES = r"(?<![\w.#])(?:[2-9]|\d\d+)\b"
+_PAIR_OR_DICE = r"(?i)^\d{1,3} ?(x|-+>?) ?\d{1,3}(,|$)|^\d?[dw]\d\d?$"
+_OTHER_DICE = (4, 8, 10, 12, 20)
 _JUMP_AT_FAULT = re.compile(r"(?:the jump from|two jumps)\D*(\d+).*? to (\d+)\b(?! and)")
 _MEND_SIZE = "Give the number of squares, as size = N or with --size."
 
@@ -29,6 +31,7 @@ class Draft:
         self.counts: dict[str, int] = {}  # How many snakes and ladders the file says it has.
         self.notes: list[str] = []
         self.strays: dict[str, int] = {}  # Numbers under unknown names, which may be the size.
+        self._maybe_sides: list[str] = []  # Unknown keys whose number may be a die's sides.
 
     @property
     def size(self) -> int | None:
@@ -50,7 +53,7 @@ class Draft:
             for inner in value:
                 self.take(f"{key}.{inner}", value[inner])
         elif not said.is_aside:
-            numbers = _SQUARES if isinstance(value, list | dict) else _PAIR
+            numbers = _SQUARES if isinstance(value, list | dict) else _PAIR_OR_DICE
             if re.search(numbers, str(value)) or RULE_KEY.search(said.words):
                 raise InputError(
                     f"unknown key {excerpt(key)}, which may change the game. If it does, "
@@ -58,6 +61,7 @@ class Draft:
                 )
             if re.fullmatch(r"\d{1,9}", str(value)):
                 self.strays[key] = int(value)
+                self._maybe_sides += [key] * (int(value) in _OTHER_DICE)
         mend = " Use --players for their number." if "player" in said.words else ""
         self.notes.append(f"ignored {excerpt(key)}.{mend}")
 
@@ -74,6 +78,11 @@ class Draft:
             keys = {**dice_of(keys, self.notes), "jumps": jumps, "size": size, **self.changes}
         if keys["size"] is None:
             keys["size"] = self._assumed_size(highest)
+        if self._maybe_sides and "dice" not in keys:
+            raise InputError(
+                f"{excerpt(self._maybe_sides[0])} is unknown, and may be the die's sides. "
+                "Give the dice, as dice = d6 or with --dice."
+            )
         try:
             board = Board.parse(keys)
         except InputError as error:

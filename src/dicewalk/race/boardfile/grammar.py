@@ -24,8 +24,13 @@ NUMBER = re.compile(r"(\d{1,12}+)(?:\.(?!000(?!\d))0+(?!\d))?")
 _LEAD = re.compile(r"(?!--)[-,;:=|/&.*_()\[\]{}\u2022]*")
 _LINK = re.compile(r"[,;:=|]*|[,;|]?(?:-*>|=+>|-+|[\u2192\u21d2\u27f6\u2794\u279c\u27a1])[,;|:]?")
 _VALUE = re.compile(r"(?i)(\d+ ?(?:[x\xd7]|by) ?\d+|(?:\b\d*d)?\d+)")
-_KEY = re.compile(r"[\s,;|(]*+(?:--|-(?=sided))?([a-zA-Z][\w -]*?)?(?<!-)[\s:=,;|)]*")
-_MARKED = re.compile(r"([^\W\d][\w -]{0,30}?)\"? *(?:([:=,;\t|]| - )| (?:is )?(?=d?\d|\w+$))(.*)")
+_KEY = re.compile(
+    r"[\s,;|(]*+(?:--|-(?=sided)|and )?([a-zA-Z][\w .-]*?)??(?<![-.])"
+    r"(?: (?:x|\xd7|by|and) )?[\s:=,;|)]*"
+)
+_MARKED = re.compile(
+    r"([^\W\d](?:[\w -]|\.[a-z]){0,30}?)\"? *(?:([:=,;\t|]| - )| (?:is )?(?=d?\d|\w+$))(.*)"
+)
 _THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?:[, '\u2019]\d{3}){1,2}(?!\d)")
 _PART_OF_A_NUMBER = re.compile(r"\d[, ]0\d\d(?!\d)|^\D*\d+,00?[;\t ]+\d+,00?\D*$")
 

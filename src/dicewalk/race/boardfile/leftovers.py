@@ -22,7 +22,8 @@ _NO_SQUARES = re.compile(  # Dates, times, versions, pages, ages and numbers of 
     | \b(?:v|q|version|rev|no|edition|page|sheet|table|level|game|case|test|example|class|ages?
       |board) [ .#:]*\d+(?:(?:[-.]|\ of\ )\d+)* | https?:\S+"""
 )
-_OF_SIZE = re.compile(r"(?i)\d|=|\b(squares|spaces|cells|tiles|rows|columns)\b")
+_OF_SIZE = re.compile(r"(?i)\d|=|\b(squares|spaces|cells|tiles|fields|rows|columns)\b")
+_KINDS = re.compile("snake|ladder|chute")
 _NO_ENDS = re.compile(r"row|col|column|offset|delta|steps?|length|[xy]")
 _ALONE = {*KEYS, "rows", "columns", "side", "sides"} - {"name", "goal"}  # These lack a value.
 _MAX_LINES = 1_000
@@ -77,7 +78,8 @@ class Leftovers:
         if values and key.unknown and near(key.words, KEYS):
             raise InputError(f"unknown key {excerpt(key.words)}. {suggest(key.words, KEYS)}")
         has_numbers = _OF_SIZE.search(_NO_SQUARES.sub("", _SIZE.sub("", text, 1)))
-        is_key = RULE_KEY.search(key.words) and not key.is_group if ":" in text else None
+        named = _KINDS.sub("", key.words) if key.is_group else key.words
+        is_key = re.search(r":| \d{1,3}$", text) and RULE_KEY.search(named)
         is_rule = RULE.search(label(text).words) or is_key or label(text).setting in _ALONE
         if has_numbers or is_rule or 0 < jumps_before < len(self.jump_lines):
             raise InputError(
@@ -85,7 +87,7 @@ class Leftovers:
                 "If the line is only a remark, put # before it."
             )
         self.suppose_size(text, line)
-        if numbered := re.fullmatch(r"(?i)board\W+(\d+)", text):
+        if numbered := re.search(r"(?i)\bboard\W+(\d{1,3})$", text):
             self._draft.strays[text] = int(numbered[1])
         is_header = re.search(r"[,;\t|]", text) and self.jump_lines[:1] == [line + 1]
         has_end = any(not cell.unknown and (cell.end or cell.is_place) for cell in cells)

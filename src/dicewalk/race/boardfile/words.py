@@ -25,7 +25,7 @@ _WORD = re.compile(
       |count|total|point|list|map|dict|all|default|there|back)"""
 )
 _SQUARE, _DIE = "(square|cell|space|tile|field)", "(die|dice)"
-_COUNT = "(total|no?|num|number)(of)?"
+_COUNT = "(total|(total)?(no?|num|number))(of)?"
 _SETTING = re.compile(
     rf"""(?x) (?P<size>(game)?(board|grid)?(size|length|dimensions?)|board|grid|n|{_SQUARE}s?count
       |({_COUNT}|board)?{_SQUARE}s) | (?P<side>(board|grid)?side(length)?)
@@ -36,11 +36,18 @@ _SETTING = re.compile(
     | (?P<goal>(goal|win|winning|end|finish|final|last)({_SQUARE}|pos|position)|end|finish)
     | (?P<miss_turn>(miss|lose|skip)a?turns?) | (?P<roll_again>(extra(turn|roll)|rollagain)onsix)"""
 )
+_OWNER = re.compile(  # "Size of the board" is the board's size.
+    r"^(?!.*(?:total|\bno?|num|number) of di[ce]+$)(.+) (?:of|on|in|per) (?:the |a |each )?"
+    r"(?:game )?(board|grid|die|dice)$"
+)
 _ASIDE = re.compile(
     r"""(?x) \b(players?|colou?rs?|theme|style|font|images?|icon|background|sound|pixels?|window
     |screen|canvas|margin|animations?|delay|speed|id|version|schema|author|year|date|created|seed
     |updated|games|simulations?|runs|trials|comments?|notes?|desc|difficulty|level
     |(cell|tile|square)\ (size|width|height))\b"""
+)
+_PLAYERS_OWN = re.compile(  # A player's dice and starting square are no mere bookkeeping.
+    rf"players? (?={_DIE}|start\w* (pos|{_SQUARE}))|(?<=dice )(per|each|for) players?"
 )
 
 
@@ -66,7 +73,9 @@ def label(text: str) -> Label:
     # One heading may serve both kinds, as "Head / bottom" does.
     ends = {"source"} if ends == {"head", "bottom"} else ends
     ends = {"target"} if ends == {"tail", "top"} else ends
-    spaced, letters = " ".join(words), "" if re.search(r"\d", text) else "".join(words)
+    spaced = " ".join(words)
+    turned = _OWNER.sub(lambda of: of[1] if "number of" in of[1] else f"{of[2]} {of[1]}", spaced)
+    letters = "" if re.search(r"\d", text) else turned.replace(" ", "")
     plural = re.search(r"\b(ladder|arrow|snake|chute|shoot|slide|serpent)s\b", spaced)
     is_denied = spaced.startswith(("no snake", "no ladder"))
     fields = (field for field in Board.model_fields if field.replace("_", "") == letters)
@@ -78,7 +87,7 @@ def label(text: str) -> Label:
         is_place="place" in said,
         unknown=None in said or len(ends) > 1 or is_denied or len(text) > 500,
         setting=next(fields, getattr(_SETTING.fullmatch(letters), "lastgroup", None)),
-        is_aside=_ASIDE.search(spaced) is not None,
+        is_aside=_ASIDE.search(_PLAYERS_OWN.sub("", spaced)) is not None,
     )
 
 
