@@ -29,7 +29,7 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(**options, **_OPTIONS)(function))
 
 
-def entry_point(*other_folders: str) -> Callable[[F], F]:
+def entry_point(*other_folders: str, **options: Any) -> Callable[[F], F]:
     """Compile a function that Python calls, and keep the machine code on disk.
 
     Numba's cache misses an edit to a callee in another file, so the cached code is named after
@@ -41,7 +41,7 @@ def entry_point(*other_folders: str) -> Callable[[F], F]:
         if numba.config.DISABLE_JIT:
             return function
         function.__qualname__ += f"_{_digest(folders)}"
-        dispatcher = numba.njit(**_OPTIONS)(function)
+        dispatcher = numba.njit(**options, **_OPTIONS)(function)
         with suppress(RuntimeError):  # No cache folder can be written.
             dispatcher._cache = TolerantCache(function)
         return cast(F, dispatcher)

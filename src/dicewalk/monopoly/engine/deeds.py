@@ -6,7 +6,7 @@ Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep eve
 import numpy as np
 
 from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.jit import count, lowest, rule
+from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
 from dicewalk.monopoly.engine.state import Game, GroupState, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -46,7 +46,7 @@ def _rent(game: Game, deed: Deed, owner: PlayerState) -> int:
     return game.tables.rents[deed.rents_at + step]
 
 
-@rule
+@routine
 def _find_top_rent(game: Game, owner: PlayerState) -> None:
     state = game.state
     top, deeds = 0, owner.deeds & ~state.mortgaged
@@ -95,7 +95,7 @@ def _enter(game: Game, deed: Deed, sign: int) -> None:
         _find_top_rent(game, owner)
 
 
-@rule
+@routine
 def set_owner(game: Game, deed: Deed, seat: int) -> None:
     """Give a deed of a bare set to a player, or to the bank, which cancels its mortgage."""
     state, group = game.state, game.tables.groups[deed.group]
@@ -142,7 +142,7 @@ def survey(game: Game, group: Group) -> None:
     built.row, built.row_cost, built.row_end = row, row_cost, row_end
 
 
-@rule
+@routine
 def set_level(game: Game, deed: Deed, level: int) -> None:
     """Put 0 to 4 houses or a hotel on a street, in place of what stands there."""
     state, before = game.state, level_of(game, deed)
@@ -162,7 +162,7 @@ def set_level(game: Game, deed: Deed, level: int) -> None:
     _reprice(game, deed, owner)
 
 
-@rule
+@routine
 def toggle_mortgage(game: Game, deed: Deed) -> None:
     state, owner = game.state, game.state.players[owner_of(game, deed)]
     state.mortgaged ^= deed.bit
@@ -235,7 +235,7 @@ def sell_deed(game: Game, event: Event, player: PlayerState, deed: Deed, price: 
     charge(game, event, player, BANK, deed.square, price)
 
 
-@rule
+@routine
 def hand_over(game: Game, giver: PlayerState, receiver: int, deeds: Mask) -> None:
     """Pass on deeds. A player must then lift any mortgage on them, or pay its interest."""
     if receiver != BANK and deeds & game.state.mortgaged:

@@ -1,32 +1,18 @@
-"""How the engine's functions are compiled, and the bit counting that they lean on.
-
-Numba would optimise each function with all that it calls, and make machine code of it, only to do
-the same again in every caller. Here a function is just translated, and the entry point that needs
-it optimises the whole program once.
-"""
+"""How the engine's functions are compiled, and the bit counting that they lean on."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler
-from numba.core.codegen import JITCodeLibrary
-from numba.core.registry import cpu_target
+from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from dicewalk.monopoly.engine.pipeline import translate
+
 F = TypeVar("F", bound=Callable[..., Any])
-
-
-class _Draft(JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that is only ever linked into other code."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 def _widened(kind: Any) -> Any:
@@ -38,19 +24,14 @@ def _widened(kind: Any) -> Any:
 
 def _register(function: F, *, inline: bool) -> F:
     @cache
-    def translate(*kinds: Any) -> Any:
-        flags = compiler.Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
-        typing, target = cpu_target.typing_context, cpu_target.target_context
-        draft = _Draft(target.codegen(), function.__name__)
-        return compiler.compile_extra(typing, target, function, kinds, None, flags, {}, draft)
+    def translated(*kinds: Any) -> Any:
+        return translate(function, kinds, inline=inline)
 
     def signature(*kinds: Any) -> Any:
-        return translate(*map(_widened, kinds)).signature
+        return translated(*map(_widened, kinds)).signature
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        callee = translate(*signature.args)
+        callee = translated(*signature.args)
         context.add_linking_libs([callee.library])
         return context.call_internal(builder, callee.fndesc, signature, values)
 
@@ -59,7 +40,7 @@ def _register(function: F, *, inline: bool) -> F:
 
 
 def _teach(function: Any, signature: Callable[..., Any], emit: Callable[..., Any]) -> None:
-    class Template(AbstractTemplate):  # type: ignore[misc]
+    class Template(AbstractTemplate):
         key = function
 
         def generic(self, kinds: Any, _keywords: Any) -> Any:
@@ -102,3 +83,17 @@ def _compile_as(function: Callable[[int], int], instruction: Callable[[Any, Any]
 
 _compile_as(lowest, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
 _compile_as(count, lambda builder, mask: builder.ctpop(mask))
+
+
+def rarely(condition: object) -> bool:
+    """The condition, with a hint that keeps the code for it out of the usual path."""
+    return bool(condition)
+
+
+def _emit_rarely(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    bit = values[0].type
+    expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
+    return builder.call(expect, [values[0], cgutils.false_bit])
+
+
+_teach(rarely, lambda _condition: types.boolean(types.boolean), _emit_rarely)

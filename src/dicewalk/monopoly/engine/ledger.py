@@ -1,20 +1,24 @@
 """The log of events, the agenda of matters to settle, and payments."""
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Worth
-from dicewalk.monopoly.engine.jit import lowest, rule
-from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, PlayerState
+from dicewalk.monopoly.engine.jit import lowest, rarely, routine, rule
+from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Log, PlayerState
+
+
+@routine
+def _write(book: Log, event: int, seat: int, other: int, subject: int, amount: int) -> None:
+    # A salary or rent of nothing is paid, since that is quicker than a test, but is no event.
+    if book.length < MAX_EVENTS and (amount or (event != Event.SALARY and event != Event.RENT)):
+        entry = book.entries[book.length]
+        entry.event, entry.seat, entry.other = event, seat, other
+        entry.subject, entry.amount = subject, amount
+        book.length += 1
 
 
 @rule
 def log(game: Game, event: int, seat: int, other: int, subject: int, amount: int) -> None:
-    # A salary or rent of nothing is paid, since that is quicker than a test, but is no event.
-    if not game.log.on or game.log.length == MAX_EVENTS:
-        return
-    if amount or (event != Event.SALARY and event != Event.RENT):
-        entry = game.log.entries[game.log.length]
-        entry.event, entry.seat, entry.other = event, seat, other
-        entry.subject, entry.amount = subject, amount
-        game.log.length += 1
+    if rarely(game.log.on):
+        _write(game.log, event, seat, other, subject, amount)
 
 
 @rule

@@ -14,6 +14,7 @@ from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter,
 from dicewalk.monopoly.engine.jit import rule
 from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
 from dicewalk.monopoly.engine.opening import begin
+from dicewalk.monopoly.engine.pipeline import WholeProgram
 from dicewalk.monopoly.engine.referee import apply
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Mask
@@ -106,7 +107,7 @@ def _write_wealth(game: Game, row: Integers) -> None:
         row[seat] = wealth(game.state.players[seat])
 
 
-@entry_point("monopoly/engine", "monopoly/bot")
+@entry_point("monopoly/engine", "monopoly/bot", pipeline_class=WholeProgram)
 def execute(
     states: Records,
     players: Records,
