@@ -36,12 +36,14 @@ class Scene:
     def roll(self, *rolls, fresh=None):
         """Start the next turn with these pairs of dice, and play on to the first question."""
         self.turn = self.game.state.turns + 1
-        draws = self._draws(self.game.state.players[self.game.state.seat].dice, rolls)
+        player = self.game.state.players[self.game.state.seat]
+        draws = self._draws(player.dice, rolls)
         draws += self._draws(self.game.state.luck, [fresh] if fresh else [])
         self.game.tables.guide[:] = 0
         for index, (number, (first, second)) in enumerate(sorted(draws)):
             self.game.tables.throws[index] = (number + 1, first + second, first == second)
         self.game.tables.throws[len(draws)] = (2**62, 1, False)
+        rng.throw_ahead(self.game, player)
         return self._play()
 
     @staticmethod

@@ -21,32 +21,40 @@ def accepts(game: Game, bot: Bot, proposer: PlayerState) -> bool:
     offer, player, tactics = game.state.offer, bot.player, bot.tactics
     if not tactics.trades or -offer.amount > _budget(game, player, tactics):
         return False
-    gain = trade_gain(game, player, tactics, proposer, offer.gives | offer.takes)
-    return gain + offer.amount + offer.jail_cards * game.rules.jail_fine >= tactics.trade_margin
+    gain, swapped = offer.amount + offer.jail_cards * game.rules.jail_fine, offer.gives | offer.takes
+    while swapped:
+        part = swapped & game.tables.groups[game.tables.deeds[lowest(swapped)].group].deeds
+        swapped ^= part
+        gain += trade_gain(game, player, tactics, proposer, part)
+    return gain >= tactics.trade_margin
 
 
 @rule
-def _haggle(game: Game, bot: Bot, partner: PlayerState, swapped: Mask, best: int) -> int:
+def _prices(game: Game, bot: Bot, partner: PlayerState, swapped: Mask) -> tuple[int, int]:
+    """What a swap within one set costs the partner, and what it is worth to the player."""
+    theirs = bot.seating.tactics[partner.seat]
+    loss = -trade_gain(game, partner, theirs, bot.player, swapped)
+    return loss, trade_gain(game, bot.player, bot.tactics, partner, swapped)
+
+
+@rule
+def _haggle(
+    game: Game, bot: Bot, partner: PlayerState, swapped: Mask, loss: int, gain: int, best: int
+) -> int:
     """Choose this swap if it gains more than `best`, and return the better gain.
 
     The cash splits the benefit evenly, as far as the payer's budget allows.
     """
     player, tactics, theirs = bot.player, bot.tactics, bot.seating.tactics[partner.seat]
-    most = trade_gain(game, player, tactics, partner, swapped) - tactics.trade_margin
-    least = theirs.trade_margin - trade_gain(game, partner, theirs, player, swapped)
+    least, most = loss + theirs.trade_margin, gain - tactics.trade_margin
     if least > most:
         return best
-    price = (least + most) // 2
-    price = (
-        min(price, _budget(game, player, tactics))
-        if price > 0
-        else max(price, -_budget(game, partner, theirs))
-    )
+    price = min((least + most) // 2, _budget(game, player, tactics))
+    price = max(price, -_budget(game, partner, theirs))
     if price < least and tactics.trade_cash:
-        bot.memory.deal_cash = min(
-            bot.memory.deal_cash, int(min(least / tactics.trade_cash, NEVER))
-        )
-    if not least <= price <= most or most - price <= best:
+        needed = int(min(least / tactics.trade_cash, NEVER))
+        bot.memory.deal_cash = min(bot.memory.deal_cash, needed)
+    if (price < least) | (price > most) | (most - price <= best):
         return best
     choice = bot.choice
     choice.action, choice.partner, choice.amount = Action.OFFER, partner.seat, price
@@ -65,31 +73,36 @@ def _bargain_for(game: Game, bot: Bot, group: Group, best: int) -> int:
         return best
     if why_not_approach(game, player, partner.seat) != Refusal.NONE:
         return best
-    best = _haggle(game, bot, partner, wanted, best)
-    others = game.state.shared ^ group.bit
+    loss, gain = _prices(game, bot, partner, wanted)
+    best = _haggle(game, bot, partner, wanted, loss, gain, best)
+    others = player.splits & partner.splits ^ group.bit
     while others:
         other = game.tables.groups[lowest(others)]
         others ^= other.bit
-        if other.deeds & player.deeds and other.deeds & partner.deeds:
-            best = _haggle(game, bot, partner, wanted | other.deeds & player.deeds, best)
+        given = other.deeds & player.deeds
+        more_loss, more_gain = _prices(game, bot, partner, given)
+        best = _haggle(game, bot, partner, wanted | given, loss + more_loss, gain + more_gain, best)
     return best
 
 
 @rule
-def finds_trade(game: Game, bot: Bot, spare: int) -> bool:
+def may_find_trade(game: Game, bot: Bot, spare: int) -> bool:
+    """Whether anything has changed since the player last looked."""
+    memory = bot.memory
+    changed = (memory.new_splits != bot.player.new_splits) | (spare >= memory.deal_cash)
+    return changed & (game.state.shared != 0)
+
+
+@rule
+def finds_trade(game: Game, bot: Bot) -> bool:
     """Choose the best trade that completes a set. Failing that, note the cash that one needs."""
     player, memory = bot.player, bot.memory
-    if memory.new_splits != player.new_splits:
-        memory.new_splits = player.new_splits
-    elif spare < memory.deal_cash:
-        return False
-    memory.deal_cash = NEVER
-    best, groups = -1, game.state.shared
+    memory.new_splits, memory.deal_cash = player.new_splits, NEVER
+    best, groups = -1, player.splits
     while groups:
         group = game.tables.groups[lowest(groups)]
         groups ^= group.bit
-        if group.deeds & player.deeds:
-            best = _bargain_for(game, bot, group, best)
+        best = _bargain_for(game, bot, group, best)
     if best >= 0 or game.state.refusers:
         memory.deal_cash = -NEVER
     return best >= 0

@@ -1,13 +1,11 @@
 """How a built-in player builds, lifts mortgages and raises cash."""
 
-import numpy as np
-
-from dicewalk.monopoly.bot.dealing import finds_trade
+from dicewalk.monopoly.bot.dealing import finds_trade, may_find_trade
 from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, loose_deeds, reserve
 from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action
-from dicewalk.monopoly.engine.deeds import level_above, level_below, level_of, lifting_cost, status
+from dicewalk.monopoly.engine.deeds import level_above, level_below, lifting_cost, status
 from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -32,39 +30,48 @@ def _first_in_order(game: Game, bot: Bot, deeds: Mask, direction: int) -> Deed:
 
 
 @rule
-def _score(bot: Bot, group: Group, level: int) -> float:
-    return bot.tactics.build_scores[group.number * HOTEL + level]
+def _rank(bot: Bot, group: Group, level: int) -> int:
+    return bot.tactics.build_ranks[group.number * HOTEL + level]
+
+
+@rule
+def _row_cost(game: Game, group: Group) -> int:
+    """The cost of one more building on each of the set's streets that has the fewest."""
+    cost, row = 0, game.state.at_level[status(game, group).low] & group.deeds
+    while row:
+        street = game.tables.deeds[lowest(row)]
+        row ^= street.bit
+        cost += street.house_cost
+    return cost
 
 
 @rule
 def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
-    """The street to improve next in a whole set, if any, and the cash needed to start."""
+    """The street to improve next in a whole set, and the cash needed to start, or NEVER."""
     tactics, built = bot.tactics, status(game, group)
-    if game.state.mortgaged & group.deeds:
-        deed = game.tables.deeds[lowest(game.state.mortgaged & group.deeds)]
-        return deed.number, lifting_cost(deed)
-    buildings = int(np.int64(built.row)) if tactics.whole_rows else 1
+    pledged = game.state.mortgaged & group.deeds
+    street = game.tables.deeds[lowest(pledged) if pledged else built.row_end + 0]
+    buildings, cost, lifting = 1, street.house_cost, lifting_cost(street)
+    if tactics.whole_rows:
+        buildings, cost = built.row + 0, _row_cost(game, group)
     level = level_above(game, built.low)
-    if level > tactics.build_to or stock(game, level == HOTEL) < buildings:
-        return NONE, 0
-    street = game.tables.deeds[built.row_end]
-    return street.number, built.row_cost if tactics.whole_rows else street.house_cost
+    barred = (level > tactics.build_to) | (stock(game, level == HOTEL) < buildings)
+    cost = NEVER if barred else cost
+    return street.number, lifting if pledged else cost
 
 
 @rule
 def _best_step(game: Game, bot: Bot, sets: Mask, budget: int) -> tuple[int, int]:
     """The best step within the budget and its cost, or else no street and the lowest cost."""
-    best, best_cost, best_score, cheapest = NONE, 0, 0.0, NEVER
+    best, best_cost, best_rank, cheapest = NONE, 0, -1, NEVER
     while sets:
         group = game.tables.groups[lowest(sets)]
         sets ^= group.bit
         street, cost = _next_step(game, bot, group)
-        if street == NONE:
-            continue
         cheapest = min(cheapest, cost)
-        score = _score(bot, group, status(game, group).low)
-        if cost <= budget and (best == NONE or score > best_score):
-            best, best_cost, best_score = street, cost, score
+        rank = _rank(bot, group, min(status(game, group).low + 0, HOTEL - 1))
+        if (cost <= budget) & (rank > best_rank):
+            best, best_cost, best_rank = street, cost, rank
     return best, cheapest if best == NONE else best_cost
 
 
@@ -84,8 +91,6 @@ def _try_lifting(game: Game, bot: Bot, spare: int) -> int:
 def _try_building(game: Game, bot: Bot, spare: int) -> int:
     """Take the next step towards a building and return 0, or return the cash that is lacking."""
     player = bot.player
-    if not player.sets:
-        return NEVER
     budget = spare + (credit(game, player) if bot.tactics.mortgage_to_build else 0)
     street, cost = _best_step(game, bot, player.sets, budget)
     if street == NONE:
@@ -107,10 +112,11 @@ def manage(game: Game, bot: Bot) -> None:
     tactics = bot.tactics
     spare = player.cash - reserve(game, player, bot.tactics)
     lacking = NEVER
-    if tactics.trades and state.shared and not bot.memory.no_offers:
-        if finds_trade(game, bot, spare):
+    if tactics.trades and not bot.memory.no_offers:
+        if may_find_trade(game, bot, spare) and finds_trade(game, bot):
             return
-        lacking = 1 if state.refusers else max(bot.memory.deal_cash - spare, 1)
+        to_trade = 1 if state.refusers else max(bot.memory.deal_cash - spare, 1)
+        lacking = to_trade if state.shared else NEVER
     if tactics.lift_first:
         lacking = min(lacking, _try_lifting(game, bot, spare))
     if lacking:
@@ -147,16 +153,15 @@ def bid_for_building(game: Game, bot: Bot, wanted: Deed) -> None:
 @rule
 def _street_to_sell(game: Game, bot: Bot) -> int:
     """The street whose last building is the one that the player would least want to build."""
-    poorest, worst, sets = NONE, 0.0, bot.player.sets
-    while sets:
-        group = game.tables.groups[lowest(sets)]
-        sets ^= group.bit
+    street, worst, streets = NONE, NEVER, bot.player.deeds & game.state.built_on
+    while streets:
+        group = game.tables.groups[game.tables.deeds[lowest(streets)].group]
+        streets &= ~group.deeds
         high = status(game, group).high
-        if high and (poorest == NONE or _score(bot, group, level_below(game, high)) < worst):
-            poorest, worst = group.number, _score(bot, group, level_below(game, high))
-    street = game.tables.groups[poorest].first
-    while level_of(game, game.tables.deeds[street]) < game.state.groups[poorest].high:
-        street += 1
+        rank = _rank(bot, group, level_below(game, high)) + 0
+        first = lowest(game.state.at_level[high] & group.deeds)
+        if rank < worst:
+            street, worst = first, rank
     return street
 
 

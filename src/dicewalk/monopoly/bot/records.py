@@ -2,6 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
+from dicewalk.core.records import Int16
 from dicewalk.monopoly.engine.state import Answer, PlayerState
 from dicewalk.monopoly.model.limits import HOTEL, MAX_DEEDS, MAX_PLAYERS
 
@@ -31,7 +32,8 @@ class Tactics:
     deed_values: Annotated[list[int], MAX_DEEDS]
     set_values: Annotated[list[int], MAX_DEEDS]
     mortgage_ranks: Annotated[list[int], MAX_DEEDS]
-    build_scores: Annotated[list[float], MAX_DEEDS * HOTEL]
+    build_ranks: Annotated[list[Int16], MAX_DEEDS * HOTEL]
+    """For each set and level, from 0 up. The set with the highest gets the next building."""
 
 
 class Memory:

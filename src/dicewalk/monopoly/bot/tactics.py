@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from dicewalk.core.records import blank
 from dicewalk.monopoly.bot.records import Tactics
 from dicewalk.monopoly.model.edition import Edition
@@ -21,6 +23,7 @@ def tactics_of(strategy: Strategy, board: Edition, houses_before_hotel: int = HO
     pips = float(board.dice_pair.mean)
     values: list[int] = []
     ranks: list[float] = []
+    scores = np.zeros(len(tactics.build_ranks))
     for group, (name, squares) in enumerate(board.sets.items()):
         deeds = [board.squares[square] for square in squares]
         weight = strategy.preferences.get(name, 1.0)
@@ -30,7 +33,8 @@ def tactics_of(strategy: Strategy, board: Edition, houses_before_hotel: int = HO
         for level in range(houses_before_hotel + 1 if name in board.colour_sets else 0):
             goals = [*range(level + 1, houses_before_hotel + 1), HOTEL]
             score = _build_score(strategy, deeds, level, goals)
-            tactics.build_scores[group * HOTEL + level] = weight * score
+            scores[group * HOTEL + level] = weight * score
+    tactics.build_ranks[:] = np.unique(scores, return_inverse=True)[1].tolist()
     tactics.deed_values[: len(values)] = values
     for rank, deed in enumerate(sorted(range(len(ranks)), key=ranks.__getitem__)):
         tactics.mortgage_ranks[deed] = rank

@@ -1,18 +1,17 @@
 """What a built-in player thinks deeds are worth, and how much cash it can spare."""
 
 from dicewalk.monopoly.bot.records import Bot, Tactics
-from dicewalk.monopoly.engine.deeds import lifting_cost, owner_of
+from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jit import count, lowest, rule
 from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
-from dicewalk.monopoly.model.limits import MAX_PLAYERS
 
 
 @rule
 def threat(game: Game, player: PlayerState) -> int:
     """The highest rent that any opponent charges."""
     highest = 0
-    for seat in range(MAX_PLAYERS):
+    for seat in range(game.rules.seats):
         highest = max(highest, game.state.top_rents[seat] * (seat != player.seat))
     return highest
 
@@ -42,13 +41,18 @@ def credit(game: Game, player: PlayerState) -> int:
 
 
 @rule
+def _fourth(number: int) -> int:
+    return (number * number) * (number * number)
+
+
+@rule
 def _progress(group: Group, before: Mask, after: Mask) -> float:
     """The share of a whole set's value that a change of holdings gains.
 
     The fourth power leaves four fifths of it to the last street of three.
     """
     old, new = count(before & group.deeds), count(after & group.deeds)
-    return (new**4 - old**4) / (group.end - group.first) ** 4
+    return (_fourth(new) - _fourth(old)) / _fourth(group.end - group.first)
 
 
 @rule
@@ -59,7 +63,7 @@ def deed_value(game: Game, bot: Bot, deed: Deed) -> int:
     rival = 0
     for seat in range(game.rules.seats):
         held = game.state.players[seat].deeds & group.deeds
-        if seat != player.seat and count(held) > count(rival):
+        if (seat != player.seat) & (count(held) > count(rival)):
             rival = held
     progress = _progress(group, player.deeds, player.deeds | deed.bit)
     progress += tactics.blocking * _progress(group, rival, rival | deed.bit)
@@ -70,18 +74,15 @@ def deed_value(game: Game, bot: Bot, deed: Deed) -> int:
 def trade_gain(
     game: Game, player: PlayerState, tactics: Tactics, partner: PlayerState, swapped: Mask
 ) -> int:
-    """What the player gains, before any cash, if these deeds change hands between the two."""
-    gain, deeds, valued = 0, swapped, 0
-    while deeds:
-        deed = game.tables.deeds[lowest(deeds)]
-        group = game.tables.groups[deed.group]
-        deeds ^= deed.bit
+    """What the player gains, before any cash, if these deeds of one group change hands."""
+    group = game.tables.groups[game.tables.deeds[lowest(swapped)].group]
+    progress = _progress(group, player.deeds, player.deeds ^ swapped)
+    progress -= tactics.blocking * _progress(group, partner.deeds, partner.deeds ^ swapped)
+    gain = int(progress * tactics.set_values[group.number])
+    while swapped:
+        deed = game.tables.deeds[lowest(swapped)]
+        swapped ^= deed.bit
         value = tactics.deed_values[deed.number]
-        value -= lifting_cost(deed) if game.state.mortgaged & deed.bit else 0
-        gain += -value if owner_of(game, deed) == player.seat else value
-        if not valued & group.bit:
-            valued |= group.bit
-            progress = _progress(group, player.deeds, player.deeds ^ swapped)
-            progress -= tactics.blocking * _progress(group, partner.deeds, partner.deeds ^ swapped)
-            gain += int(progress * tactics.set_values[group.number])
+        value -= lifting_cost(deed) * (game.state.mortgaged & deed.bit != 0)
+        gain += -value if player.deeds & deed.bit else value
     return gain

@@ -2,17 +2,19 @@
 
 from dicewalk.monopoly.engine.auctions import close_auction, open_auction
 from dicewalk.monopoly.engine.buildings import close_building_auction
-from dicewalk.monopoly.engine.codes import Matter
+from dicewalk.monopoly.engine.codes import JACKPOT, Matter
 from dicewalk.monopoly.engine.deeds import set_owner
 from dicewalk.monopoly.engine.endings import go_bankrupt
-from dicewalk.monopoly.engine.jit import lowest, rule
+from dicewalk.monopoly.engine.jit import lowest, rarely, rule
 from dicewalk.monopoly.engine.ledger import current, pay, wealth
 from dicewalk.monopoly.engine.state import Game, Item
 
 
 @rule
-def _is_out(game: Game, seat: int) -> bool:
-    return game.state.players[max(seat, 0)].bankrupt & (seat >= 0)
+def _has_lapsed(game: Game, item: Item) -> bool:
+    """Whether either party is bankrupt. The bank and the jackpot are seats below 0."""
+    parties = 1 << item.seat - JACKPOT | 1 << item.other - JACKPOT
+    return parties >> -JACKPOT & game.state.out != 0
 
 
 @rule
@@ -50,7 +52,7 @@ def work_through_agenda(game: Game) -> bool:
     state = game.state
     while state.pending:
         item = current(game)
-        if _is_out(game, item.seat) | _is_out(game, item.other):
+        if rarely(_has_lapsed(game, item)):
             state.pending -= 1
         elif item.deeds:
             _single_out(game, item)

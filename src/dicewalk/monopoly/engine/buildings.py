@@ -25,7 +25,8 @@ def hotel_is_next(game: Game, deed: Deed) -> bool:
 
 @rule
 def stock(game: Game, hotels: bool) -> int:
-    return game.state.hotels if hotels else game.state.houses
+    state = game.state
+    return state.houses + hotels * (state.hotels - state.houses)
 
 
 @rule
@@ -51,7 +52,7 @@ def takes_next(game: Game, group: Group, hotels: bool) -> bool:
     """Whether a whole set is ready for a hotel, or if not `hotels`, for a house."""
     low, most = status(game, group).low, game.rules.houses_before_hotel
     ready = low == most if hotels else low < most
-    return ready and not game.state.mortgaged & group.deeds
+    return ready & (game.state.mortgaged & group.deeds == 0)
 
 
 @rule
@@ -61,11 +62,11 @@ def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
     while sets:
         group = game.tables.groups[lowest(sets)]
         sets ^= group.bit
-        if takes_next(game, group, hotels):
-            built = status(game, group)
-            rows_after = 0 if hotels else game.rules.houses_before_hotel - built.low - 1
-            room += built.row + rows_after * (group.end - group.first)
-            cheapest = min(cheapest, game.tables.deeds[built.row_end].house_cost)
+        built, ready = status(game, group), takes_next(game, group, hotels)
+        rows_after = 0 if hotels else game.rules.houses_before_hotel - built.low - 1
+        room += ready * (built.row + rows_after * (group.end - group.first))
+        cost = game.tables.deeds[built.row_end].house_cost
+        cheapest = min(cheapest, cost if ready else cheapest)
     return room if room * cheapest <= player.cash else player.cash // cheapest
 
 
@@ -73,8 +74,10 @@ def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
 def _rivals(game: Game, builder: PlayerState, hotels: bool) -> Mask:
     """The other players who could build, if between them all they could empty the bank."""
     state, rules = game.state, game.rules
-    streets = count(state.in_sets)
-    if streets <= rules.hotels if hotels else streets * rules.houses_before_hotel <= rules.houses:
+    streets = count(state.in_sets & ~state.mortgaged & ~state.at_level[HOTEL])
+    spare_houses = rules.houses - streets * rules.houses_before_hotel
+    spare_hotels = state.hotels - count(state.at_level[rules.houses_before_hotel])
+    if (spare_hotels if hotels else spare_houses) >= 0:
         return 0  # There are enough to fill every set.
     rivals = demand = 0
     for seat in range(game.rules.seats):

@@ -6,8 +6,8 @@ Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep eve
 import numpy as np
 
 from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
-from dicewalk.monopoly.engine.ledger import charge, collect, log, put_on_agenda, wealth
+from dicewalk.monopoly.engine.jit import count, highest, lowest, rarely, routine, rule
+from dicewalk.monopoly.engine.ledger import charge, collect, log, pay, put_on_agenda, wealth
 from dicewalk.monopoly.engine.state import Game, GroupState, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 from dicewalk.monopoly.model.limits import HOTEL
@@ -37,13 +37,10 @@ def usual_rent(game: Game, deed: Deed) -> int:
 @rule
 def _rent(game: Game, deed: Deed, owner: PlayerState) -> int:
     group = game.tables.groups[deed.group]
-    if game.state.mortgaged & deed.bit:
-        return 0
-    if group.buildable:
-        step = level_of(game, deed) + (status(game, group).holder != NONE)
-    else:
-        step = count(owner.deeds & group.deeds) - 1
-    return game.tables.rents[deed.rents_at + step]
+    held = owner.deeds & group.deeds
+    level = level_of(game, deed) + (held == group.deeds)
+    step = level if group.buildable else count(held) - 1
+    return game.tables.rents[deed.rents_at + step] * (game.state.mortgaged & deed.bit == 0)
 
 
 @routine
@@ -63,20 +60,33 @@ def _reprice(game: Game, deed: Deed, owner: PlayerState) -> None:
     state = game.state
     before, top = usual_rent(game, deed), state.top_rents[owner.seat]
     state.rents[deed.number] = _rent(game, deed, owner)
-    owner.openings += owner.sets | owner.deeds & state.mortgaged != 0
-    if usual_rent(game, deed) < before and before == top:
+    if (usual_rent(game, deed) < before) & (before == top):
         _find_top_rent(game, owner)
     else:
         state.top_rents[owner.seat] = max(top, usual_rent(game, deed))
 
 
 @rule
-def _is_shared(game: Game, group: Group) -> bool:
+def _can_improve(game: Game, player: PlayerState) -> bool:
+    """Whether the player has a set to build on or a mortgage to lift."""
+    return player.sets | player.deeds & game.state.mortgaged != 0
+
+
+@rule
+def _note_sharers(game: Game, group: Group) -> None:
+    """After a change of hands, note whether a colour set is split between just two players."""
     state = game.state
-    if not group.buildable or status(game, group).holder != NONE or state.unsold & group.deeds:
-        return False
-    rest = group.deeds & ~state.players[state.owners[group.first]].deeds
-    return not rest & ~state.players[state.owners[lowest(rest)]].deeds
+    sharers = 0
+    for seat in range(game.rules.seats):
+        sharers += state.players[seat].deeds & group.deeds != 0
+    split = (sharers == 2) & group.buildable & (state.unsold & group.deeds == 0)
+    state.shared = state.shared & ~group.bit | group.bit * split
+    for seat in range(game.rules.seats):
+        player = state.players[seat]
+        sharer = player.deeds & group.deeds != 0
+        player.openings += sharer & (split | _can_improve(game, player))
+        player.new_splits += sharer & split
+        player.splits = player.splits & ~group.bit | group.bit * (sharer & split)
 
 
 @rule
@@ -90,7 +100,7 @@ def _enter(game: Game, deed: Deed, sign: int) -> None:
     owner.deeds ^= deed.bit
     owner.sets &= ~game.tables.groups[deed.group].bit
     owner.invested += sign * deed.price
-    owner.assets += 0 if state.mortgaged & deed.bit else sign * deed.mortgage
+    owner.assets += sign * deed.mortgage * (state.mortgaged & deed.bit == 0)
     if sign < 0 and usual_rent(game, deed) == state.top_rents[owner.seat]:
         _find_top_rent(game, owner)
 
@@ -103,6 +113,7 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
     _enter(game, deed, -1)
     state.owners[deed.number], state.rents[deed.number] = seat, 0
     _enter(game, deed, 1)
+    was_whole = held.holder != NONE
     held.holder = NONE
     state.in_sets &= ~group.deeds
     if seat == BANK:
@@ -111,44 +122,39 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
         held.holder = seat
         state.players[seat].sets |= group.bit * group.buildable
         state.in_sets |= group.deeds * group.buildable
-        if held.first_holder == NONE and not state.anyone_out:
+        if held.first_holder == NONE and not state.out:
             held.first_holder = seat
-    split = _is_shared(game, group)
-    state.shared = state.shared & ~group.bit | group.bit * split
-    owned = group.deeds & ~state.unsold
-    while owned:
-        neighbour = game.tables.deeds[lowest(owned)]
-        owned ^= neighbour.bit
-        owner = state.players[owner_of(game, neighbour)]
-        _reprice(game, neighbour, owner)
-        owner.openings += split
-        owner.new_splits += split
+    _note_sharers(game, group)
+    alone = group.buildable & (not was_whole) & (held.holder == NONE)
+    repriced = (deed.bit if alone else group.deeds) & ~state.unsold
+    while repriced:
+        neighbour = game.tables.deeds[lowest(repriced)]
+        repriced ^= neighbour.bit
+        _reprice(game, neighbour, state.players[owner_of(game, neighbour)])
 
 
 @rule
-def survey(game: Game, group: Group) -> None:
-    """Note how far the set is built, and which of its streets come next."""
-    low, high, row, row_cost, row_end = HOTEL, 0, 0, 0, 0
-    for number in range(group.first, group.end):
-        deed = game.tables.deeds[number]
-        level = level_of(game, deed)
-        same, lowest_yet = level >= low, level <= low
-        row = row * same + lowest_yet
-        row_cost = row_cost * same + deed.house_cost * lowest_yet
-        row_end = max(row_end, number * lowest_yet)
-        low, high = min(low, level), max(high, level)
+def _move_level(game: Game, deed: Deed, before: int, level: int) -> None:
+    """Note how far the street's set is now built, and which of its streets come next."""
+    state, group = game.state, game.tables.groups[deed.group]
     built = status(game, group)
-    built.low, built.high = low, high
-    built.row, built.row_cost, built.row_end = row, row_cost, row_end
+    state.levels[deed.number] = level
+    state.at_level[before] ^= deed.bit
+    state.at_level[level] ^= deed.bit
+    built.tally += (1 << 8 * level) - (1 << 8 * before)
+    low, high = lowest(built.tally) >> 3, highest(built.tally) >> 3
+    row = state.at_level[low] & group.deeds
+    built.low, built.high, built.row, built.row_end = low, high, count(row), highest(row)
+    state.built_on = state.built_on & ~group.deeds | group.deeds * (high > 0)
 
 
 @routine
 def set_level(game: Game, deed: Deed, level: int) -> None:
     """Put 0 to 4 houses or a hotel on a street, in place of what stands there."""
     state, before = game.state, level_of(game, deed)
-    owner, group = state.players[owner_of(game, deed)], game.tables.groups[deed.group]
-    returned = level < before or level == HOTEL
-    if returned and min(state.houses, state.hotels) < game.rules.largest_set:
+    owner = state.players[owner_of(game, deed)]
+    returned = (level < before) | (level == HOTEL)
+    if rarely(returned & (min(state.houses, state.hotels) < game.rules.largest_set)):
         for seat in range(game.rules.seats):  # They may have been waiting for these buildings.
             state.players[seat].openings += state.players[seat].sets != 0
     state.houses += houses_at(before) - houses_at(level)
@@ -156,9 +162,8 @@ def set_level(game: Game, deed: Deed, level: int) -> None:
     added = buildings_at(game, level) - buildings_at(game, before)
     owner.invested += added * deed.house_cost
     owner.assets += added * (deed.house_cost // 2)
-    state.levels[deed.number] = level
-    survey(game, group)
-    state.built_on = state.built_on & ~group.deeds | group.deeds * (status(game, group).high > 0)
+    owner.openings += 1
+    _move_level(game, deed, before, level)
     _reprice(game, deed, owner)
 
 
@@ -167,6 +172,7 @@ def toggle_mortgage(game: Game, deed: Deed) -> None:
     state, owner = game.state, game.state.players[owner_of(game, deed)]
     state.mortgaged ^= deed.bit
     owner.assets += -deed.mortgage if state.mortgaged & deed.bit else deed.mortgage
+    owner.openings += _can_improve(game, owner)
     _reprice(game, deed, owner)
 
 
@@ -178,7 +184,7 @@ def houses_at(level: int) -> int:
 @rule
 def buildings_at(game: Game, level: int) -> int:
     """How many buildings are bought to reach a level. A hotel counts with the houses before it."""
-    return game.rules.houses_before_hotel + 1 if level == HOTEL else level
+    return min(level, game.rules.houses_before_hotel + 1)
 
 
 @rule
@@ -231,8 +237,12 @@ def why_not_spend(player: PlayerState, amount: int) -> Refusal:
 @rule
 def sell_deed(game: Game, event: Event, player: PlayerState, deed: Deed, price: int) -> None:
     """The bank sells a deed, and delivers it once it is paid for."""
-    put_on_agenda(game, Matter.DELIVER, player.seat, deed.number)
-    charge(game, event, player, BANK, deed.square, price)
+    if player.cash >= price:
+        pay(game, event, player, BANK, deed.square, price)
+        set_owner(game, deed, player.seat)
+    else:
+        put_on_agenda(game, Matter.DELIVER, player.seat, deed.number)
+        charge(game, event, player, BANK, deed.square, price)
 
 
 @routine

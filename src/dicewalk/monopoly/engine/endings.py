@@ -16,7 +16,12 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
     """The creditor gets all that exists, and never the unpaid rest."""
     state = game.state
     log(game, Event.BANKRUPT, player.seat, creditor, NONE, debt)
-    player.bankrupt, player.jailed, state.anyone_out = True, False, True
+    player.bankrupt, player.jailed = True, False
+    place = 0
+    while state.bankruptcies[place] != NONE:
+        place += 1
+    state.bankruptcies[place] = player.seat
+    state.out |= 1 << player.seat
     state.solvent -= 1
     player.outlived_by = state.solvent
     streets = player.deeds & state.built_on

@@ -68,6 +68,11 @@ def lowest(mask: int) -> int:
     return (int(mask) & -int(mask)).bit_length() - 1
 
 
+def highest(mask: int) -> int:
+    """The number of the highest bit that is set."""
+    return (int(mask) % 2**64).bit_length() - 1
+
+
 def count(mask: int) -> int:
     """How many of the 64 bits are set."""
     return (int(mask) % 2**64).bit_count()
@@ -82,6 +87,9 @@ def _compile_as(function: Callable[[int], int], instruction: Callable[[Any, Any]
 
 
 _compile_as(lowest, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
+_compile_as(
+    highest, lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit))
+)
 _compile_as(count, lambda builder, mask: builder.ctpop(mask))
 
 

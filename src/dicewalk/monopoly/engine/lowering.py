@@ -35,7 +35,11 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
             place = self._element(inst.target, inst.index_var)
         if place and isinstance(place[0], types.Number | types.Boolean):
             return self._write(inst.value, *place)
-        return super().lower_inst(inst)
+        super().lower_inst(inst)
+        if isinstance(inst, ir.Branch):
+            # Dice decide most branches. Without this, LLVM splits `a & b` into two of them.
+            self.builder.block.terminator.set_metadata("unpredictable", self.module.add_metadata([]))
+        return None
 
     def _field(self, record: Any, name: str) -> tuple[Any, Any, str]:
         """The type, the address and the alias class of a field."""

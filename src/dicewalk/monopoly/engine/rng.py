@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dicewalk.monopoly.engine.jit import rule
-from dicewalk.monopoly.engine.state import Game, Stream
+from dicewalk.monopoly.engine.jit import rarely, rule
+from dicewalk.monopoly.engine.state import Game, PlayerState, Stream
 from dicewalk.monopoly.engine.tables import GUIDE_BITS, ThrowRecord
 
 RANDOM_BITS = 62
@@ -36,6 +36,7 @@ def seed_streams(game: Game, seed: int, number: int) -> None:
         state.decks[deck].luck.counter = _branch(key, 1 + deck)
     for seat in range(game.rules.seats):
         state.players[seat].dice.counter = _branch(key, 3 + seat)
+        throw_ahead(game, state.players[seat])
 
 
 @rule
@@ -59,9 +60,14 @@ def throw_dice(game: Game, stream: Stream) -> ThrowRecord:
     while True:
         number = _random(stream)
         index = int(np.int64(game.tables.guide[number >> (RANDOM_BITS - GUIDE_BITS)]))
-        while number >= game.tables.throws[index].end:
+        while rarely(number >= game.tables.throws[index].end):
             index += 1
-        if game.tables.throws[
-            index
-        ].pips:  # The last throw is blank: it takes what will not divide.
-            return game.tables.throws[index]
+        throw = game.tables.throws[index]
+        if not rarely(throw.pips == 0):  # The last throw is blank: it takes what will not divide.
+            return throw
+
+
+@rule
+def throw_ahead(game: Game, player: PlayerState) -> None:
+    throw = throw_dice(game, player.dice)
+    player.next_pips, player.next_doubles = throw.pips, throw.doubles

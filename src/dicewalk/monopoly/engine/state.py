@@ -35,7 +35,12 @@ class PlayerState:
     """What selling and mortgaging everything would raise."""
     invested: int
     """The printed price of all deeds, and the cost of all buildings."""
+    splits: Mask
+    """The colour sets that the player shares with just one other."""
     dice: Stream
+    next_pips: Index
+    next_doubles: bool
+    """The next throw is made ahead of time, so that a move need not wait for it. It is secret."""
     openings: int
     """Counts the changes that may have let the player build, lift a mortgage or trade for a set."""
     new_splits: int
@@ -52,8 +57,9 @@ class GroupState:
     """The fewest and the most buildings on one of its streets."""
     row: Int16
     row_end: Int16
-    row_cost: int
-    """The number of streets with the fewest, the last of them, and the cost of building on all."""
+    """The number of streets with the fewest, and the last of them."""
+    tally: int
+    """A byte for each level, which counts the streets at it."""
 
 
 class Deck:
@@ -111,6 +117,8 @@ class State:
     """The seats that a trade has already brought back for a second go."""
     first_seat: int
     solvent: int
+    out: Mask
+    """The seats that are bankrupt."""
     winner: int
     turns: int
     rounds: int
@@ -118,7 +126,6 @@ class State:
     pips: int
     doubles: int
     roll_again: bool
-    anyone_out: bool
     card: int
     """The card that brought the token to its square."""
     houses: int
@@ -150,6 +157,9 @@ class State:
     decks: Annotated[list[Deck], 2]
     owners: Annotated[list[Int8], MAX_DEEDS]
     levels: Annotated[list[Int8], MAX_DEEDS]
+    at_level: Annotated[list[Mask], HOTEL + 1]
+    bankruptcies: Annotated[list[Int8], MAX_PLAYERS]
+    """The seats that have gone bankrupt in play, in order, and then NONE."""
     rents: Annotated[list[int], MAX_DEEDS]
     """What each deed charges. For a utility, that is for each pip."""
     groups: Annotated[list[GroupState], MAX_DEEDS]

@@ -2,10 +2,10 @@
 
 from dicewalk.monopoly.engine.agenda import work_through_agenda
 from dicewalk.monopoly.engine.cards import move_to
-from dicewalk.monopoly.engine.codes import NONE, Event, Matter, Phase
+from dicewalk.monopoly.engine.codes import NEVER, NONE, Event, Matter, Phase
 from dicewalk.monopoly.engine.endings import award_game
 from dicewalk.monopoly.engine.jail import go_to_jail, pay_fine, release
-from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.jit import lowest, rarely, rule
 from dicewalk.monopoly.engine.ledger import (
     count_landing,
     log,
@@ -14,10 +14,10 @@ from dicewalk.monopoly.engine.ledger import (
     put_on_agenda,
     seat_after,
 )
-from dicewalk.monopoly.engine.rng import throw_dice
+from dicewalk.monopoly.engine.rng import throw_ahead
 from dicewalk.monopoly.engine.squares import land
 from dicewalk.monopoly.engine.state import Game, PlayerState
-from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL
+from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL, MAX_PLAYERS
 
 
 @rule
@@ -37,14 +37,15 @@ def _start(game: Game, player: PlayerState) -> None:
 @rule
 def _roll(game: Game, player: PlayerState) -> None:
     state = game.state
-    throw = throw_dice(game, player.dice)
-    log(game, Event.DOUBLES if throw.doubles else Event.ROLL, player.seat, NONE, NONE, throw.pips)
-    state.pips, state.card, state.phase = throw.pips, NONE, Phase.MOVE
-    state.roll_again = throw.doubles & game.rules.doubles
+    state.pips, doubles = player.next_pips, player.next_doubles
+    throw_ahead(game, player)
+    log(game, Event.DOUBLES if doubles else Event.ROLL, player.seat, NONE, NONE, state.pips)
+    state.card, state.phase = NONE, Phase.MOVE
+    state.roll_again = doubles & game.rules.doubles
     state.doubles += state.roll_again
     if player.jailed:
-        _try_to_leave_jail(game, player, throw.doubles)
-    elif state.doubles == DOUBLES_TO_JAIL:
+        _try_to_leave_jail(game, player, doubles)
+    elif rarely(state.doubles == DOUBLES_TO_JAIL):
         go_to_jail(game, player)
         if player.jailed:  # On a board without a jail the token moves, and then the turn ends.
             state.phase = Phase.FINISH
@@ -67,7 +68,7 @@ def _try_to_leave_jail(game: Game, player: PlayerState, doubles: bool) -> None:
 def _move(game: Game, player: PlayerState) -> None:
     square = player.square + game.state.pips
     laps = int(square >= game.rules.squares)
-    if square >= 2 * game.rules.squares:  # Dividing is slow, and only a tiny board needs it.
+    if rarely(square >= 2 * game.rules.squares):  # Dividing is slow, and for tiny boards.
         laps = square // game.rules.squares
     move_to(game, player, square - laps * game.rules.squares, laps)
 
@@ -109,7 +110,6 @@ def in_stage_two(game: Game, cash: int) -> bool:
 @rule
 def _end_round(game: Game) -> None:
     state = game.state
-    state.rounds += 1
     if state.rounds == game.rules.round_limit:
         award_game(game)
     elif state.rounds >= state.last_round or in_stage_two(game, state.stop_cash):
@@ -132,16 +132,18 @@ def _calls_next_manager(game: Game) -> bool:
 @rule
 def _pass_dice(game: Game) -> None:
     state = game.state
-    if _calls_next_manager(game):
+    if rarely(state.waiting != 0) and _calls_next_manager(game):
         state.phase = Phase.BREAK
         return
     state.phase = Phase.START
-    while True:
-        state.seat = seat_after(game, state.seat)
-        if state.seat == state.first_seat:
-            _end_round(game)
-        if not state.players[state.seat].bankrupt:
-            return
+    before, playing = state.seat, (1 << game.rules.seats) - 1 ^ state.out
+    state.seat = lowest(playing & -2 << before | playing << MAX_PLAYERS) % MAX_PLAYERS
+    first = state.first_seat
+    new_round = (state.seat - first) % MAX_PLAYERS <= (before - first) % MAX_PLAYERS
+    state.rounds += new_round
+    may_stop = (state.rounds == game.rules.round_limit) | (state.rounds >= state.last_round)
+    if rarely(new_round & (may_stop | (state.stop_cash != NEVER))):
+        _end_round(game)
 
 
 @rule
@@ -158,7 +160,7 @@ def _take_turn(game: Game) -> None:
             _pass_dice(game)
         player = state.players[state.seat]
         if state.phase == Phase.START:
-            if state.turns >= state.last_turn or log_needs_emptying(game):
+            if rarely(state.turns >= state.last_turn or log_needs_emptying(game)):
                 return
             _start(game, player)
         if _is_due(game, Phase.ROLL):

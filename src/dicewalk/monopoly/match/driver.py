@@ -11,7 +11,7 @@ from dicewalk.monopoly.bot.choosing import choose
 from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.bot.records import Bot, Memory, Seating
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
-from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.jit import rarely, rule
 from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
 from dicewalk.monopoly.engine.opening import begin
 from dicewalk.monopoly.engine.pipeline import WholeProgram
@@ -72,21 +72,28 @@ def _apply(game: Game, players: Players) -> Refusal:
 
 
 @rule
-def _play(game: Game, players: Players, seating: Seating, experts: Experts) -> Refusal:
+def _play(game: Game, players: Players, seating: Seating, experts: Experts, command: int) -> Refusal:
+    """SUGGEST and APPLY are half a step of this loop, so that each is compiled just once."""
     state = game.state
+    playing = command != Command.SUGGEST and command != Command.APPLY
     while True:
-        if advance(game):
-            if players.manual >> current(game).seat & 1:
+        if playing:
+            if not advance(game):
+                if rarely(state.phase != Phase.BREAK):
+                    return Refusal.NONE
+                seat = state.manager
+                use_break(game, has_business(game, state.players[seat], players.memories[seat]))
+                if not state.pending:
+                    continue
+            if rarely(players.manual >> current(game).seat & 1):
                 return Refusal.NONE
+        if not rarely(command == Command.APPLY):
             _suggest(game, players, seating, experts)
-            refusal = _apply(game, players)
-            if refusal != Refusal.NONE or log_needs_emptying(game):
-                return refusal
-        elif state.phase == Phase.BREAK:
-            seat = state.manager
-            use_break(game, has_business(game, state.players[seat], players.memories[seat]))
-        else:
+        if rarely(command == Command.SUGGEST):
             return Refusal.NONE
+        refusal = _apply(game, players)
+        if rarely(refusal != Refusal.NONE or log_needs_emptying(game) or not playing):
+            return refusal
 
 
 @rule
@@ -128,13 +135,8 @@ def execute(
     """
     state = states[0]
     game = Game(state, tables[0], tables[0].rules, log[0])
-    if command == Command.SUGGEST:
-        _suggest(game, players[0], seating[0], experts)
-        return 0
-    if command == Command.APPLY:
-        return _apply(game, players[0]).value
     for index in range(len(rows)):
-        if command != Command.PLAY:
+        if command == Command.RESET or command == Command.PLAY_GAMES:
             last_round, stop_cash = state.last_round, state.stop_cash
             states[0] = states[1]
             state.last_round, state.stop_cash = last_round, stop_cash
@@ -144,7 +146,7 @@ def execute(
             begin(game, seed, number + index)
         elif index:
             state.last_turn, state.last_round = NEVER, state.rounds + number
-        refusal = _play(game, players[0], seating[0], experts)
+        refusal = _play(game, players[0], seating[0], experts, command)
         if refusal != Refusal.NONE:
             return refusal.value
         if command == Command.PLAY_GAMES:

@@ -15,7 +15,7 @@ def write_position(game: Game, position: Position) -> None:
     game.rules.dealt_deeds = 0
     state.seat = state.first_seat = position.turn - 1
     state.solvent = sum(not holdings.bankrupt for holdings in position.player)
-    state.anyone_out = state.solvent < len(position.player)
+    state.out = sum(holdings.bankrupt << seat for seat, holdings in enumerate(position.player))
     state.jackpot = max(position.jackpot, state.jackpot)
     for seat, holdings in enumerate(position.player):
         player = state.players[seat]

@@ -7,7 +7,6 @@ from itertools import accumulate
 import numpy as np
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place, Worth
-from dicewalk.monopoly.engine.deeds import survey
 from dicewalk.monopoly.engine.rng import RANDOM_BITS
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import GUIDE_BITS, RuleRecord
@@ -70,6 +69,7 @@ def write_tables(game: Game, setup: Setup) -> None:
         game.rules.jackpot_minimum,
     )
     state.solvent, state.winner, state.card = setup.players, NONE, NONE
+    state.bankruptcies[:] = [NONE] * len(state.bankruptcies)
 
 
 def _write_rules(record: RuleRecord, setup: Setup) -> None:
@@ -117,7 +117,7 @@ def _write_deeds(game: Game, board: Edition, rules: RuleSet) -> None:
         deed.mean_pips = max(1, round(board.dice_pair.mean) * deed.per_pip)
         rents += square.rent_levels[:MAX_DEEDS]
     game.tables.rents[: len(rents)] = rents
-    game.state.unsold = mask(range(len(board.deeds)))
+    game.state.unsold = game.state.at_level[0] = mask(range(len(board.deeds)))
 
 
 def _write_groups(game: Game, board: Edition) -> None:
@@ -127,10 +127,11 @@ def _write_groups(game: Game, board: Edition) -> None:
         group.number, group.bit, group.deeds = number, mask([number]), mask(deeds)
         group.first, group.end = deeds.start, deeds.stop
         group.buildable = name in board.colour_sets
-        game.state.groups[number].holder = game.state.groups[number].first_holder = NONE
+        held = game.state.groups[number]
+        held.holder = held.first_holder = NONE
+        held.row, held.row_end, held.tally = len(deeds), deeds[-1], len(deeds)
         for deed in deeds:
             game.tables.deeds[deed].group = number
-        survey(game, group)
         first = deeds.stop
 
 
