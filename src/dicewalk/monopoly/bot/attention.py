@@ -9,18 +9,19 @@ from dicewalk.monopoly.engine.state import Game, PlayerState
 @rule
 def forget(memory: Memory, game: int) -> None:
     memory.game, memory.fresh = game, True
-    memory.review_cash = memory.deal_cash = memory.new_splits = 0
+    memory.review_cash = memory.deal_cash = 0
 
 
 @rule
 def rest(game: Game, player: PlayerState, memory: Memory, cash: int) -> None:
     """Skip the question until the player has this much cash, or something changes."""
-    memory.review_cash = cash
-    memory.openings, memory.rent_falls = player.openings, game.state.rent_falls
+    memory.review_cash, memory.rent_falls = cash, game.state.rent_falls
+    game.state.openings &= ~(1 << player.seat)
 
 
 @rule
 def has_business(game: Game, player: PlayerState, memory: Memory) -> bool:
     # Lower rents mean a lower reserve, so one who is saving up may now need less.
     relieved = (memory.review_cash <= NEVER // 2) & (memory.rent_falls != game.state.rent_falls)
-    return (player.cash >= memory.review_cash) | (player.openings != memory.openings) | relieved
+    opened = game.state.openings >> player.seat & 1 != 0
+    return (player.cash >= memory.review_cash) | opened | relieved

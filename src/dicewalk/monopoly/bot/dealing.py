@@ -75,7 +75,7 @@ def _bargain_for(game: Game, bot: Bot, group: Group, best: int) -> int:
         return best
     loss, gain = _prices(game, bot, partner, wanted)
     best = _haggle(game, bot, partner, wanted, loss, gain, best)
-    others = player.splits & partner.splits ^ group.bit
+    others = game.state.shared & player.groups & partner.groups ^ group.bit
     while others:
         other = game.tables.groups[lowest(others)]
         others ^= other.bit
@@ -88,17 +88,17 @@ def _bargain_for(game: Game, bot: Bot, group: Group, best: int) -> int:
 @rule
 def may_find_trade(game: Game, bot: Bot, spare: int) -> bool:
     """Whether anything has changed since the player last looked."""
-    memory = bot.memory
-    changed = (memory.new_splits != bot.player.new_splits) | (spare >= memory.deal_cash)
-    return changed & (game.state.shared != 0)
+    changed = game.state.new_splits >> bot.player.seat & 1 != 0
+    return changed | (spare >= bot.memory.deal_cash)
 
 
 @rule
 def finds_trade(game: Game, bot: Bot) -> bool:
     """Choose the best trade that completes a set. Failing that, note the cash that one needs."""
     player, memory = bot.player, bot.memory
-    memory.new_splits, memory.deal_cash = player.new_splits, NEVER
-    best, groups = -1, player.splits
+    game.state.new_splits &= ~(1 << player.seat)
+    memory.deal_cash = NEVER
+    best, groups = -1, game.state.shared & player.groups
     while groups:
         group = game.tables.groups[lowest(groups)]
         groups ^= group.bit

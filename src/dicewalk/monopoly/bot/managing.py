@@ -6,7 +6,7 @@ from dicewalk.monopoly.bot.valuation import credit, loose_deeds, reserve
 from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action
 from dicewalk.monopoly.engine.deeds import level_above, level_below, lifting_cost, status
-from dicewalk.monopoly.engine.jit import lowest, rule
+from dicewalk.monopoly.engine.jit import lowest, rarely, rule
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 from dicewalk.monopoly.model.limits import HOTEL
@@ -49,27 +49,29 @@ def _row_cost(game: Game, group: Group) -> int:
 def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
     """The street to improve next in a whole set, and the cash needed to start, or NEVER."""
     tactics, built = bot.tactics, status(game, group)
-    pledged = game.state.mortgaged & group.deeds
-    street = game.tables.deeds[lowest(pledged) if pledged else built.row_end + 0]
-    buildings, cost, lifting = 1, street.house_cost, lifting_cost(street)
-    if tactics.whole_rows:
-        buildings, cost = built.row + 0, _row_cost(game, group)
+    if game.state.mortgaged & group.deeds:
+        deed = game.tables.deeds[lowest(game.state.mortgaged & group.deeds)]
+        return deed.number, lifting_cost(deed)
+    street = game.tables.deeds[built.row_end]
+    buildings, cost = 1, street.house_cost
+    if rarely(tactics.whole_rows):
+        buildings, cost = built.row, _row_cost(game, group)
     level = level_above(game, built.low)
-    barred = (level > tactics.build_to) | (stock(game, level == HOTEL) < buildings)
-    cost = NEVER if barred else cost
-    return street.number, lifting if pledged else cost
+    if level > tactics.build_to or stock(game, level == HOTEL) < buildings:
+        return NONE, NEVER
+    return street.number, cost
 
 
 @rule
-def _best_step(game: Game, bot: Bot, sets: Mask, budget: int) -> tuple[int, int]:
+def _best_step(game: Game, bot: Bot, streets: Mask, budget: int) -> tuple[int, int]:
     """The best step within the budget and its cost, or else no street and the lowest cost."""
     best, best_cost, best_rank, cheapest = NONE, 0, -1, NEVER
-    while sets:
-        group = game.tables.groups[lowest(sets)]
-        sets ^= group.bit
+    while streets:
+        group = game.tables.groups[game.tables.deeds[lowest(streets)].group]
+        streets &= ~group.deeds
         street, cost = _next_step(game, bot, group)
         cheapest = min(cheapest, cost)
-        rank = _rank(bot, group, min(status(game, group).low + 0, HOTEL - 1))
+        rank = _rank(bot, group, status(game, group).low)
         if (cost <= budget) & (rank > best_rank):
             best, best_cost, best_rank = street, cost, rank
     return best, cheapest if best == NONE else best_cost
@@ -92,7 +94,8 @@ def _try_building(game: Game, bot: Bot, spare: int) -> int:
     """Take the next step towards a building and return 0, or return the cash that is lacking."""
     player = bot.player
     budget = spare + (credit(game, player) if bot.tactics.mortgage_to_build else 0)
-    street, cost = _best_step(game, bot, player.sets, budget)
+    streets = player.deeds & game.state.in_sets & ~game.state.at_level[HOTEL]
+    street, cost = _best_step(game, bot, streets, budget)
     if street == NONE:
         return NEVER if cost == NEVER else cost - budget
     if cost > spare:
@@ -112,11 +115,10 @@ def manage(game: Game, bot: Bot) -> None:
     tactics = bot.tactics
     spare = player.cash - reserve(game, player, bot.tactics)
     lacking = NEVER
-    if tactics.trades and not bot.memory.no_offers:
+    if tactics.trades and state.shared and not bot.memory.no_offers:
         if may_find_trade(game, bot, spare) and finds_trade(game, bot):
             return
-        to_trade = 1 if state.refusers else max(bot.memory.deal_cash - spare, 1)
-        lacking = to_trade if state.shared else NEVER
+        lacking = 1 if state.refusers else max(bot.memory.deal_cash - spare, 1)
     if tactics.lift_first:
         lacking = min(lacking, _try_lifting(game, bot, spare))
     if lacking:
@@ -135,7 +137,7 @@ def bid_for_building(game: Game, bot: Bot, wanted: Deed) -> None:
         group = game.tables.groups[lowest(sets)]
         sets ^= group.bit
         if takes_next(game, group, hotel_is_next(game, wanted)):
-            ready |= group.bit
+            ready |= group.deeds
     spare = player.cash - reserve(game, player, bot.tactics)
     street = _best_step(game, bot, ready, spare)[0]
     premium = bot.tactics.building_bid
@@ -158,7 +160,7 @@ def _street_to_sell(game: Game, bot: Bot) -> int:
         group = game.tables.groups[game.tables.deeds[lowest(streets)].group]
         streets &= ~group.deeds
         high = status(game, group).high
-        rank = _rank(bot, group, level_below(game, high)) + 0
+        rank = _rank(bot, group, level_below(game, high))
         first = lowest(game.state.at_level[high] & group.deeds)
         if rank < worst:
             street, worst = first, rank

@@ -43,10 +43,8 @@ class Memory:
     """There is nothing to manage with less cash."""
     deal_cash: int
     """There is no trade with less than this above the reserve."""
-    openings: int
-    new_splits: int
     rent_falls: int
-    """The game's counts of changes when those were worked out."""
+    """The game's count of those when that was worked out."""
     game: int
     fresh: bool
     """The game's number, and whether an expert has yet to notice that it is a new one."""

@@ -10,16 +10,13 @@ from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 @rule
 def threat(game: Game, player: PlayerState) -> int:
     """The highest rent that any opponent charges."""
-    highest = 0
-    for seat in range(game.rules.seats):
-        highest = max(highest, game.state.top_rents[seat] * (seat != player.seat))
-    return highest
+    state = game.state
+    top, second = state.top_rent, state.second_rent
+    return second if state.top_rents[player.seat] == top else top
 
 
 @rule
 def reserve(game: Game, player: PlayerState, tactics: Tactics) -> int:
-    if not tactics.reserve_rent:
-        return tactics.reserve
     return max(tactics.reserve, int(tactics.reserve_rent * threat(game, player)))
 
 

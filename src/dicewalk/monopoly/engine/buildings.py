@@ -11,7 +11,7 @@ from dicewalk.monopoly.engine.deeds import (
     set_level,
     status,
 )
-from dicewalk.monopoly.engine.jit import count, lowest, rule
+from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
 from dicewalk.monopoly.engine.ledger import collect, note, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -159,7 +159,7 @@ def why_not_sell(game: Game, deed: Deed) -> Refusal:
     )
 
 
-@rule
+@routine
 def sell_down_to(game: Game, player: PlayerState, deed: Deed, level: int) -> None:
     for building in range(buildings_at(game, level_of(game, deed)) - 1, level - 1, -1):
         cost = _book_cost(game, player, deed, building, deed.house_cost)

@@ -36,11 +36,12 @@ def usual_rent(game: Game, deed: Deed) -> int:
 
 @rule
 def _rent(game: Game, deed: Deed, owner: PlayerState) -> int:
+    """What a deed charges unless it is mortgaged."""
     group = game.tables.groups[deed.group]
     held = owner.deeds & group.deeds
     level = level_of(game, deed) + (held == group.deeds)
     step = level if group.buildable else count(held) - 1
-    return game.tables.rents[deed.rents_at + step] * (game.state.mortgaged & deed.bit == 0)
+    return game.tables.rents[deed.rents_at + step]
 
 
 @routine
@@ -53,84 +54,94 @@ def _find_top_rent(game: Game, owner: PlayerState) -> None:
         top = max(top, usual_rent(game, deed))
     state.rent_falls += top < state.top_rents[owner.seat]
     state.top_rents[owner.seat] = top
+    first = second = 0
+    for seat in range(game.rules.seats):
+        rent = state.top_rents[seat]
+        first, second = max(first, rent), max(second, min(first, rent))
+    state.top_rent, state.second_rent = first, second
 
 
 @rule
-def _reprice(game: Game, deed: Deed, owner: PlayerState) -> None:
+def _reprice(game: Game, deed: Deed, owner: PlayerState, rent: int) -> None:
     state = game.state
     before, top = usual_rent(game, deed), state.top_rents[owner.seat]
-    state.rents[deed.number] = _rent(game, deed, owner)
-    if (usual_rent(game, deed) < before) & (before == top):
+    state.rents[deed.number] = rent
+    usual = usual_rent(game, deed)
+    if (usual < before) & (before == top):
         _find_top_rent(game, owner)
-    else:
-        state.top_rents[owner.seat] = max(top, usual_rent(game, deed))
-
-
-@rule
-def _can_improve(game: Game, player: PlayerState) -> bool:
-    """Whether the player has a set to build on or a mortgage to lift."""
-    return player.sets | player.deeds & game.state.mortgaged != 0
-
-
-@rule
-def _note_sharers(game: Game, group: Group) -> None:
-    """After a change of hands, note whether a colour set is split between just two players."""
-    state = game.state
-    sharers = 0
-    for seat in range(game.rules.seats):
-        sharers += state.players[seat].deeds & group.deeds != 0
-    split = (sharers == 2) & group.buildable & (state.unsold & group.deeds == 0)
-    state.shared = state.shared & ~group.bit | group.bit * split
-    for seat in range(game.rules.seats):
-        player = state.players[seat]
-        sharer = player.deeds & group.deeds != 0
-        player.openings += sharer & (split | _can_improve(game, player))
-        player.new_splits += sharer & split
-        player.splits = player.splits & ~group.bit | group.bit * (sharer & split)
-
-
-@rule
-def _enter(game: Game, deed: Deed, sign: int) -> None:
-    """Add a bare deed to its owner's books, or with a sign of -1 strike it out."""
-    state = game.state
-    if owner_of(game, deed) == BANK:
-        state.unsold ^= deed.bit
         return
-    owner = state.players[owner_of(game, deed)]
+    first, second = state.top_rent, state.second_rent
+    state.top_rents[owner.seat], state.top_rent = max(top, usual), max(first, usual)
+    state.second_rent = second if top == first else max(second, min(first, usual))
+
+
+@rule
+def _note_means(game: Game, player: PlayerState) -> None:
+    able = player.sets | player.deeds & game.state.mortgaged != 0
+    game.state.improvers = game.state.improvers & ~(1 << player.seat) | int(able) << player.seat
+
+
+@rule
+def _take_from(game: Game, deed: Deed, group: Group, owner: PlayerState) -> None:
+    state, held = game.state, status(game, group)
     owner.deeds ^= deed.bit
-    owner.sets &= ~game.tables.groups[deed.group].bit
-    owner.invested += sign * deed.price
-    owner.assets += sign * deed.mortgage * (state.mortgaged & deed.bit == 0)
-    if sign < 0 and usual_rent(game, deed) == state.top_rents[owner.seat]:
+    owner.sets &= ~group.bit
+    owner.invested -= deed.price
+    owner.assets -= 0 if state.mortgaged & deed.bit else deed.mortgage
+    gone = int(owner.deeds & group.deeds == 0)
+    owner.groups ^= group.bit * gone
+    held.sharers ^= gone << owner.seat
+    held.holder = NONE
+    state.in_sets &= ~group.deeds
+    _note_means(game, owner)
+    if usual_rent(game, deed) == state.top_rents[owner.seat]:
         _find_top_rent(game, owner)
+
+
+@rule
+def _give_to(game: Game, deed: Deed, group: Group, owner: PlayerState) -> None:
+    state, held = game.state, status(game, group)
+    owner.deeds |= deed.bit
+    owner.groups |= group.bit
+    owner.invested += deed.price
+    owner.assets += 0 if state.mortgaged & deed.bit else deed.mortgage
+    held.sharers |= 1 << owner.seat
+    if not group.deeds & ~owner.deeds:
+        held.holder = owner.seat
+        owner.sets |= group.bit * group.buildable
+        state.in_sets |= group.deeds * group.buildable
+        if held.first_holder == NONE and not state.out:
+            held.first_holder = owner.seat
+    _note_means(game, owner)
 
 
 @routine
 def set_owner(game: Game, deed: Deed, seat: int) -> None:
     """Give a deed of a bare set to a player, or to the bank, which cancels its mortgage."""
     state, group = game.state, game.tables.groups[deed.group]
-    held = status(game, group)
-    _enter(game, deed, -1)
+    held, in_sets = status(game, group), state.in_sets
+    if owner_of(game, deed) == BANK:
+        state.unsold ^= deed.bit
+    else:
+        _take_from(game, deed, group, state.players[owner_of(game, deed)])
     state.owners[deed.number], state.rents[deed.number] = seat, 0
-    _enter(game, deed, 1)
-    was_whole = held.holder != NONE
-    held.holder = NONE
-    state.in_sets &= ~group.deeds
-    if seat == BANK:
+    if rarely(seat == BANK):
+        state.unsold ^= deed.bit
         state.mortgaged &= ~deed.bit
-    elif not group.deeds & ~state.players[seat].deeds:
-        held.holder = seat
-        state.players[seat].sets |= group.bit * group.buildable
-        state.in_sets |= group.deeds * group.buildable
-        if held.first_holder == NONE and not state.out:
-            held.first_holder = seat
-    _note_sharers(game, group)
-    alone = group.buildable & (not was_whole) & (held.holder == NONE)
-    repriced = (deed.bit if alone else group.deeds) & ~state.unsold
+    else:
+        _give_to(game, deed, group, state.players[seat])
+    split = (count(held.sharers) == 2) & group.buildable & (state.unsold & group.deeds == 0)
+    state.shared = state.shared & ~group.bit | group.bit * split
+    state.new_splits |= held.sharers * split
+    state.openings |= held.sharers * split | held.sharers & state.improvers
+    # A street changes the rent of its neighbours only if it makes or breaks a set.
+    repriced = deed.bit | in_sets ^ state.in_sets | group.deeds * (not group.buildable)
+    repriced &= ~(state.unsold | state.mortgaged)
     while repriced:
         neighbour = game.tables.deeds[lowest(repriced)]
         repriced ^= neighbour.bit
-        _reprice(game, neighbour, state.players[owner_of(game, neighbour)])
+        owner = state.players[owner_of(game, neighbour)]
+        _reprice(game, neighbour, owner, _rent(game, neighbour, owner))
 
 
 @rule
@@ -148,7 +159,7 @@ def _move_level(game: Game, deed: Deed, before: int, level: int) -> None:
     state.built_on = state.built_on & ~group.deeds | group.deeds * (high > 0)
 
 
-@routine
+@rule
 def set_level(game: Game, deed: Deed, level: int) -> None:
     """Put 0 to 4 houses or a hotel on a street, in place of what stands there."""
     state, before = game.state, level_of(game, deed)
@@ -156,24 +167,26 @@ def set_level(game: Game, deed: Deed, level: int) -> None:
     returned = (level < before) | (level == HOTEL)
     if rarely(returned & (min(state.houses, state.hotels) < game.rules.largest_set)):
         for seat in range(game.rules.seats):  # They may have been waiting for these buildings.
-            state.players[seat].openings += state.players[seat].sets != 0
+            state.openings |= int(state.players[seat].sets != 0) << seat
     state.houses += houses_at(before) - houses_at(level)
     state.hotels += int(before == HOTEL) - int(level == HOTEL)
     added = buildings_at(game, level) - buildings_at(game, before)
     owner.invested += added * deed.house_cost
     owner.assets += added * (deed.house_cost // 2)
-    owner.openings += 1
+    state.openings |= 1 << owner.seat
     _move_level(game, deed, before, level)
-    _reprice(game, deed, owner)
+    _reprice(game, deed, owner, game.tables.rents[deed.rents_at + level + 1])
 
 
 @routine
 def toggle_mortgage(game: Game, deed: Deed) -> None:
     state, owner = game.state, game.state.players[owner_of(game, deed)]
     state.mortgaged ^= deed.bit
-    owner.assets += -deed.mortgage if state.mortgaged & deed.bit else deed.mortgage
-    owner.openings += _can_improve(game, owner)
-    _reprice(game, deed, owner)
+    pledged = state.mortgaged & deed.bit
+    owner.assets += -deed.mortgage if pledged else deed.mortgage
+    _note_means(game, owner)
+    state.openings |= state.improvers & 1 << owner.seat
+    _reprice(game, deed, owner, 0 if pledged else _rent(game, deed, owner))
 
 
 @rule

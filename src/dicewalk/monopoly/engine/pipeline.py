@@ -75,6 +75,8 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal  # So that LLVM may change how it is called.
+                if "dicewalk" not in function.name:  # Numba's own `min`, `int` and so on.
+                    function.add_function_attribute("alwaysinline")
         options = llvm.create_pipeline_tuning_options(speed_level=min(config.OPT, 2))
         # The loops go round two or three times, and are quickest as they are written.
         options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False

@@ -4,10 +4,9 @@ import numpy as np
 
 from dicewalk.monopoly.engine import auctions, buildings, cards, deeds, jail, trades
 from dicewalk.monopoly.engine.codes import BANK, CHANCE, Action, Event, Matter, Refusal
-from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.jit import rarely, rule
 from dicewalk.monopoly.engine.ledger import charge, current, note
 from dicewalk.monopoly.engine.state import Answer, Game, Item, PlayerState
-from dicewalk.monopoly.engine.tables import Deed
 
 ANSWERS = {
     Matter.BUY: (Action.PASS, Action.ACCEPT),
@@ -44,14 +43,9 @@ def why_not_manage(game: Game, player: PlayerState, action: int, number: int) ->
 
 
 @rule
-def _why_not(game: Game, question: Item, player: PlayerState, choice: Answer) -> Refusal:
+def _why_not_agree(game: Game, question: Item, player: PlayerState, choice: Answer) -> Refusal:
     matter, action, amount = question.matter, choice.action, choice.amount
-    if not (0 <= action <= Action.OFFER and _ANSWERS[matter] >> action & 1):
-        return Refusal.NOT_AN_ANSWER
-    if action == Action.OFFER:
-        stray = matter == Matter.OFFER and choice.partner != question.other
-        return Refusal.NOT_THE_PROPOSER if stray else trades.why_not_offer(game, player, choice)
-    if action == Action.PASS or matter == Matter.OFFER or matter == Matter.FINE_OR_CHANCE:
+    if matter == Matter.OFFER or matter == Matter.FINE_OR_CHANCE:
         return Refusal.NONE
     if matter == Matter.BUY:
         return deeds.why_not_spend(player, game.tables.deeds[question.deed].price)
@@ -66,15 +60,18 @@ def _why_not(game: Game, question: Item, player: PlayerState, choice: Answer) ->
     if action == Action.USE_CARD:
         return Refusal.NONE if jail.jail_cards(player) else Refusal.NO_JAIL_CARD
     refusal = why_not_manage(game, player, action, choice.deed)
-    if refusal != Refusal.NONE or matter != Matter.BID_BUILDING:
+    if refusal != Refusal.NONE:
         return refusal
     deed, wanted = game.tables.deeds[choice.deed], game.tables.deeds[question.deed]
     return buildings.why_not_bid_for_building(game, player, deed, wanted, amount)
 
 
 @rule
-def _manage(game: Game, player: PlayerState, choice: Answer) -> None:
+def _manage(game: Game, player: PlayerState, choice: Answer) -> Refusal:
     """The choices after which the same question comes up again."""
+    refusal = why_not_manage(game, player, choice.action, choice.deed)
+    if rarely(refusal != Refusal.NONE):
+        return refusal
     action, deed = choice.action, game.tables.deeds[choice.deed]
     if action == Action.BUILD:
         buildings.build(game, player, deed)
@@ -84,10 +81,24 @@ def _manage(game: Game, player: PlayerState, choice: Answer) -> None:
         deeds.mortgage(game, player, deed)
     else:
         deeds.lift(game, player, deed)
+    return Refusal.NONE
 
 
 @rule
-def _decline(game: Game, question: Item, player: PlayerState, deed: Deed) -> None:
+def _offer(game: Game, question: Item, player: PlayerState, choice: Answer) -> Refusal:
+    is_counter = question.matter == Matter.OFFER
+    if is_counter and choice.partner != question.other:
+        return Refusal.NOT_THE_PROPOSER
+    refusal = trades.why_not_offer(game, player, choice)
+    if refusal == Refusal.NONE:
+        game.state.pending -= is_counter  # It takes the place of the offer that it answers.
+        trades.make_offer(game, player, choice)
+    return refusal
+
+
+@rule
+def _decline(game: Game, question: Item, player: PlayerState) -> None:
+    deed = game.tables.deeds[max(question.deed, 0)]
     if question.matter == Matter.BUY:
         note(game, Event.DECLINE, player, deed.square)
         auctions.auction_deeds(game, deed.bit)
@@ -100,7 +111,8 @@ def _decline(game: Game, question: Item, player: PlayerState, deed: Deed) -> Non
 
 
 @rule
-def _agree(game: Game, question: Item, player: PlayerState, deed: Deed, choice: Answer) -> None:
+def _agree(game: Game, question: Item, player: PlayerState, choice: Answer) -> None:
+    deed = game.tables.deeds[max(question.deed, 0)]
     if question.matter == Matter.BUY:
         deeds.sell_deed(game, Event.BUY, player, deed, deed.price)
     elif question.matter == Matter.BID:
@@ -124,19 +136,19 @@ def apply(game: Game, choice: Answer) -> Refusal:
     """Make the choice in answer to the question at hand, or refuse it and change nothing."""
     state = game.state
     question, action = current(game), choice.action
-    player, deed = state.players[question.seat], game.tables.deeds[max(question.deed, 0)]
-    refusal = _why_not(game, question, player, choice)
-    if refusal != Refusal.NONE:
-        return refusal
+    matter, player = question.matter, state.players[question.seat]
+    if rarely(not (0 <= action <= Action.OFFER and _ANSWERS[matter] >> action & 1)):
+        return Refusal.NOT_AN_ANSWER
     if action == Action.PASS:
         state.pending -= 1
-        _decline(game, question, player, deed)
-    elif action == Action.OFFER:
-        state.pending -= question.matter == Matter.OFFER  # A counter-offer takes its place.
-        trades.make_offer(game, player, choice)
-    elif question.matter == Matter.MANAGE or question.matter == Matter.DEBT:
-        _manage(game, player, choice)
-    else:
+        _decline(game, question, player)
+        return Refusal.NONE
+    if action == Action.OFFER:
+        return _offer(game, question, player, choice)
+    if matter == Matter.MANAGE or matter == Matter.DEBT:
+        return _manage(game, player, choice)
+    refusal = _why_not_agree(game, question, player, choice)
+    if refusal == Refusal.NONE:
         state.pending -= 1
-        _agree(game, question, player, deed, choice)
-    return Refusal.NONE
+        _agree(game, question, player, choice)
+    return refusal

@@ -35,16 +35,15 @@ class PlayerState:
     """What selling and mortgaging everything would raise."""
     invested: int
     """The printed price of all deeds, and the cost of all buildings."""
-    splits: Mask
-    """The colour sets that the player shares with just one other."""
+    groups: Mask
+    """The groups in which the player has a deed."""
+    follower: Index
+    ends_round: bool
+    """Who has the next turn, and whether that starts a new round."""
     dice: Stream
     next_pips: Index
     next_doubles: bool
     """The next throw is made ahead of time, so that a move need not wait for it. It is secret."""
-    openings: int
-    """Counts the changes that may have let the player build, lift a mortgage or trade for a set."""
-    new_splits: int
-    """Counts the changes of hands that left the player sharing a colour set with just one other."""
 
 
 class GroupState:
@@ -58,6 +57,8 @@ class GroupState:
     row: Int16
     row_end: Int16
     """The number of streets with the fewest, and the last of them."""
+    sharers: Int16
+    """A bit for each seat that has one of its deeds."""
     tally: int
     """A byte for each level, which counts the streets at it."""
 
@@ -141,8 +142,20 @@ class State:
     """The colour sets that are split between exactly two players."""
     top_rents: Annotated[list[int], MAX_PLAYERS]
     """The highest usual rent that each seat charges."""
+    top_rent: int
+    second_rent: int
+    """The two highest of those."""
     rent_falls: int
-    """Counts the times that one of those has fallen."""
+    """Counts the times that a seat's highest has fallen."""
+    improvers: Mask
+    """The seats that have a set to build on or a mortgage to lift."""
+    openings: Mask
+    """The seats for which a change may have opened the way to build, lift or trade for a set."""
+    new_splits: Mask
+    """The seats that a change of hands has left sharing a colour set with just one other.
+
+    The rules only set the bits of these two. A player who has taken note may clear its own.
+    """
     offers: int
     refusers: Mask
     """The seats whose talks with the manager have failed."""

@@ -5,7 +5,7 @@ from dicewalk.monopoly.engine.cards import move_to
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Event, Matter, Phase
 from dicewalk.monopoly.engine.endings import award_game
 from dicewalk.monopoly.engine.jail import go_to_jail, pay_fine, release
-from dicewalk.monopoly.engine.jit import lowest, rarely, rule
+from dicewalk.monopoly.engine.jit import rarely, rule
 from dicewalk.monopoly.engine.ledger import (
     count_landing,
     log,
@@ -17,7 +17,7 @@ from dicewalk.monopoly.engine.ledger import (
 from dicewalk.monopoly.engine.rng import throw_ahead
 from dicewalk.monopoly.engine.squares import land
 from dicewalk.monopoly.engine.state import Game, PlayerState
-from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL, MAX_PLAYERS
+from dicewalk.monopoly.model.limits import DOUBLES_TO_JAIL
 
 
 @rule
@@ -132,17 +132,14 @@ def _calls_next_manager(game: Game) -> bool:
 @rule
 def _pass_dice(game: Game) -> None:
     state = game.state
-    if rarely(state.waiting != 0) and _calls_next_manager(game):
+    if rarely(state.waiting) and _calls_next_manager(game):
         state.phase = Phase.BREAK
         return
-    state.phase = Phase.START
-    before, playing = state.seat, (1 << game.rules.seats) - 1 ^ state.out
-    state.seat = lowest(playing & -2 << before | playing << MAX_PLAYERS) % MAX_PLAYERS
-    first = state.first_seat
-    new_round = (state.seat - first) % MAX_PLAYERS <= (before - first) % MAX_PLAYERS
-    state.rounds += new_round
-    may_stop = (state.rounds == game.rules.round_limit) | (state.rounds >= state.last_round)
-    if rarely(new_round & (may_stop | (state.stop_cash != NEVER))):
+    player = state.players[state.seat]
+    state.phase, state.seat = Phase.START, player.follower
+    state.rounds += player.ends_round
+    may_stop = state.rounds >= state.last_round or state.stop_cash != NEVER
+    if rarely(may_stop or state.rounds == game.rules.round_limit) and player.ends_round:
         _end_round(game)
 
 

@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.engine.deeds import level_of, set_level, set_owner, toggle_mortgage
-from dicewalk.monopoly.engine.ledger import seat_after
+from dicewalk.monopoly.engine.ledger import seat_after, settle_order_of_play
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.model.position import Holdings, Position
 
@@ -16,6 +16,7 @@ def write_position(game: Game, position: Position) -> None:
     state.seat = state.first_seat = position.turn - 1
     state.solvent = sum(not holdings.bankrupt for holdings in position.player)
     state.out = sum(holdings.bankrupt << seat for seat, holdings in enumerate(position.player))
+    settle_order_of_play(game)
     state.jackpot = max(position.jackpot, state.jackpot)
     for seat, holdings in enumerate(position.player):
         player = state.players[seat]

@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Effect, Place, Worth
+from dicewalk.monopoly.engine.ledger import settle_order_of_play
 from dicewalk.monopoly.engine.rng import RANDOM_BITS
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import GUIDE_BITS, RuleRecord
@@ -69,6 +70,7 @@ def write_tables(game: Game, setup: Setup) -> None:
         game.rules.jackpot_minimum,
     )
     state.solvent, state.winner, state.card = setup.players, NONE, NONE
+    settle_order_of_play(game)
     state.bankruptcies[:] = [NONE] * len(state.bankruptcies)
 
 
