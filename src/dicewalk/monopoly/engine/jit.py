@@ -35,11 +35,11 @@ def _register(function: F, *, inline: bool) -> F:
         context.add_linking_libs([callee.library])
         return context.call_internal(builder, callee.fndesc, signature, values)
 
-    _teach(function, signature, call)
+    teach(function, signature, call)
     return function
 
 
-def _teach(function: Any, signature: Callable[..., Any], emit: Callable[..., Any]) -> None:
+def teach(function: Any, signature: Callable[..., Any], emit: Callable[..., Any]) -> None:
     class Template(AbstractTemplate):
         key = function
 
@@ -79,7 +79,7 @@ def count(mask: int) -> int:
 
 
 def _compile_as(function: Callable[[int], int], instruction: Callable[[Any, Any], Any]) -> None:
-    _teach(
+    teach(
         function,
         lambda _mask: types.int64(types.int64),
         lambda _context, builder, _signature, values: instruction(builder, values[0]),
@@ -104,4 +104,4 @@ def _emit_rarely(_context: Any, builder: Any, _signature: Any, values: Any) -> A
     return builder.call(expect, [values[0], cgutils.false_bit])
 
 
-_teach(rarely, lambda _condition: types.boolean(types.boolean), _emit_rarely)
+teach(rarely, lambda _condition: types.boolean(types.boolean), _emit_rarely)
