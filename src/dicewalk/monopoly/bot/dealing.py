@@ -21,7 +21,10 @@ def accepts(game: Game, bot: Bot, proposer: PlayerState) -> bool:
     offer, player, tactics = game.state.offer, bot.player, bot.tactics
     if not tactics.trades or -offer.amount > _budget(game, player, tactics):
         return False
-    gain, swapped = offer.amount + offer.jail_cards * game.rules.jail_fine, offer.gives | offer.takes
+    gain, swapped = (
+        offer.amount + offer.jail_cards * game.rules.jail_fine,
+        offer.gives | offer.takes,
+    )
     while swapped:
         part = swapped & game.tables.groups[game.tables.deeds[lowest(swapped)].group].deeds
         swapped ^= part

@@ -6,7 +6,14 @@ from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Phase, Wo
 from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
 from dicewalk.monopoly.engine.jit import lowest, rule
-from dicewalk.monopoly.engine.ledger import count_landing, log, note, pay, settle_order_of_play, worth
+from dicewalk.monopoly.engine.ledger import (
+    count_landing,
+    log,
+    note,
+    pay,
+    settle_order_of_play,
+    worth,
+)
 from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Game, PlayerState
 
@@ -17,10 +24,6 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
     state = game.state
     log(game, Event.BANKRUPT, player.seat, creditor, NONE, debt)
     player.bankrupt, player.jailed = True, False
-    place = 0
-    while state.bankruptcies[place] != NONE:
-        place += 1
-    state.bankruptcies[place] = player.seat
     state.out |= 1 << player.seat
     settle_order_of_play(game)
     state.solvent -= 1

@@ -40,6 +40,11 @@ def _register(function: F, *, inline: bool) -> F:
 
 
 def teach(function: Any, signature: Callable[..., Any], emit: Callable[..., Any]) -> None:
+    """Have compiled code call `emit`'s instructions in place of a plain function.
+
+    `signature` maps the types of the arguments to a Numba signature, or is the type of the result.
+    """
+
     class Template(AbstractTemplate):
         key = function
 
@@ -100,7 +105,9 @@ def rarely(condition: object) -> bool:
 
 def _emit_rarely(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     bit = values[0].type
-    expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
+    expect = builder.module.declare_intrinsic(
+        "llvm.expect", [bit], ir.FunctionType(bit, [bit, bit])
+    )
     return builder.call(expect, [values[0], cgutils.false_bit])
 
 

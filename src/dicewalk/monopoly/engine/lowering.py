@@ -38,7 +38,9 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
         super().lower_inst(inst)
         if isinstance(inst, ir.Branch):
             # Dice decide most branches. Without this, LLVM splits `a & b` into two of them.
-            self.builder.block.terminator.set_metadata("unpredictable", self.module.add_metadata([]))
+            self.builder.block.terminator.set_metadata(
+                "unpredictable", self.module.add_metadata([])
+            )
         return None
 
     def _field(self, record: Any, name: str) -> tuple[Any, Any, str]:
@@ -64,7 +66,11 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
         if self.context.enable_boundscheck:
             cgutils.do_boundscheck(self.context, self.builder, number, cgutils.intp_t(kind.nitems))
         data = self.builder.extract_value(self.loadvar(array.name), _DATA)
-        return kind.dtype, self.builder.gep(data, [number], True), f"{kind.dtype.name:.9}[{kind.nitems}]"
+        return (
+            kind.dtype,
+            self.builder.gep(data, [number], True),
+            f"{kind.dtype.name:.9}[{kind.nitems}]",
+        )
 
     def _read(self, wanted: Any, kind: Any, address: Any, alias: str) -> Any:
         if isinstance(kind, types.NestedArray):

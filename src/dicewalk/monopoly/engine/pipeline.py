@@ -74,7 +74,9 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = llvm.Linkage.internal  # So that LLVM may change how it is called.
+                function.linkage = (
+                    llvm.Linkage.internal
+                )  # So that LLVM may change how it is called.
                 if "dicewalk" not in function.name:  # Numba's own `min`, `int` and so on.
                     function.add_function_attribute("alwaysinline")
         options = llvm.create_pipeline_tuning_options(speed_level=min(config.OPT, 2))

@@ -67,11 +67,25 @@ def _why_not_agree(game: Game, question: Item, player: PlayerState, choice: Answ
 
 
 @rule
-def _manage(game: Game, player: PlayerState, choice: Answer) -> Refusal:
+def why_not(game: Game, choice: Answer) -> Refusal:
+    """What stops this answer to the question at hand. Asking changes nothing."""
+    question, action = current(game), choice.action
+    matter, player = question.matter, game.state.players[question.seat]
+    if rarely(not (0 <= action <= Action.OFFER and _ANSWERS[matter] >> action & 1)):
+        return Refusal.NOT_AN_ANSWER
+    if action == Action.PASS:
+        return Refusal.NONE
+    if action == Action.OFFER:
+        stray = matter == Matter.OFFER and choice.partner != question.other
+        return Refusal.NOT_THE_PROPOSER if stray else trades.why_not_offer(game, player, choice)
+    if matter == Matter.MANAGE or matter == Matter.DEBT:
+        return why_not_manage(game, player, action, choice.deed)
+    return _why_not_agree(game, question, player, choice)
+
+
+@rule
+def _manage(game: Game, player: PlayerState, choice: Answer) -> None:
     """The choices after which the same question comes up again."""
-    refusal = why_not_manage(game, player, choice.action, choice.deed)
-    if rarely(refusal != Refusal.NONE):
-        return refusal
     action, deed = choice.action, game.tables.deeds[choice.deed]
     if action == Action.BUILD:
         buildings.build(game, player, deed)
@@ -81,19 +95,6 @@ def _manage(game: Game, player: PlayerState, choice: Answer) -> Refusal:
         deeds.mortgage(game, player, deed)
     else:
         deeds.lift(game, player, deed)
-    return Refusal.NONE
-
-
-@rule
-def _offer(game: Game, question: Item, player: PlayerState, choice: Answer) -> Refusal:
-    is_counter = question.matter == Matter.OFFER
-    if is_counter and choice.partner != question.other:
-        return Refusal.NOT_THE_PROPOSER
-    refusal = trades.why_not_offer(game, player, choice)
-    if refusal == Refusal.NONE:
-        game.state.pending -= is_counter  # It takes the place of the offer that it answers.
-        trades.make_offer(game, player, choice)
-    return refusal
 
 
 @rule
@@ -134,21 +135,20 @@ def _agree(game: Game, question: Item, player: PlayerState, choice: Answer) -> N
 @rule
 def apply(game: Game, choice: Answer) -> Refusal:
     """Make the choice in answer to the question at hand, or refuse it and change nothing."""
-    state = game.state
-    question, action = current(game), choice.action
+    refusal = why_not(game, choice)
+    if rarely(refusal != Refusal.NONE):
+        return refusal
+    state, question = game.state, current(game)
     matter, player = question.matter, state.players[question.seat]
-    if rarely(not (0 <= action <= Action.OFFER and _ANSWERS[matter] >> action & 1)):
-        return Refusal.NOT_AN_ANSWER
-    if action == Action.PASS:
+    if choice.action == Action.PASS:
         state.pending -= 1
         _decline(game, question, player)
-        return Refusal.NONE
-    if action == Action.OFFER:
-        return _offer(game, question, player, choice)
-    if matter == Matter.MANAGE or matter == Matter.DEBT:
-        return _manage(game, player, choice)
-    refusal = _why_not_agree(game, question, player, choice)
-    if refusal == Refusal.NONE:
+    elif choice.action == Action.OFFER:
+        state.pending -= matter == Matter.OFFER  # A counter-offer takes the place of the offer.
+        trades.make_offer(game, player, choice)
+    elif matter == Matter.MANAGE or matter == Matter.DEBT:
+        _manage(game, player, choice)
+    else:
         state.pending -= 1
         _agree(game, question, player, choice)
-    return refusal
+    return Refusal.NONE

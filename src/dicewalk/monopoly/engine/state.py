@@ -171,8 +171,6 @@ class State:
     owners: Annotated[list[Int8], MAX_DEEDS]
     levels: Annotated[list[Int8], MAX_DEEDS]
     at_level: Annotated[list[Mask], HOTEL + 1]
-    bankruptcies: Annotated[list[Int8], MAX_PLAYERS]
-    """The seats that have gone bankrupt in play, in order, and then NONE."""
     rents: Annotated[list[int], MAX_DEEDS]
     """What each deed charges. For a utility, that is for each pip."""
     groups: Annotated[list[GroupState], MAX_DEEDS]

@@ -8,6 +8,7 @@ from dicewalk.monopoly.engine.codes import NONE, Action, Matter, Refusal
 from dicewalk.monopoly.engine.deeds import lifting_cost, status
 from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.ledger import current, wealth
+from dicewalk.monopoly.engine.pipeline import WholeProgram
 from dicewalk.monopoly.engine.state import Answer, Game, Log, State
 from dicewalk.monopoly.engine.tables import Deed, Tables
 from dicewalk.monopoly.engine.trades import why_not_approach
@@ -226,7 +227,7 @@ def _answer(
             choice.action = Action.ACCEPT
 
 
-@entry_point("monopoly/engine", "monopoly/bot")
+@entry_point("monopoly/engine", "monopoly/bot", pipeline_class=WholeProgram)
 def decide(
     state: State,
     tables: Tables,

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from dicewalk.monopoly.engine.jit import _teach as teach
+from dicewalk.monopoly.engine.jit import teach
 from dicewalk.monopoly.model.network import WIDTH
 
 _FLOAT = ir.FloatType()

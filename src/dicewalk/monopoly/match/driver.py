@@ -72,7 +72,9 @@ def _apply(game: Game, players: Players) -> Refusal:
 
 
 @rule
-def _play(game: Game, players: Players, seating: Seating, experts: Experts, command: int) -> Refusal:
+def _play(
+    game: Game, players: Players, seating: Seating, experts: Experts, command: int
+) -> Refusal:
     """SUGGEST and APPLY are half a step of this loop, so that each is compiled just once."""
     state = game.state
     playing = command != Command.SUGGEST and command != Command.APPLY

@@ -71,7 +71,6 @@ def write_tables(game: Game, setup: Setup) -> None:
     )
     state.solvent, state.winner, state.card = setup.players, NONE, NONE
     settle_order_of_play(game)
-    state.bankruptcies[:] = [NONE] * len(state.bankruptcies)
 
 
 def _write_rules(record: RuleRecord, setup: Setup) -> None:
