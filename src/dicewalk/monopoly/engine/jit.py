@@ -45,7 +45,7 @@ def teach(function: Any, signature: Callable[..., Any], emit: Callable[..., Any]
     `signature` maps the types of the arguments to a Numba signature, or is the type of the result.
     """
 
-    class Template(AbstractTemplate):
+    class Template(AbstractTemplate):  # type: ignore[misc]
         key = function
 
         def generic(self, kinds: Any, _keywords: Any) -> Any:

@@ -12,21 +12,23 @@ from numba.core import cgutils, ir, lowering
 
 _DATA = 4  # Where Numba's struct for an array has the pointer to its elements.
 
+Place = tuple[Any, Any, str]
+"""The type, the address and the alias class of a field or an element."""
+
 
 class RecordLowering(lowering.Lower):  # type: ignore[misc]
     def lower_expr(self, kind: Any, expr: Any) -> Any:
+        place: Place | None = None
         if expr.op == "getattr" and isinstance(self.typeof(expr.value.name), types.Record):
             place = self._field(expr.value, expr.attr)
         elif expr.op == "getitem":
             place = self._element(expr.value, expr.index)
         elif expr.op == "static_getitem":
             place = self._element(expr.value, expr.index_var)
-        else:
-            place = None
         return self._read(kind, *place) if place else super().lower_expr(kind, expr)
 
     def lower_inst(self, inst: Any) -> Any:
-        place = None
+        place: Place | None = None
         if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), types.Record):
             place = self._field(inst.target, inst.attr)
         elif isinstance(inst, ir.SetItem):
@@ -43,8 +45,7 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
             )
         return None
 
-    def _field(self, record: Any, name: str) -> tuple[Any, Any, str]:
-        """The type, the address and the alias class of a field."""
+    def _field(self, record: Any, name: str) -> Place:
         kind = self.typeof(record.name)
         field = kind.typeof(name)
         return field, self._offset(record, cgutils.intp_t(kind.offset(name))), name
@@ -52,8 +53,8 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
     def _offset(self, record: Any, offset: Any) -> Any:
         return self.builder.gep(self.loadvar(record.name), [cgutils.intp_t(0), offset], True)
 
-    def _element(self, array: Any, index: Any) -> tuple[Any, Any, str] | None:
-        """The same for one element of an array in a record. Anything else is left to Numba."""
+    def _element(self, array: Any, index: Any) -> Place | None:
+        """One element of an array in a record. Anything else is left to Numba."""
         kind, given = self.typeof(array.name), index and self.typeof(index.name)
         if not (isinstance(kind, types.NestedArray) and kind.ndim == 1):
             return None
