@@ -124,6 +124,19 @@ def test_ctrl_c_during_an_import_prints_no_traceback(module):
     assert (done.returncode, done.stderr) in ((-2, ""), (130, "Interrupted.\n"))
 
 
+def test_nothing_is_loaded_before_ctrl_c_is_handled():
+    script = """if True:
+        import errno, os, sys
+        sys.path.insert(0, sys.argv[1])
+        before = {*sys.modules}
+        import dicewalk.cli
+        print(*sorted({*sys.modules} - before))
+    """
+    source = Path(sys.modules["dicewalk"].__file__).parents[1]
+    loaded = subprocess.check_output([sys.executable, "-S", "-c", script, source], text=True)
+    assert loaded.split() == ["dicewalk", "dicewalk.cli"]
+
+
 def test_a_lack_of_memory_is_an_error(cli, monkeypatch):
     monkeypatch.setattr("dicewalk.race._analyze.roll_table", lambda _: bytearray(2**60))
     assert "out of memory" in cli("race analyze").error

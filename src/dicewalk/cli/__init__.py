@@ -1,14 +1,15 @@
 """The command line: parse, call the library, print.
 
-Nothing slow is imported until `main` is ready for Ctrl-C.
+Nothing but what Python starts with is imported until `main` is ready for Ctrl-C.
 """
 
 import errno
 import os
-import signal
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -16,7 +17,7 @@ INTERRUPTED = 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: "Sequence[str] | None" = None) -> int:
     """Run one command and return its exit code."""
     try:
         return _load()(list(sys.argv[1:] if arguments is None else arguments))
@@ -29,8 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _give_up_printing(error)
 
 
-def _load() -> Callable[[list[str]], int]:
+def _load() -> "Callable[[list[str]], int]":
     """Ctrl-C ends the process at once here: NumPy's import would report it as a broken install."""
+    import signal
+    from contextlib import ExitStack, suppress
+
     with ExitStack() as restore:
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             with suppress(ValueError):  # Only the main thread has signals.
