@@ -142,8 +142,10 @@ def test_without_pyarrow(monkeypatch):
         run(Toy(), rows="rows.parquet")
 
 
-def test_a_search_has_none(cli):
-    assert "no rows or precision" in cli("monopoly optimize --rows rows.csv").error
+@pytest.mark.parametrize("flag", ["--rows rows.csv", "--precision 0.1"])
+@pytest.mark.parametrize("search", ["optimize", "train"])
+def test_a_search_has_none(cli, search, flag):
+    assert "no rows or precision" in cli(f"monopoly {search} {flag}").error
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,13 @@ def trial_seed(seed: int, generation: int) -> int:
     return (seed + (generation + 1) * _SEED_STEP) % (MAX_SEED + 1)
 
 
+def check_options(options: RunOptions) -> None:
+    for unknown in options.keys() - RunOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument '{unknown}'")
+    if options.get("rows") is not None or options.get("precision") is not None:
+        raise InputError("a search has no rows or precision. Play a tournament with its strategy.")
+
+
 def play_trial(job: TournamentJob, games_each: int, seed: int, options: RunOptions) -> Tournament:
     games = games_each * len(job.schedule.tables)
     where: RunOptions = {"jobs": options.get("jobs"), "client": options.get("client")}

@@ -12,7 +12,7 @@ import numpy as np
 from dicewalk.core.errors import InputError, whole_number
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.games.simulate import simulate
-from dicewalk.monopoly.lab.generations import Generations, play_trial, trial_seed
+from dicewalk.monopoly.lab.generations import Generations, check_options, play_trial, trial_seed
 from dicewalk.monopoly.lab.tournament.job import TournamentJob, load_tournament
 from dicewalk.monopoly.lab.train.league import any_table, seat_league
 from dicewalk.monopoly.lab.train.learning import Examples, Learner, examples, first_guess
@@ -166,8 +166,7 @@ def train(
     >>> result = monopoly.train("expert", rules="family", games=20_000, seed=1)  # doctest: +SKIP
     >>> monopoly.simulate("family", strategy=result.strategy)  # doctest: +SKIP
     """
-    for unknown in options.keys() - RunOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument '{unknown}'")
+    check_options(options)
     if options.get("scheduler") or options.get("client"):
         raise InputError("training plays on this machine alone. Leave out the cluster.")
     rules = load_rules(rules)
