@@ -1,5 +1,6 @@
 """Reading files as people save them, and writing files atomically."""
 
+import json
 import math
 import os
 import secrets
@@ -36,7 +37,7 @@ def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
         raise InputError(f"cannot read it: {error.strerror}.") from None
     if len(raw) > limit:
         raise InputError(f"the file is over the limit of {limit // MEGABYTE} MB.")
-    text = raw.decode() if raw.isascii() else _decode(raw)
+    text = raw.decode() if raw.isascii() and b"\0" not in raw[:2] else _decode(raw)
     if "\0" in text:
         raise InputError("this is not a text file. Save it as plain text or CSV, in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -47,6 +48,8 @@ def _decode(raw: bytes) -> str:
 
     # The first encoding that fits wins. Left to judge by looks, it takes UTF-8 arrows for cp1252.
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    if (unmarked := json.detect_encoding(raw)).endswith(("-le", "-be")):  # It has no mark.
+        encodings = [unmarked]
     match = from_bytes(
         raw, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings
     ).best()

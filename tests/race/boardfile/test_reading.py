@@ -208,6 +208,8 @@ def test_stdin_with_its_note_on_stderr(cli, monkeypatch):
         ("dice.sides=4", "d4"),
         ("Number of dice: 2\nSides: 4", "2d4"),
         ('{"dice": {"count": 2, "sides": 4}}', "2d4"),
+        ('{"dice": {"count": "2", "sides": 4.0}}', "2d4"),
+        ('{"name": null, "die": 4}', "d4"),
         ('{"diceFaces": [1, 2, 2]}', "1,2,2"),
     ],
 )
@@ -233,6 +235,12 @@ def test_ways_to_write_the_size(read, text):
 
 def test_the_flag_takes_a_die_by_its_sides(cli):
     assert cli("race analyze --dice 4 --json").json["board"]["dice"] == "d4"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_text_without_a_byte_order_mark(read, encoding):
+    assert read(PAIRS.replace(" ", "\u2192"), encoding=encoding) == BOARD
+    assert read(PAIRS, encoding=encoding) == BOARD
 
 
 def test_the_smallest_grid(read):

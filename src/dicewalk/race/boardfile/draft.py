@@ -41,6 +41,8 @@ class Draft:
     def take(self, key: str, value: Any) -> None:
         """Use a setting. Note any other key, or refuse it if it could change the game."""
         said = label("sides" if key.lower() == "die" and str(value).isdecimal() else key)
+        if said.setting in ("name", "description") and value is None:
+            return
         if said.setting:
             with blame(said.setting):
                 value = as_value(said.setting, value)

@@ -67,6 +67,7 @@ def dice_of(keys: dict[str, Any], notes: list[str]) -> dict[str, Any]:
         parts = {"count": "dice_count", "number": "dice_count", "max": "sides"}
         named = {parts.get(key, label(key).setting or key): value for key, value in dice.items()}
         dice, sides, count = None, named.pop("sides", sides), named.pop("dice_count", count)
+        sides, count = as_value("sides", sides), as_value("dice_count", count)
         if named not in ({}, {"min": 1}):
             raise InputError(f"cannot read {excerpt(named)}. Write d6, 2d6 or a list of faces.")
     elif re.fullmatch(r"\d+(\.0)?", str(dice)) and count is None and (sides or square(dice) == 1):
