@@ -148,6 +148,9 @@ def test_a_board_without_effects_has_no_keys_for_them():
         ({"special_rolls": [{"faces": "pair"}]}, 'such as [4, 5] or "doubles"'),
         ({"deal_through": True}, "deal_through needs cards"),
         ({"collision": "bump"}, "'none', 'send_back', 'swap' or 'block'"),
+        ({"effects": on(5, move=3)}, "or a table by square such as 5 = { move = 3 }"),
+        ({"effects": {5: on(6, move=3)}}, "the key 'squares' is given twice"),
+        ({"piles": {"luck": [True]}}, "it must be a table of keys"),
         ({"safe": [21]}, "a safe square must be from 0 to 20"),
         ({"size": 10**6, "effects": [on(5, move=1)]}, "which is the limit"),
     ],
@@ -162,3 +165,54 @@ def test_keys_as_people_type_them():
     board = race.Board(size=9, collision="Send back", effects=[typed])
     assert board.to_data()["effects"] == [on([5], swap_with="leader", miss_turn=1)]
     assert board.interactions == ("collision", "swap_with")
+
+
+def test_effects_by_square_and_cards_as_numbers():
+    brief = race.Board(size=9, effects={"5": {"draw": "p"}}, piles={"p": [3, -2, 0]})
+    piles = {"p": [{"move": 3}, {"move": -2}, {}]}
+    assert brief == race.Board(size=9, effects=[on(5, draw="p")], piles=piles)
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(*texts):
+        paths = [tmp_path / f"{number}.toml" for number in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_text(text)
+        return paths
+
+    return write
+
+
+def test_effects_and_piles_add_up_over_several_files(files):
+    luck = 'size = 9\neffects = [{ squares = [5], draw = "luck" }]\npiles.luck = [1, 2]'
+    fate = 'effects.3.draw = "fate"\npiles.fate = [-1]'
+    effects, piles = [on(5, draw="luck"), on(3, draw="fate")], {"luck": [1, 2], "fate": [-1]}
+    assert race.load(*files(luck, fate)) == race.Board(size=9, effects=effects, piles=piles)
+    assert race.load("goose", *files("effects.7.move = 1")).effects[-1].squares == (7,)
+    with pytest.raises(InputError, match="piles: 'luck' is given twice"):
+        race.load(*files(luck, "piles.luck = [3]"))
+    with pytest.raises(InputError, match="side by side, use race compare"):
+        race.load("goose", "candy-land")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[colours]\nred = [1]\nmiss_turn = [4]", "miss_turn is a key of the board, but stands"),
+        ("[piles]\np = [1]\neffects = [{ square = 2, draw = 'p' }]", "above the first heading"),
+        ("[[effects]]\nsquare = 2\nmove = 1\ncollision = 'swap'", "stands under effects"),
+        ("seconds_per_turn = 15", "Give it as --seconds-per-turn"),
+    ],
+)
+def test_a_key_in_the_wrong_place(files, text, message):
+    with pytest.raises(InputError, match=message):
+        race.load(*files(f"size = 9\n{text}"))
+
+
+def test_what_can_play_no_part_is_noted(files, caplog):
+    race.load("goose"), race.load("candy-land")
+    assert not caplog.text
+    race.load(*files("size = 9\nsafe = [3]\npiles.luck = [1]"))
+    assert "nothing draws from the pile 'luck'" in caplog.text
+    assert "without a collision rule" in caplog.text

@@ -308,4 +308,7 @@ def test_the_terminal_answers_a_designer(cli):
     played = " ".join(cli("race simulate goose -n 2000 --seed 1", *flags).out.split())
     for words in ("Player 2 wins", "Drawn", "Over 10 minutes", "Lead changes", "Last at half-way"):
         assert words in played
+    assert "With 4 players, a game takes 75.53 turns" in " ".join(
+        cli("race analyze --players 4").out.split()
+    )
     assert cli("race analyze goose --players 2 --csv").out.splitlines()[3].startswith("2,0.0,")

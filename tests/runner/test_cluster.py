@@ -71,8 +71,11 @@ def test_a_cluster_gives_the_result_of_threads(cluster):
     assert figures(result) == on_threads(50_007)
 
 
-def test_a_compiled_game(cluster):
-    options = {"games": 5_000_001, "seed": 1}
+@pytest.mark.parametrize(
+    "options", [{"games": 5_000_001}, {"games": 200_001, "board": "goose", "players": 4}]
+)
+def test_a_compiled_game(cluster, options):
+    options = {**options, "seed": 1}
     on_workers = race.simulate(client=cluster.client, **options)
     assert figures(on_workers) == figures(race.simulate(**options))
 

@@ -16,7 +16,7 @@ from pydantic import (
 from dicewalk.core.dice import Dice
 from dicewalk.core.errors import InputError, excerpt, whole_number
 from dicewalk.core.models import Model, Name, Whole
-from dicewalk.race.effect_checks import check_effects, effects_by_square
+from dicewalk.race.effect_checks import check_effects, check_headings, effects_by_square
 from dicewalk.race.effects import (
     MAX_MISSED_TURNS,
     PLAYER,
@@ -24,6 +24,7 @@ from dicewalk.race.effects import (
     Effect,
     SpecialRoll,
     Squares,
+    as_entries,
     keyword,
 )
 
@@ -75,7 +76,7 @@ class Board(Model):
     """The squares on which tokens do not collide."""
     deal_through: bool = False
     """Whether drawn cards stay out until their pile is empty, or are shuffled back at once."""
-    effects: tuple[Effect, ...] = ()
+    effects: Annotated[tuple[Effect, ...], BeforeValidator(as_entries)] = ()
     """What squares do to a token that lands there."""
     special_rolls: tuple[SpecialRoll, ...] = ()
     """What certain faces of the dice do. The first entry that fits applies."""
@@ -132,6 +133,13 @@ class Board(Model):
         from dicewalk.report.boards import notebook_board
 
         return notebook_board(self)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keys_in_place(cls, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            check_headings(data, {*cls.model_fields, "snakes", "ladders"})
+        return data
 
     @field_validator("size")
     @classmethod

@@ -1,7 +1,7 @@
 """Whether a board's effects and cards fit its squares, its dice and each other."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 from dicewalk.core.errors import InputError, blame, excerpt, suggest, whole_number
 from dicewalk.race.effects import DOUBLES, MAX_CARDS, MAX_PILES, PLAYER, Action, Effect, SpecialRoll
@@ -28,6 +28,30 @@ def check_effects(board: "Board") -> None:
                 _check_wait(board, action.wait_for)
             elif isinstance(action, SpecialRoll):
                 _check_special_roll(board, action)
+
+
+def check_headings(data: Mapping[str, Any], board_keys: set[str]) -> None:
+    """In TOML a heading owns all the lines below it, which may have been meant for the board."""
+    for heading in ("effects", "special_rolls", "deck", "piles", "colours"):
+        if isinstance(table := data.get(heading), list):
+            table = table and table[-1]
+            strays = board_keys - Action.model_fields.keys()
+        else:
+            strays = board_keys - {"deck"}  # It is a natural name for a pile.
+        for key in sorted(strays & table.keys()) if isinstance(table, Mapping) else ():
+            raise InputError(
+                f"{key} is a key of the board, but stands under {heading}. "
+                "In TOML, move it above the first heading."
+            )
+
+
+def idle_keys(board: "Board") -> Iterator[str]:
+    """A note on each thing that can play no part in the game, which is likely to be a slip."""
+    drawn = {action.draw for _, action in _actions(board)}
+    for pile in sorted(board.piles.keys() - drawn):
+        yield f"nothing draws from the pile {excerpt(pile)}. Add an effect with draw."
+    if board.safe and board.collision == "none":
+        yield "safe squares make no difference without a collision rule."
 
 
 def effects_by_square(board: "Board") -> dict[int, Effect]:

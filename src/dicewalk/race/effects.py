@@ -43,6 +43,20 @@ def _rolls_or_word(value: Any) -> tuple[int, ...] | str:
     return tuple(sorted(whole_number(n, "a roll", -MAX_STEPS, MAX_STEPS) for n in numbers))
 
 
+def as_entries(effects: Any) -> Any:
+    """The list of effects, from a table of them by square such as {5: {"move": 3}}."""
+    if not isinstance(effects, Mapping):
+        return effects
+    for square, action in effects.items():
+        if not (str(square).isdecimal() and isinstance(action, Mapping)):
+            raise InputError(
+                "it must be a list such as [{ squares = [5], move = 3 }], "
+                f"or a table by square such as 5 = {{ move = 3 }}, not {excerpt(effects)}."
+            )
+    # The space keeps an entry's own "squares" from hiding this one, so that it is refused.
+    return [{" squares": square, **action} for square, action in effects.items()]
+
+
 Squares = Annotated[tuple[Whole, ...], BeforeValidator(_listed)]
 RollsOrWord = Annotated[Any, PlainValidator(_rolls_or_word)]
 
@@ -127,6 +141,11 @@ class Card(Action):
     """A card of a pile, or of the deck that stands in for the dice. A blank one does nothing."""
 
     copies: Annotated[Whole, Field(ge=1, le=MAX_CARDS)] = 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _number_is_a_move(cls, card: Any) -> Any:
+        return {"move": card} if type(card) is int else card
 
 
 class SpecialRoll(Action):

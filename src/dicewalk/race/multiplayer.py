@@ -114,7 +114,7 @@ def joint(board: Board, squares: Sequence[int], max_edges: int = MAX_JOINT_EDGES
     cause = f" ({', '.join(board.interactions)})" * bool(board.interactions)
     raise TooLargeError(
         f"{who}{' and the cards left' * board.deal_through}{cause} make "
-        f"{count if size > most else 'too many'} positions, and at most {most:,} can be solved."
+        f"{count if size > most else 'too many'} positions, and the limit is {most:,}."
     )
 
 

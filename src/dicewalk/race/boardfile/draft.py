@@ -9,6 +9,8 @@ from dicewalk.core.errors import InputError, blame, excerpt, near, suggest
 from dicewalk.race.board import Board
 from dicewalk.race.boardfile.settings import RULE_KEY, as_value, dice_of, size_of
 from dicewalk.race.boardfile.words import Jump, label
+from dicewalk.race.effect_checks import idle_keys
+from dicewalk.race.effects import as_entries
 
 USUAL_SIZE = 100
 KEYS = (*Board.model_fields, "snakes", "ladders")
@@ -17,11 +19,13 @@ _SQUARES = r"(?<![\w.#])(?:[2-9]|\d\d+)\b"
 _PAIR_OR_DICE = r"(?i)^\d{1,3} ?(x|-+>?) ?\d{1,3}(,|$)|^\d?[dw]\d\d?$"
 _OTHER_DICE = (4, 8, 10, 12, 20)
 _JUMP_AT_FAULT = re.compile(r"(?:the jump from|two jumps)\D*(\d+).*? to (\d+)\b(?! and)")
+_OF_THE_TABLE = ("players", "positions", "seconds per turn")
 _MEND_SIZE = "Give the number of squares, as size = N or with --size."
 
 
 class Draft:
-    def __init__(self, changes: Mapping[str, Any]) -> None:
+    def __init__(self, changes: Mapping[str, Any], *, in_parts: bool = False) -> None:
+        self.in_parts = in_parts  # Whether it comes from several files.
         self.changes = changes  # These override the file's keys.
         self.is_ours = False  # In our own format, nothing is passed over.
         self.keys: dict[str, Any] = {}
@@ -47,8 +51,11 @@ class Draft:
             with blame(said.setting):
                 value = as_value(said.setting, value)
             if self.keys.setdefault(said.setting, value) != value:
-                raise InputError(f"the key '{said.setting}' is given twice. Keep one.")
+                self.keys[said.setting] = self._added(said.setting, value)
             return
+        if self.is_ours and said.words in _OF_THE_TABLE:
+            flag = said.words.replace(" ", "-")
+            raise InputError(f"{excerpt(key)} is no part of a board. Give it as --{flag}.")
         if self.is_ours or (near(key, KEYS) and not said.is_aside):
             raise InputError(f"unknown key {excerpt(key)}. {suggest(key, KEYS)}")
         if isinstance(value, dict) and not said.is_aside and not re.search(r"\d", "".join(value)):
@@ -93,12 +100,28 @@ class Draft:
             # The numbers may be no jump at all, and yet matter.
             doubt = "Remove it." if self.is_ours else f"Is it a jump? Is the size {keys['size']}?"
             raise InputError(place + str(error).replace("Remove it.", doubt)) from None
-        notes = list(dict.fromkeys(self.notes))
+        notes = list(dict.fromkeys([*self.notes, *idle_keys(board)]))
         if len(notes) > _MAX_NOTES:
             notes[_MAX_NOTES - 1 : -1] = [f"and {len(notes) - _MAX_NOTES:,} more such notes."]
         for note in notes:
             logging.getLogger(__name__).warning("%s: %s", name, note)
         return board
+
+    def _added(self, key: str, later: Any) -> Any:
+        """Like jumps, effects and cards may be spread over several files."""
+        earlier = self.keys[key]
+        if key == "effects":
+            with blame(key):
+                earlier, later = as_entries(earlier), as_entries(later)
+        kinds = {type(earlier), type(later)}
+        if key in ("effects", "special_rolls", "deck") and kinds == {list}:
+            return earlier + later
+        if key in ("piles", "colours") and kinds == {dict}:
+            for name in sorted(earlier.keys() & later.keys()):
+                raise InputError(f"{key}: {excerpt(name)} is given twice. Keep one.")
+            return earlier | later
+        whole = " These files make one board. To set boards side by side, use race compare."
+        raise InputError(f"the key '{key}' is given twice. Keep one.{whole * self.in_parts}")
 
     def _without_plain_squares(self) -> list[Jump]:
         """A table with a row for every square has the plain ones lead to themselves, or to 0."""

@@ -46,14 +46,14 @@ _IN_JSON = {"c(": "[", "(": "[", ")": "]", "True": "true", "False": "false", "No
 
 def read_into(draft: Draft, text: str, name: str) -> None:
     """Add what `text`, from the file called `name`, holds."""
-    text, found = unwrapped(text), (len(draft.jumps), len(draft.keys))
+    text, found = unwrapped(text), (len(draft.jumps), dict(draft.keys))
     try:
         _read(draft, text, name)
     except InputError:
         if not (draft.is_ours or re.match(r"\s*+[{[]", text)) and _CODE.search(text[:100_000]):
             raise InputError(f"this is program code or XML, not data. {WORKING_FORM}") from None
         raise
-    if found == (len(draft.jumps), len(draft.keys)) and not draft.counts:
+    if found == (len(draft.jumps), draft.keys) and not draft.counts:
         raise InputError(f"there is no board in it: no size and no jumps. {WORKING_FORM}")
 
 

@@ -46,8 +46,8 @@ def load(board: BoardLike = DEFAULT_BOARD, *more: PathLike, **changes: Any) -> B
     """
     if isinstance(board, Board) and not more:
         return board.replace(**changes) if changes else board
-    draft = Draft(changes)
-    name = " + ".join([_read(draft, source, is_part=bool(more)) for source in (board, *more)])
+    draft = Draft(changes, in_parts=bool(more))
+    name = " + ".join([_read(draft, source) for source in (board, *more)])
     if more or any(str(draft.keys.get(key)) != str(changes[key]) for key in {*changes} - {"name"}):
         draft.keys.pop("description", None)
     with blame(name):
@@ -56,7 +56,7 @@ def load(board: BoardLike = DEFAULT_BOARD, *more: PathLike, **changes: Any) -> B
     return loaded if board in BUILT_IN else loaded._unless_edited(BUILT_IN, load)
 
 
-def _read(draft: Draft, source: object, *, is_part: bool) -> str:
+def _read(draft: Draft, source: object) -> str:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a board is a name, a path or a race.Board(...), not {excerpt(source)}.")
     path, earlier = locate(source, BUILT_IN, "board"), len(draft.jumps)
@@ -67,7 +67,7 @@ def _read(draft: Draft, source: object, *, is_part: bool) -> str:
         if len(named) == len(listed) == 1 and named != listed:
             doubt = f"its name says {named.pop()}s, but every jump is a {listed.pop()}."
             draft.notes.append(f"{doubt} Give each jump's starting square first.")
-            if is_part:
+            if draft.in_parts:
                 raise InputError(draft.notes[-1])
     return name
 

@@ -51,6 +51,8 @@ def view(result: Analysis, *, squares: bool = False) -> Document:
         blocks = _game_blocks(result, game, squares)
     else:
         answer, blocks = headline(result), _blocks(result, squares)
+        if game and game.turns:
+            answer += f" {race_players.headline(result, game.turns.mean)}"
     shown = race_document(result.board, answer, blocks, race_players.inputs(result))
     return replace(shown, table=partial(_by_square, result) if squares else None)
 

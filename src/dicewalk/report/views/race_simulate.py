@@ -38,7 +38,7 @@ def _headline(result: Simulation) -> str:
 
 def _blocks(result: Simulation) -> Iterator[Block]:
     yield Facts(list(_facts(result)))
-    if result.players > 1:
+    if result.players > 1 and result.cut_off_games < result.num_games:
         yield from race_players.who_wins(result)
     yield from race_players.by_the_clock(result.minutes)
     if result.fun:
@@ -117,10 +117,10 @@ def _histogram(result: Simulation) -> TextTable:
     rows, totals = [], []
     for label, first, last in bands(min(counts), _over_by(result, 0.99)):
         games = sum(games for turns, games in counts.items() if first <= turns <= last)
-        exact = "-" if pmf is None else fmt.chance(band_chance(pmf, first, last))
-        rows.append((label, f"{games:,}", fmt.chance(games / result.num_games), exact))
+        exact = () if pmf is None else (fmt.chance(band_chance(pmf, first, last)),)
+        rows.append((label, f"{games:,}", fmt.chance(games / result.num_games), *exact))
         totals.append(games)
-    columns = ("Turns", "Games", "Share", "Exact")
+    columns = ("Turns", "Games", "Share", *["Exact"] * (pmf is not None))
     return TextTable(columns, rows, "By length", align="r", bars=totals)
 
 
