@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from oracles import naive_table
+from scipy.stats import binom
 
 import dicewalk
 from dicewalk import InputError, race
@@ -139,12 +140,17 @@ def test_the_solver_the_engine_and_the_oracle_agree(board, players, data):
     assert (answer.endings.draw, answer.endings.never) == pytest.approx((draw, never), abs=1e-10)
     assert (length and length.mean) == (mean and pytest.approx(mean, rel=1e-9))
 
-    games = simulate(board, 200 if never > 1e-9 else 4000, positions=squares, max_turns=20_000)
-    assert all(map(covers, games.seat_wins or [games.endings.win], seats))
-    assert covers(games.endings.draw, draw)
-    assert covers(Estimate(games.unfinished, games.unfinished_ci95), never)
+    # Some 600 figures are tested, so each may fail by chance only once in ten million.
+    count = 600 if never > 1e-9 else 16_000
+    games = simulate(board, count, positions=squares, max_turns=20_000)
+    shares = [
+        each.value for each in (*(games.seat_wins or [games.endings.win]), games.endings.draw)
+    ]
+    for share, chance in zip([*shares, games.unfinished], [*seats, draw, never], strict=True):
+        low, high = binom.interval(1 - 1e-7, count, np.clip(chance, 0, 1))
+        assert low <= round(share * count) <= high
     if sum(games.counts.values()) > 1000:
-        assert covers(Estimate(games.mean, games.ci95), mean)
+        assert covers(Estimate(games.mean, games.ci95), mean, widths=3)
 
 
 @pytest.mark.parametrize("collision", ["send_back", "block"])

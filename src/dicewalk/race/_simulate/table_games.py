@@ -52,11 +52,10 @@ class TableGames:
 
     def play(self, seed: int, first: int, count: int, cancelled: Callable[[], bool]) -> Rows:
         """Play `count` games on the random streams that belong to (`seed`, `first`)."""
-        board, games = self._table.board, self._games.fresh()
+        games = self._games.fresh()
         score_set = state.aligned_copy(np.zeros(1, dtype=kernel.SCORES))
         [lanes], [scores] = games.lanes, score_set
-        scores["generators"] = seeded_generators(seed, first)
-        scores["halfway"] = (board.start + board.goal_square + 1) // 2
+        scores["generators"] = seeded_generators(seed, first)[:, : LANES // 2]
         rows = np.zeros(count, dtype=kernel.ROW)
         # A turn has no end of its own while the sixes keep coming.
         max_rolls = min(100 * self._max_turns + 10**6, _MAX_ROLLS)
@@ -66,13 +65,13 @@ class TableGames:
             rolls = scores["rolls"]
             playing = (lanes["ending"] == Ending.PLAYING) & (scores["game"] < count)
             late = playing & ((scores["turns"] > self._max_turns) | (rolls > max_rolls))
-            lanes["ending"][late], scores["news"][late] = Ending.CUT_OFF, 1
+            lanes["ending"][late] = Ending.CUT_OFF
             searched_at[rolls < searched_at] = 0
             due = rolls >= np.maximum(2 * searched_at, _STEPS_PER_CALL // 2)
             for lane in np.flatnonzero(playing & due).tolist():
                 searched_at[lane] = rolls[lane]
                 if self._is_trapped(games.position(lane), int(rolls[lane])):
-                    lanes["ending"][lane], scores["news"][lane] = Ending.TRAPPED, 1
+                    lanes["ending"][lane] = Ending.TRAPPED
         rows["ending"][(rows["ending"] <= Ending.DRAWN) & (rows["turns"] > self._max_turns)] = (
             Ending.CUT_OFF
         )
@@ -82,7 +81,7 @@ class TableGames:
         """Whether it is certain that the game can end in neither a win nor a draw."""
         squares = position[state.TOKENS :][: self._players] >> state.MISSED_BITS
         mover = position[state.STATE] >> state.PILE_BITS
-        origin = position[state.ORIGIN] or squares[0]
+        origin = position[state.ORIGIN] >> state.MISSED_BITS or squares[0]
         if not self._hopeful[[mover, *np.append(squares, origin) * self._table.layers]].any():
             return True
         found = reachable(self._games, position, min(rolls // _ROLLS_PER_POSITION, _MOST_POSITIONS))

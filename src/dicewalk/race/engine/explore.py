@@ -28,7 +28,7 @@ def reachable(games: Games, first: Array, most: int) -> tuple[Array, Array] | No
     return (positions[:found], edges[:used]) if found < len(positions) else None
 
 
-@entry_point()
+@entry_point("race/kernel")
 def _search(games: Games, positions: Array, edges: Array, slots: Array) -> tuple[int, int]:
     """Breadth first, with one pair of a position and an option in each lane."""
     lanes, options = games.lanes[0], games.weights.shape[1]
@@ -39,9 +39,9 @@ def _search(games: Games, positions: Array, edges: Array, slots: Array) -> tuple
         while pair < found * options and filled < LANES:
             lane, source, option = filled, pair // options, pair % options
             set_position(games, lane, positions[source])
-            first, dealt = dealt_pile(games, lane)
-            weight = games.weights[positions[source, STATE] & PILE, option]
-            if games.cards[lane, first + option] if dealt else weight:
+            pile = positions[source, STATE] & PILE
+            first, dealt = dealt_pile(games, lane, pile)
+            if games.cards[lane, first + option] if dealt else games.weights[pile, option]:
                 edges[listed + lane].source, lanes.option[lane] = source, option
                 filled += 1
             pair += 1

@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy import int32, uint32, uint64
+from numpy import uint16, uint32, uint64
 
 from dicewalk.core.jit import entry_point, inlined
-from dicewalk.race.engine.rules import Lanes, dealt_pile, move, pick, set_position, square_of
+from dicewalk.race.engine.rules import Lanes, dealt_pile, move, set_position
 from dicewalk.race.engine.state import (
     LANES,
     MISSED,
+    MISSED_BITS,
     PASSED,
     PILE,
     ROLLED,
+    SPAN,
     STATE,
     TOKENS,
     WAITED,
@@ -25,11 +27,12 @@ from dicewalk.race.engine.state import (
     Ending,
     Games,
 )
-from dicewalk.race.kernel.rng import next_word
+from dicewalk.race.kernel.rng import GUIDE_BITS, guide_table, next_word
+from dicewalk.race.kernel.vector import bits, maximum, minimum, store, where
+from dicewalk.race.kernel.vector import load_double as load
 
-NOBODY, NOT_YET = -1, -2
+NOBODY = -1
 
-_GUIDE_BITS = 12
 _RANDOM_BITS = 63
 _UNDECIDED = -1
 _FAR = 2**31 - 1
@@ -41,20 +44,18 @@ ROW = np.dtype(
     ]
 )
 
-_BY_LANE = "game seat turns rolls waits leader lead_changes last_at_halfway first second"
+_BY_LANE = "game seat turns rolls waits leader leads halfway last_at_halfway marks"
 
 SCORES = np.dtype(
     [
-        ("generators", "u4", (4, LANES)),
+        ("generators", "u4", (4, LANES // 2)),
+        ("words", "u4", LANES // 2),
         *((name, "i4", LANES) for name in _BY_LANE.split()),
-        ("news", "u1", LANES),
         ("begun", "i8"),
         ("ended", "i8"),
-        ("halfway", "i4"),
     ]
 )
-"""What is counted of the game in each lane. `news` flags a game that has just ended or reached
-half-way, and `first` and `second` are workings."""
+"""What is counted of each lane's game. `halfway` is out of reach once a token has got there."""
 
 Scores = Any
 
@@ -66,12 +67,8 @@ def thresholds(weights: Array) -> tuple[Array, Array]:
     """
     sums = np.cumsum(weights, axis=1).astype(uint64)
     ends = sums * (uint64(2**_RANDOM_BITS) // sums[:, -1:])
-    marks = np.arange(2**_GUIDE_BITS + 1, dtype=uint64) << uint64(_RANDOM_BITS - _GUIDE_BITS)
-    low, high = (
-        np.array([np.searchsorted(row, numbers, "right") for row in ends], dtype=np.int16)
-        for numbers in (marks[:-1], marks[1:] - uint64(1))
-    )
-    return ends, np.where((low == high) & (low < ends.shape[1]), low, _UNDECIDED).ravel()
+    guide = np.concatenate([guide_table(row) for row in ends])
+    return ends, np.where(guide < ends.shape[1], guide.view(np.int16), _UNDECIDED)
 
 
 @entry_point("race/kernel")
@@ -85,78 +82,81 @@ def play(
 ) -> None:
     """Play on for at most `steps` steps. It can be called again until `rows` have all ended."""
     lanes, scores = games.lanes[0], score_set[0]
-    news = scores.news.view(uint64)
-    while scores.begun < LANES:
-        _begin(games, scores, scores.begun, opening)
+    draws = scores.words.view(uint16)
+    for lane in range(LANES):
+        if scores.begun < LANES or lanes.ending[lane]:
+            _next_game(games, scores, lane, opening, rows)
     for _ in range(steps):
-        for block in range(LANES // 64):
-            # The flags of 64 lanes fold into one word, so that only news costs a branch.
-            flags = uint64(0)
-            for word in range(8):
-                flags |= news[8 * block + word] << uint64(word)
-            while flags:
-                bit: Any = np.int64(trailing_zeros(flags))
-                flags &= flags - uint64(1)
-                lane = 64 * block + 8 * (bit & 7) + (bit >> 3)
-                if lanes.ending[lane]:
-                    _write_row(lanes, scores, lane, rows)
-                    _begin(games, scores, lane, opening)
-                else:
-                    scores.last_at_halfway[lane] = _last_seat(lanes, lane)
         if scores.ended == len(rows):
             return
-        _choose(lanes, scores, *chances)
+        _choose(lanes, scores, draws, *chances)
         if games.cards.shape[1]:
             _deal(games, scores)
         move(games)
-        _count(lanes, scores)
-        _follow_the_lead(lanes, scores)
+        for block in range(0, LANES, 64):
+            news = uint64(0)
+            for at in range(0, 64, SPAN):
+                news |= _keep_score(lanes, scores, block + at) << uint64(at)
+            while news:
+                lane = block + np.int64(trailing_zeros(news)) & LANES - 1
+                news &= news - uint64(1)
+                if lanes.ending[lane]:
+                    _next_game(games, scores, lane, opening, rows)
+                else:
+                    scores.last_at_halfway[lane], scores.halfway[lane] = (
+                        _last_seat(lanes, lane),
+                        _FAR,
+                    )
 
 
 @inlined
-def _begin(games: Games, scores: Scores, lane: int, opening: Array) -> None:
+def _next_game(games: Games, scores: Scores, lane: int, opening: Array, rows: Array) -> None:
+    lanes = games.lanes[0]
+    if lanes.ending[lane] and scores.game[lane] < len(rows):
+        _write_row(lanes, scores, lane, rows[scores.game[lane]])
+        scores.ended += 1
     set_position(games, lane, opening)
-    games.lanes[0].ending[lane] = 0
+    lanes.ending[lane] = Ending.PLAYING.value
     scores.game[lane] = min(scores.begun, _FAR)
     scores.begun += 1
     scores.seat[lane] = scores.turns[lane] = scores.rolls[lane] = scores.waits[lane] = 0
-    scores.lead_changes[lane], scores.leader[lane] = 0, NOBODY
-    scores.last_at_halfway[lane] = NOT_YET
+    scores.leads[lane], scores.leader[lane], scores.last_at_halfway[lane] = 0, NOBODY, NOBODY
+    scores.halfway[lane] = (lanes.start + lanes.goal + 1) // 2 << MISSED_BITS
 
 
 @inlined
-def _write_row(lanes: Lanes, scores: Scores, lane: int, rows: Array) -> None:
-    if scores.game[lane] < len(rows):
-        row = rows[scores.game[lane]]
-        winner, leader = (scores.seat[lane] or lanes.players) - 1, scores.leader[lane]
-        overtakes = lanes.ending[lane] == Ending.WON.value and NOBODY != leader != winner
-        row.ending, row.turns, row.rolls = (
-            lanes.ending[lane],
-            scores.turns[lane],
-            scores.rolls[lane],
-        )
-        row.waits, row.lead_changes = scores.waits[lane], scores.lead_changes[lane] + overtakes
-        row.last_at_halfway = scores.last_at_halfway[lane]
-        scores.ended += 1
+def _write_row(lanes: Lanes, scores: Scores, lane: int, row: Any) -> None:
+    row.ending, row.turns, row.rolls = lanes.ending[lane], scores.turns[lane], scores.rolls[lane]
+    row.waits, row.last_at_halfway = scores.waits[lane], scores.last_at_halfway[lane]
+    # The winner is the last to take the lead, and the first to do so takes it from nobody.
+    seat = scores.seat[lane]
+    winner = seat - 1 + lanes.players * (seat == 0)
+    row.lead_changes = scores.leads[lane] - (scores.leader[lane] == winner)
 
 
 @inlined
-def _choose(lanes: Lanes, scores: Scores, ends: Array, guide: Array) -> None:
+def _choose(lanes: Lanes, scores: Scores, draws: Array, ends: Array, guide: Array) -> None:
+    for generator in range(LANES // 2):
+        scores.words[generator] = next_word(scores.generators, generator)
     for lane in range(LANES):
-        scores.first[lane] = next_word(scores.generators, lane) >> (32 - _GUIDE_BITS)
+        pile = lanes.position[STATE, lane] & PILE
+        scores.marks[lane] = pile << GUIDE_BITS | draws[lane] >> (16 - GUIDE_BITS)
     for lane in range(LANES):
-        pile, first_bits = lanes.position[STATE, lane] & PILE, scores.first[lane]
-        option = guide[uint32(pile << _GUIDE_BITS | first_bits)]
-        if option == _UNDECIDED:
-            option = _choose_finely(scores, lane, ends[pile], first_bits)
-        lanes.option[lane] = option
+        lanes.option[lane] = guide[uint32(scores.marks[lane])]
+    for at in range(0, LANES, SPAN):
+        undecided = bits(load(lanes.option, at) == _UNDECIDED)
+        while undecided:
+            lane = at + np.int64(trailing_zeros(undecided))
+            undecided &= undecided - uint64(1)
+            pile, first_bits = divmod(scores.marks[lane], 2**GUIDE_BITS)
+            lanes.option[lane] = _choose_finely(scores, lane, ends[pile], first_bits)
 
 
 @inlined
 def _choose_finely(scores: Scores, lane: int, ends: Array, first_bits: int) -> int:
     """A number past the last threshold is drawn again, so that the chances are exact."""
-    number = uint64(first_bits) << uint64(_RANDOM_BITS - _GUIDE_BITS)
-    number |= _random(scores, lane) >> uint64(_GUIDE_BITS)
+    number = uint64(first_bits) << uint64(_RANDOM_BITS - GUIDE_BITS)
+    number |= _random(scores, lane) >> uint64(GUIDE_BITS)
     while number >= ends[-1]:
         number = _random(scores, lane)
     option = 0
@@ -167,70 +167,56 @@ def _choose_finely(scores: Scores, lane: int, ends: Array, first_bits: int) -> i
 
 @inlined
 def _random(scores: Scores, lane: int) -> uint64:
-    high = uint64(next_word(scores.generators, lane)) << uint64(_RANDOM_BITS - 32)
-    return uint64(high | uint64(next_word(scores.generators, lane)) >> uint64(64 - _RANDOM_BITS))
+    high = uint64(next_word(scores.generators, lane // 2)) << uint64(_RANDOM_BITS - 32)
+    return uint64(
+        high | uint64(next_word(scores.generators, lane // 2)) >> uint64(64 - _RANDOM_BITS)
+    )
 
 
 @inlined
 def _deal(games: Games, scores: Scores) -> None:
     """Choose again where a pile is dealt through: among the cards left, by Lemire's method."""
     for lane in range(LANES):
-        first, cards = dealt_pile(games, lane)
+        first, cards = dealt_pile(games, lane, games.lanes[0].position[STATE, lane] & PILE)
         if cards:
-            product = np.int64(next_word(scores.generators, lane)) * cards
+            product = np.int64(next_word(scores.generators, lane // 2)) * cards
             while product & 0xFFFFFFFF < 2**32 % cards:
-                product = np.int64(next_word(scores.generators, lane)) * cards
+                product = np.int64(next_word(scores.generators, lane // 2)) * cards
             card, option = product >> 32, 0
-            while card >= games.cards[lane, first + option]:
-                card -= games.cards[lane, first + option]
-                option += 1
+            for kind in range(games.weights.shape[1]):  # To stop early would cost a misprediction.
+                card -= games.cards[lane, uint32(first + kind)]
+                option += card >= 0
             games.lanes[0].option[lane] = option
 
 
 @inlined
-def _count(lanes: Lanes, scores: Scores) -> None:
-    players = lanes.players
-    for lane in range(LANES):
-        outcome = lanes.outcome[lane]
-        scores.turns[lane] += outcome & PASSED != 0
-        scores.rolls[lane] += outcome & ROLLED != 0
-        scores.waits[lane] += outcome & WAITED != 0
-        seat = int32(scores.seat[lane] + (outcome & PASSED != 0))
-        scores.seat[lane] = pick(seat == players, 0, seat)
+def _keep_score(lanes: Lanes, scores: Scores, at: int) -> Any:
+    """Count the step. Gives a bit for each game that has just ended or got half-way."""
+    outcome, ending = load(lanes.outcome, at), load(lanes.ending, at)
+    store(scores.turns, at, load(scores.turns, at) + (outcome & PASSED))
+    store(scores.rolls, at, load(scores.rolls, at) + minimum(outcome & ROLLED, 1))
+    store(scores.waits, at, load(scores.waits, at) + minimum(outcome & WAITED, 1))
+    seat = load(scores.seat, at) + (outcome & PASSED)
+    round_ends = seat == lanes.players
+    store(scores.seat, at, where(round_ends, 0, seat))
+
+    # After a round the rows are the seats. A tie for the lead changes nothing.
+    first, second = load(lanes.position[TOKENS], at) & ~MISSED, seat & 0 | NOBODY
+    for other in range(1, lanes.players):
+        standing = load(lanes.position[TOKENS + other], at) & ~MISSED | other
+        first, second = maximum(first, standing), maximum(second, minimum(first, standing))
+    leader, alone = load(scores.leader, at), (first ^ second) & ~MISSED != 0
+    change = round_ends & alone & (ending == 0) & (first & MISSED ^ leader)
+    store(scores.leader, at, leader ^ change)
+    store(scores.leads, at, load(scores.leads, at) + ((change != 0) & 1))
+    return bits((ending != 0) | round_ends & (first + 1 > load(scores.halfway, at)))
 
 
 @inlined
-def _follow_the_lead(lanes: Lanes, scores: Scores) -> None:
-    """The lead is judged after each round, when the rows are the seats. A tie changes nothing."""
-    for lane in range(LANES):
-        scores.first[lane] = scores.second[lane] = NOBODY
-    for seat in range(lanes.players):
-        for lane in range(LANES):
-            first, key = (
-                scores.first[lane],
-                int32(lanes.position[TOKENS + seat, lane] & ~MISSED | seat),
-            )
-            scores.second[lane] = max(scores.second[lane], min(first, key))
-            scores.first[lane] = max(first, key)
-    halfway = scores.halfway
-    for lane in range(LANES):
-        first, leader = scores.first[lane], scores.leader[lane]
-        passed = (lanes.outcome[lane] & PASSED != 0) & (lanes.ending[lane] == 0)
-        judged = passed & (scores.seat[lane] == 0)
-        alone = square_of(first) != square_of(scores.second[lane])
-        change = pick(judged & alone, (first & MISSED) - leader, 0)
-        scores.lead_changes[lane] += (change != 0) & (leader != NOBODY)
-        scores.leader[lane] += change
-        is_news = (square_of(first) >= halfway) & (scores.last_at_halfway[lane] == NOT_YET)
-        scores.news[lane] = (judged & is_news) | (lanes.ending[lane] != 0)
-
-
-@inlined
-def _last_seat(lanes: Lanes, lane: int) -> int32:
+def _last_seat(lanes: Lanes, lane: int) -> int:
     """NOBODY if several are last together."""
-    last, lowest = int32(NOBODY), int32(_FAR)
+    first = second = _FAR
     for seat in range(lanes.players):
-        square = square_of(lanes.position[TOKENS + seat, lane])
-        last = pick(square < lowest, seat, pick(square == lowest, NOBODY, last))
-        lowest = pick(square < lowest, square, lowest)
-    return last
+        standing = lanes.position[TOKENS + seat, lane] & ~MISSED | seat
+        first, second = min(first, standing), min(second, max(first, standing))
+    return first & MISSED if (first ^ second) & ~MISSED else NOBODY

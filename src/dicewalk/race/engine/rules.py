@@ -1,20 +1,17 @@
 """How tokens take turns and meet. What a roll does to one token alone is in the roll table.
 
-`move` plays one step in every lane: a roll, a card, or a turn sat out. Each rule is a short pass
-over the lanes with no branch in it, which the compiler turns into vector code. Numba widens all
-arithmetic to 64 bits, and `int32` narrows it again so that more lanes fit in a vector.
+`move` plays one step in every lane: a roll, a card, or a turn sat out. The rules work on a vector
+of lanes at a time, from lane `at` on, so they use masks where one game's rules would branch.
 """
 
 from typing import Any
 
-import numpy as np
 from numpy import int32, uint32
 
 from dicewalk.core.jit import inlined
-from dicewalk.race.effect_table import Contact
 from dicewalk.race.engine.state import (
+    COLLIDES,
     CONTACT,
-    ENDS_TURN,
     LANES,
     MISSED,
     MISSED_BITS,
@@ -24,23 +21,26 @@ from dicewalk.race.engine.state import (
     PILE,
     PILE_BITS,
     ROLLED,
-    SAFE,
+    SPAN,
     STALLED,
     STATE,
     STATE_SHIFT,
-    SWAPPED,
     TOKEN_SHIFT,
     TOKENS,
     WAITED,
+    WITH_LAST,
+    WITH_LEADER,
     Array,
     Collision,
     Ending,
     Games,
 )
+from dicewalk.race.kernel.vector import Vector, minimum, store, where
+from dicewalk.race.kernel.vector import load_double as load
 
 Lanes = Any
 
-_NOBODY, _NOWHERE = MISSED, -1
+_NOBODY = MISSED
 
 
 @inlined
@@ -48,17 +48,11 @@ def move(games: Games) -> None:
     """Give each lane's mover its `option`, and set the lane's `outcome` and `ending`."""
     lanes = games.lanes[0]
     _look_up(lanes, games.steps, games.weights.shape[1])
-    if lanes.has_holds:
-        _find_company(lanes, lanes.position[TOKENS], 0)
-    _move_or_sit_out(lanes)
+    # Given the constant LANES, the compiler would unroll this past the size of the code cache.
+    for at in range(0, len(games.cards), SPAN):
+        _take_step(lanes, at)
     if games.cards.shape[1]:
         _discard(games)
-    _find_company(lanes, lanes.step, TOKEN_SHIFT)
-    if lanes.has_swaps:
-        _find_rival(lanes)
-    _meet(lanes)
-    _move_others_and_pass(lanes)
-    _ready_next_mover(lanes)
 
 
 @inlined
@@ -71,68 +65,139 @@ def set_position(games: Games, lane: int, position: Array) -> None:
 
 
 @inlined
-def dealt_pile(games: Games, lane: int) -> tuple[int, int]:
-    """Where the mover's pile begins in the lane's `cards`, and its size: 0 if it is not there."""
-    lanes, kinds = games.lanes[0], games.weights.shape[1]
-    first, size = ((lanes.position[STATE, lane] & PILE) - lanes.first_dealt) * kinds, 0
+def dealt_pile(games: Games, lane: int, pile: int) -> tuple[int, int]:
+    """Where a pile begins in the lane's `cards`, and its size: 0 if it is not dealt through."""
+    kinds = games.weights.shape[1]
+    first, size = (pile - games.lanes[0].first_dealt) * kinds, 0
     for kind in range(kinds if first >= 0 else 0):
-        size += games.cards[lane, first + kind]
+        size += games.cards[lane, uint32(first + kind)]
     return first, size
 
 
 @inlined
-def square_of(token: int32) -> int32:
-    return int32(token >> MISSED_BITS)
-
-
-@inlined
-def pick(condition: Any, chosen: Any, otherwise: Any) -> int32:
-    """A choice with no branch. Storing `otherwise` where it was read makes a slow masked store."""
-    return int32(chosen) if condition else int32(otherwise)
-
-
-@inlined
-def _put_on(token: int32, square: int32) -> int32:
-    """A token that another moves still misses its turns."""
-    return int32(square << MISSED_BITS | token & MISSED)
-
-
-@inlined
 def _look_up(lanes: Lanes, steps: Array, options: int) -> None:
+    for at in range(0, LANES, SPAN):
+        state = load(lanes.position[STATE], at)
+        store(lanes.pile, at, state & PILE)
+        store(lanes.step, at, (state >> PILE_BITS) * options + load(lanes.option, at))
     for lane in range(LANES):
-        state = lanes.position[STATE, lane] >> PILE_BITS
-        lanes.step[lane] = int32(2 * (state * options + lanes.option[lane]))
-    for lane in range(LANES):
-        entry = np.int64(uint32(lanes.step[lane]))
-        lanes.entries[lane, 0], lanes.entries[lane, 1] = steps[entry], steps[entry + 1]
+        entry = steps[uint32(lanes.step[lane])]
+        lanes.step[lane], lanes.onward[lane] = int32(entry), entry >> 32
 
 
 @inlined
-def _find_company(lanes: Lanes, tokens: Array, shift: int) -> None:
-    """Set `met` to the next player to play who shares a square with `tokens`."""
-    for lane in range(LANES):
-        lanes.met[lane] = _NOBODY
-    for other in range(1, lanes.players):
-        for lane in range(LANES):
-            square = square_of(int32(tokens[lane] >> shift))
-            shares = square_of(lanes.position[TOKENS + other, lane]) == square
-            lanes.met[lane] = min(lanes.met[lane], pick(shares, other, _NOBODY))
-
-
-@inlined
-def _move_or_sit_out(lanes: Lanes) -> None:
+def _take_step(lanes: Lanes, at: int) -> None:
     position = lanes.position
-    for lane in range(LANES):
-        token, step, onward = position[TOKENS, lane], lanes.entries[lane, 0], lanes.entries[lane, 1]
-        misses = token & MISSED != 0
-        held = (onward & NEEDS_COMPANY != 0) & (lanes.met[lane] == _NOBODY) & (not misses)
-        sits = misses | held
-        lanes.step[lane] = pick(sits, (token - misses) << TOKEN_SHIFT, step)
-        lanes.onward[lane] = pick(sits, ENDS_TURN, onward)
-        lanes.outcome[lane] = pick(sits, 0, ROLLED)
-        position[STALLED, lane] = pick(held, position[STALLED, lane] + 1, 0)
-        draws = position[STATE, lane] & PILE != 0
-        lanes.origin[lane] = pick(draws, position[ORIGIN, lane], square_of(token))
+    token, step, onward = load(position[TOKENS], at), load(lanes.step, at), load(lanes.onward, at)
+    origin = where(load(lanes.pile, at) != 0, load(position[ORIGIN], at), token & ~MISSED)
+    missed = token & MISSED
+    stalled = _stall(lanes, at, token, onward) if lanes.has_holds else missed & 0
+
+    sits_out = (missed | stalled) != 0
+    mover = where(sits_out, token - minimum(missed, 1), step >> TOKEN_SHIFT)
+    contact = where(sits_out, 0, step & CONTACT)
+    outcome = where(sits_out, PASSED | WAITED, onward & (PASSED | WAITED) | ROLLED)
+    state = (onward & ~NEEDS_COMPANY) >> STATE_SHIFT
+    drawn = (stalled == lanes.players) & Ending.DRAWN.value
+    store(lanes.ending, at, where(mover >> MISSED_BITS == lanes.goal, Ending.WON.value, drawn))
+
+    if lanes.has_swaps:
+        mover, swapped = _swap_with_rival(lanes, at, mover, contact)
+        state = where(swapped, _fresh_state(lanes, mover), state)
+        contact = where(swapped, 0, contact)
+    collides = contact & COLLIDES != 0
+    if lanes.collision == Collision.SEND_BACK.value:
+        _send_back(lanes, at, where(contact & COLLIDES == 0, -1, mover & ~MISSED))
+    elif lanes.collision == Collision.SWAP.value:
+        _send(lanes, at, collides & _company(lanes, at, mover), origin)
+    elif lanes.collision == Collision.BLOCK.value:
+        blocked = collides & (_company(lanes, at, mover) != _NOBODY)
+        mover, outcome = where(blocked, origin, mover), outcome | blocked & (PASSED | WAITED)
+
+    passes = outcome & PASSED != 0
+    mover = _pass_on(lanes, at, mover, passes)
+    state = where(passes, _fresh_state(lanes, mover), state)
+    if lanes.collision in (Collision.SWAP.value, Collision.BLOCK.value):
+        store(position[ORIGIN], at, origin & (state & PILE != 0))
+    store(position[TOKENS], at, mover)
+    store(position[STATE], at, state)
+    store(lanes.outcome, at, outcome)
+
+
+@inlined
+def _fresh_state(lanes: Lanes, token: Vector) -> Vector:
+    return (token >> MISSED_BITS) * lanes.layers << PILE_BITS
+
+
+@inlined
+def _stall(lanes: Lanes, at: int, token: Vector, onward: Vector) -> Vector:
+    """How many players in a row, up to the mover, have waited in vain. If all, it is a draw."""
+    alone = (_company(lanes, at, token) == _NOBODY) & (token & MISSED == 0)
+    stalled = alone & (onward & NEEDS_COMPANY != 0) & load(lanes.position[STALLED], at) + 1
+    store(lanes.position[STALLED], at, stalled)
+    return stalled
+
+
+@inlined
+def _company(lanes: Lanes, at: int, token: Vector) -> Vector:
+    """The next player to play who shares the token's square."""
+    found = token & 0 | _NOBODY
+    for other in range(1, lanes.players):
+        # Tokens on different squares differ in bits that outweigh any player's number.
+        apart = (load(lanes.position[TOKENS + other], at) ^ token) & ~MISSED
+        found = minimum(found, apart | other)
+    return found
+
+
+@inlined
+def _swap_with_rival(
+    lanes: Lanes, at: int, mover: Vector, contact: Vector
+) -> tuple[Vector, Vector]:
+    """The mover's token after any swap with the leader or the last, and where there was one."""
+    # Inverted, the leader's square is the least. Of equals, the mover wins, or the next to play.
+    inverted = contact & WITH_LEADER != 0
+    found = (mover ^ inverted) & ~MISSED
+    for other in range(1, lanes.players):
+        found = minimum(
+            found, (load(lanes.position[TOKENS + other], at) ^ inverted) & ~MISSED | other
+        )
+    rival = (contact & (WITH_LEADER | WITH_LAST) != 0) & found & MISSED
+    _send(lanes, at, rival, mover)
+    return where(rival != 0, _put_on(mover, found ^ inverted), mover), rival != 0
+
+
+@inlined
+def _put_on(token: Vector, place: Vector) -> Vector:
+    """The token on the square of another, `place`. It still misses its own turns."""
+    return place & ~MISSED | token & MISSED
+
+
+@inlined
+def _send(lanes: Lanes, at: int, player: Vector, place: Vector) -> None:
+    for other in range(1, lanes.players):
+        row = lanes.position[TOKENS + other]
+        token = load(row, at)
+        store(row, at, where(player == other, _put_on(token, place), token))
+
+
+@inlined
+def _send_back(lanes: Lanes, at: int, place: Vector) -> None:
+    shift = place ^ lanes.start << MISSED_BITS
+    for other in range(1, lanes.players):
+        row = lanes.position[TOKENS + other]
+        token = load(row, at)
+        store(row, at, where(token & ~MISSED == place, token ^ shift, token))
+
+
+@inlined
+def _pass_on(lanes: Lanes, at: int, mover: Vector, passes: Vector) -> Vector:
+    """Where the turn passes, the mover goes to the end and each token up a row. Gives the first."""
+    for other in range(lanes.players - 1, 0, -1):
+        row = lanes.position[TOKENS + other]
+        token = load(row, at)
+        store(row, at, where(passes, mover, token))
+        mover = where(passes, token, mover)
+    return mover
 
 
 @inlined
@@ -140,80 +205,11 @@ def _discard(games: Games) -> None:
     """Take each drawn card from its pile, and shuffle a pile that is empty."""
     lanes = games.lanes[0]
     for lane in range(LANES):
-        first, size = dealt_pile(games, lane)
-        if size and lanes.outcome[lane] & ROLLED:
-            games.cards[lane, first + lanes.option[lane]] -= 1
-            if size == 1:
-                for kind, copies in enumerate(games.weights[lanes.position[STATE, lane] & PILE]):
+        pile = lanes.pile[lane]
+        if pile >= lanes.first_dealt and lanes.outcome[lane] & ROLLED:
+            first = (pile - lanes.first_dealt) * games.weights.shape[1]
+            drawn = first + lanes.option[lane]
+            games.cards[lane, drawn] -= 1
+            if not games.cards[lane, drawn] and not dealt_pile(games, lane, pile)[1]:
+                for kind, copies in enumerate(games.weights[pile]):
                     games.cards[lane, first + kind] = copies
-
-
-@inlined
-def _find_rival(lanes: Lanes) -> None:
-    """Set `rival` to the least `_standing`. Of equals, that is the mover or the next to play."""
-    for lane in range(LANES):
-        lanes.rival[lane] = _standing(int32(lanes.step[lane] >> TOKEN_SHIFT), 0, lanes.step[lane])
-    for other in range(1, lanes.players):
-        for lane in range(LANES):
-            standing = _standing(lanes.position[TOKENS + other, lane], other, lanes.step[lane])
-            lanes.rival[lane] = min(lanes.rival[lane], standing)
-
-
-@inlined
-def _standing(token: int32, player: int, step: int32) -> int32:
-    """A token's square above its player. To seek the leader, the square is inverted, or back."""
-    seeks_leader = step & CONTACT == Contact.SWAPS_WITH_LEADER.value
-    return int32((token ^ pick(seeks_leader, -1, 0)) & ~MISSED | player)
-
-
-@inlined
-def _meet(lanes: Lanes) -> None:
-    """Settle a swap or else a collision: where the mover ends, and who is `sent_to` where."""
-    collision, start, goal = lanes.collision, lanes.start, lanes.goal
-    for lane in range(LANES):
-        step, origin, met = lanes.step[lane], lanes.origin[lane], lanes.met[lane]
-        token, rival = int32(step >> TOKEN_SHIFT), lanes.rival[lane]
-        square, lands = square_of(token), step & CONTACT != Contact.NONE.value
-        swaps = (step & CONTACT > Contact.LANDS.value) & (rival & MISSED != 0)
-        collides = lands & (met != _NOBODY) & (step & SAFE == 0) & (not swaps)
-        blocked = collides & (collision == Collision.BLOCK.value)
-        trades = collides & (collision == Collision.SWAP.value)
-        clears = collides & (collision == Collision.SEND_BACK.value)
-
-        moved = pick(swaps, _put_on(token, square_of(_standing(rival, 0, step))), token)
-        lanes.carried[lane] = pick(blocked, origin << MISSED_BITS, moved)
-        lanes.other[lane] = pick(swaps, rival & MISSED, pick(trades, met, _NOBODY))
-        lanes.cleared[lane] = pick(clears, square, _NOWHERE)
-        lanes.sent_to[lane] = pick(swaps, square, pick(trades, origin, start))
-        passes = (lanes.onward[lane] & ENDS_TURN != 0) | blocked
-        waited = (passes & (not lands)) | blocked
-        lanes.outcome[lane] |= pick(passes, PASSED, 0) | pick(waited, WAITED, 0)
-        lanes.outcome[lane] |= pick(swaps, SWAPPED, 0)
-        lanes.ending[lane] = pick(square == goal, Ending.WON.value, Ending.PLAYING.value)
-
-
-@inlined
-def _move_others_and_pass(lanes: Lanes) -> None:
-    """Where the turn is over, all tokens move up a row and the mover's goes to the end."""
-    for other in range(lanes.players - 1, 0, -1):
-        for lane in range(LANES):
-            token = lanes.position[TOKENS + other, lane]
-            sent = (lanes.other[lane] == int32(other)) | (square_of(token) == lanes.cleared[lane])
-            token = pick(sent, _put_on(token, lanes.sent_to[lane]), token)
-            passes, next_row = lanes.outcome[lane] & PASSED != 0, lanes.carried[lane]
-            lanes.position[TOKENS + other, lane] = pick(passes, next_row, token)
-            lanes.carried[lane] = pick(passes, token, next_row)
-
-
-@inlined
-def _ready_next_mover(lanes: Lanes) -> None:
-    position, players, layers = lanes.position, lanes.players, lanes.layers
-    goes_back = lanes.collision in (Collision.SWAP.value, Collision.BLOCK.value)
-    for lane in range(LANES):
-        afresh = lanes.outcome[lane] & (PASSED | SWAPPED) != 0
-        position[TOKENS, lane] = lanes.carried[lane]
-        on_square = square_of(lanes.carried[lane]) * layers << PILE_BITS
-        state = pick(afresh, on_square, uint32(lanes.onward[lane]) >> STATE_SHIFT)
-        position[STATE, lane] = state
-        position[ORIGIN, lane] = pick(goes_back & (state & PILE != 0), lanes.origin[lane], 0)
-        lanes.ending[lane] |= pick(position[STALLED, lane] == players, Ending.DRAWN.value, 0)

@@ -12,11 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.chain.length import MAX_PLAYERS
+from dicewalk.core.errors import InputError
 from dicewalk.race.board import Board
 from dicewalk.race.effect_table import Contact
 from dicewalk.race.rules import NOWHERE, RollTable, holding_squares
 
 LANES = 256
+SPAN = 32
+"""The lanes in one double vector."""
 
 Array = NDArray[Any]
 
@@ -24,7 +27,7 @@ Array = NDArray[Any]
 STATE = 0
 """The mover's state in the roll table, above the pile that it draws from."""
 ORIGIN = 1
-"""Where its roll was made, while it draws cards and a collision could send a token back there."""
+"""Its token as it was at the roll, while it draws cards and a collision could lead back there."""
 STALLED = 2
 """How many players in a row have been waiting for another."""
 TOKENS = 3
@@ -33,9 +36,14 @@ TOKENS = 3
 PILE_BITS, MISSED_BITS = 5, 7
 PILE, MISSED = 2**PILE_BITS - 1, 2**MISSED_BITS - 1
 
-# A step of the roll table is two words: the new token above three flags, and the state above two.
-CONTACT, SAFE, TOKEN_SHIFT = 3, 4, 3
-ENDS_TURN, NEEDS_COMPANY, STATE_SHIFT = 1, 2, 2
+# What became of a move, as flags.
+PASSED, WAITED, ROLLED = 1, 2, 4
+
+# A step of the roll table is two words. One is the new token above its contact with the others.
+COLLIDES, WITH_LEADER, WITH_LAST = 1, 2, 4
+CONTACT, TOKEN_SHIFT = 7, 3
+# The other is the new state above PASSED and WAITED. Its top bit is about the square moved from.
+STATE_SHIFT, NEEDS_COMPANY = 2, -(2**31)
 
 
 class Collision(IntEnum):
@@ -53,19 +61,16 @@ class Ending(IntEnum):
     CUT_OFF = 4
 
 
-# What became of a move, as flags.
-PASSED, ROLLED, WAITED, SWAPPED = 1, 2, 4, 8
-
-_WORKINGS = ("step", "onward", "origin", "met", "rival", "other", "cleared", "sent_to", "carried")
-
 LANE_SET = np.dtype(
     [
         ("position", "i4", (TOKENS + MAX_PLAYERS, LANES)),
         ("option", "i4", LANES),
         ("outcome", "i4", LANES),
         ("ending", "i4", LANES),
-        ("entries", "i4", (LANES, 2)),
-        *((name, "i4", LANES) for name in _WORKINGS),
+        # Within a move: the pile drawn from, and the two words of the roll table's step.
+        ("pile", "i4", LANES),
+        ("step", "i4", LANES),
+        ("onward", "i4", LANES),
         # Settings.
         ("players", "i4"),
         ("layers", "i4"),
@@ -77,7 +82,6 @@ LANE_SET = np.dtype(
         ("first_dealt", "i4"),
     ]
 )
-"""One record, so that the compiler knows that no two of its arrays overlap."""
 
 
 class Games(NamedTuple):
@@ -149,11 +153,17 @@ def _packed_steps(table: RollTable, holds: list[int]) -> Array:
     squares = table.squares[onward]
     lands = np.where(table.landed == NOWHERE, Contact.NONE, Contact.LANDS)
     contacts = lands if table.contacts is None else table.contacts
-    safe = np.isin(squares, [*board.safe, *holds, board.goal_square]) | (board.collision == "none")
+    acts, passes = contacts != Contact.NONE, table.turns > 0
+    flags = (
+        (acts & ~np.isin(squares, [*board.safe, *holds, board.goal_square])) * COLLIDES
+        | (contacts == Contact.SWAPS_WITH_LEADER) * WITH_LEADER
+        | (contacts == Contact.SWAPS_WITH_LAST) * WITH_LAST
+    )
     tokens = squares << MISSED_BITS | np.maximum(table.turns - 1, 0)
+    states = onward << PILE_BITS | table.piles[onward]
     held = np.isin(table.squares, holds) & (table.piles == 0)
-    steps = np.empty((*onward.shape, 2), dtype=np.uint32)
-    steps[..., 0] = tokens << TOKEN_SHIFT | safe * SAFE | contacts
-    steps[..., 1] = (onward << PILE_BITS | table.piles[onward]).astype(np.uint32) << STATE_SHIFT
-    steps[..., 1] |= (held[:, None] * NEEDS_COMPANY | (table.turns > 0) * ENDS_TURN).astype("u4")
-    return steps.view(np.int32).ravel()
+    if states.max() >= 2 ** (31 - STATE_SHIFT):
+        raise InputError("this board has too many positions to play with several tokens.")
+    high = states << STATE_SHIFT | passes * PASSED | (passes & ~acts) * WAITED
+    high[held] |= NEEDS_COMPANY
+    return np.ravel(high.astype(np.int64) << 32 | tokens << TOKEN_SHIFT | flags)

@@ -110,6 +110,12 @@ def load_table(site: _Site, array: Any) -> Any:
     return site.read(array, I64(0))
 
 
+@_operation(lambda array, _: VectorType(array.dtype, 2 * WIDTH))
+def load_double(site: _Site, array: Any, place: Any) -> Any:
+    """Two vectors as one, which halves the cost of the loops around them."""
+    return site.read(array, place)
+
+
 @_operation(lambda *_: types.none)
 def store(site: _Site, array: Any, place: Any, vector: Any) -> None:
     write(site.builder, site.address(array, place), vector)
@@ -142,8 +148,9 @@ def where(site: _Site, mask: Any, yes: Any, no: Any) -> Any:
 
 @_operation(lambda _: types.uint64)
 def bits(site: _Site, mask: Any) -> Any:
-    """The top bits of 64 bytes, as one number."""
-    return site.builder.bitcast(site.top_bits(mask), I64)
+    """The top bits of the lanes, as one number."""
+    number = site.builder.bitcast(site.top_bits(mask), ir.IntType(mask.type.count))
+    return site.builder.zext(number, I64)
 
 
 @_operation(lambda _: _BYTES)
@@ -156,6 +163,12 @@ def mask_of(site: _Site, number: Any) -> Any:
 def minimum(site: _Site, vector: Any, other: Any) -> Any:
     other = site.spread(other, 1)
     return site.builder.select(site.compare("<", vector, other), vector, other)
+
+
+@_operation(_same)
+def maximum(site: _Site, vector: Any, other: Any) -> Any:
+    other = site.spread(other, 1)
+    return site.builder.select(site.compare(">", vector, other), vector, other)
 
 
 @_operation(_same)
