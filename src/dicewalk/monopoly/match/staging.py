@@ -1,6 +1,7 @@
 """Forces moves on a position through the rules, before the next roll."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from dicewalk.monopoly.engine.auctions import auction_deeds
 from dicewalk.monopoly.engine.codes import Action, Event, Matter, Refusal
@@ -17,8 +18,10 @@ _PASS, _ACCEPT = Choice(Action.PASS), Choice(Action.ACCEPT)
 class Stage(Match):
     """A match held at its start. The seats' strategies answer whatever a forced move sets off."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, waiter: int | None = None) -> None:
+        """A `waiter` is a seat that will do no more business before its rivals have moved."""
         super().__init__(setup)
+        self._waiter = waiter
         self.reset(0, 0)  # This readies the players. The decks are then put back in order.
         self._states[0] = self._states[1]
 
@@ -33,15 +36,21 @@ class Stage(Match):
         self.apply(_PASS)
         return refusal
 
-    def own_business(self, seat: int) -> Iterator[Choice]:
+    def own_business(self, seat: int) -> list[Choice]:
         """Take the steps that the seat's strategy would take, short of trading."""
-        self._open(seat)
-        while (choice := self.suggest(trades=False)).action != Action.PASS:
-            if self.apply(choice):
-                break
-            yield choice
-            self._settle()
-        self.apply(_PASS)
+        steps = []
+        with self._after_waiter():
+            self._open(seat)
+            while (choice := self.suggest(trades=False)).action != Action.PASS:
+                self.apply(choice)
+                steps.append(choice)
+                self._settle()
+            self.apply(_PASS)
+        return steps
+
+    def chances(self) -> list[float]:
+        with self._after_waiter():
+            return super().chances()
 
     def put_on_sale(self, seat: int, square: int, buys: bool | None) -> Refusal:
         """Offer the seat an unsold deed. With `buys` of None, its strategy decides."""
@@ -89,10 +98,23 @@ class Stage(Match):
         The seat then does no business until each rival has had `idle_rounds` turns.
         """
         self._states[1] = self._states[0]
-        seats, first = self.setup.players, int(self.game.state.first_seat)
-        order = [n % seats for n in range(first, first + seats)]
-        playing = [each for each in order if not self.facts.seat(each).bankrupt]
+        playing = self._order(int(self.game.state.first_seat))
         self._players[0].idle_until[seat] = idle_rounds * len(playing) + (seat != playing[-1])
+
+    @contextmanager
+    def _after_waiter(self) -> Iterator[None]:
+        """An expert who was about to roll would put off building, so let it seem to have moved."""
+        state = self.game.state
+        roller = int(state.seat)
+        if self._waiter is not None:
+            state.seat = self._order(self._waiter + 1)[0]
+        yield
+        state.seat = roller
+
+    def _order(self, first: int) -> list[int]:
+        """The seats that are still playing, from this one on."""
+        seats = (n % self.setup.players for n in range(first, first + self.setup.players))
+        return [seat for seat in seats if not self.game.state.players[seat].bankrupt]
 
     def _open(self, seat: int) -> None:
         open_for_business(self.game, seat)

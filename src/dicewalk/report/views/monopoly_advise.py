@@ -8,6 +8,7 @@ from functools import partial
 
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly import Advice
+from dicewalk.monopoly.lab.advise.labels import listed
 from dicewalk.monopoly.lab.advise.result import Bidding, Option
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
@@ -43,7 +44,7 @@ def _headline(result: Advice) -> str:
     # One that leads the first on the fresh games is not clearly worse either.
     close = [n for n, each in enumerate(options, 1) if not _is_gain(each.behind)]
     if len(close) > 1:
-        others = f"option{'s' * (len(close) > 2)} {fmt.listed(close[1:])}"
+        others = f"option{'s' * (len(close) > 2)} {listed(map(str, close[1:]))}"
         text += f" These games cannot tell it apart from {others}."
     return text + _for_partner(best)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from dicewalk.core.results import Estimate
@@ -32,13 +33,19 @@ from dicewalk.report.views.monopoly_parts import (
 )
 
 _MILESTONES = (25, 50, 100, 200, 500, 1_000, 10_000, 100_000)
+_MISLEADING = (
+    "These players' chances can mislead: they may trade away a good position. "
+    "For who wins from here, use `dicewalk monopoly advise`, which seats experts."
+)
 
 
 def view(result: Simulation) -> Document:
     game = [result.rules], result.strategies
-    return game_document(
+    document = game_document(
         result, _headline(result), _blocks(result), *game, most_rounds=result.rounds
     )
+    misleads = result.position and not all(each.network for each in result.strategies)
+    return replace(document, notes=[_MISLEADING]) if misleads else document
 
 
 def _headline(result: Simulation) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly.engine.codes import Action, Refusal
@@ -173,21 +173,15 @@ class Draft:
                     return
                 yield draft
 
-    def managed(self, seat: int) -> "Draft":
-        """After the building and mortgaging that an expert would do."""
-        stage = self.stage.copy()
-        steps = [
-            Act(seat, cast(Verb, step.action.name.lower()), step.square or 0)
-            for step in stage.own_business(seat)
-        ]
-        return Draft(stage, (*self.acts, *steps))
+    def new_sets(self, before: "Draft", seat: int) -> list[tuple[int, ...]]:
+        return [streets for streets in self.sets(seat) if streets not in before.sets(seat)]
 
     def developed(self, before: "Draft", seats: Iterable[int]) -> "Draft":
-        """Each of these seats that has gained a set since `before` builds as an expert would."""
+        """Each seat builds what the network advises on any set that is new since `before`."""
         draft = self
         for seat in seats:
-            if set(self.sets(seat)) - set(before.sets(seat)):
-                draft = draft.managed(seat)
+            for streets in self.new_sets(before, seat):
+                draft = max((draft, *draft.ladder(seat, streets)), key=lambda d: d.chances[seat])
         return draft
 
     def traded(self, trade: Act) -> "Draft":

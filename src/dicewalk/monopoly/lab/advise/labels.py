@@ -42,12 +42,15 @@ def sequel(start: Draft, draft: Draft, seat: int) -> str:
         for streets in changed
         for each in streets
     ]
-    left = _listed([money(board, draft.cash(seat)), *levels])
-    replies = (
-        f" Player {rival + 1} is taken to build {built}."
-        for rival in draft.rivals(seat)
-        if (built := _buildings(start, draft, rival, 1))
-    )
+    left = listed([money(board, draft.cash(seat)), *levels])
+    replies = []
+    for rival in draft.rivals(seat):
+        new = draft.new_sets(start, rival)
+        sets = listed(_spaced(name) for name, each in board.colour_sets.items() if each in new)
+        built = _buildings(start, draft, rival, 1)
+        if sets:
+            building = f", and is taken to build {built}" * bool(built)
+            replies.append(f" Player {rival + 1} completes {sets}{building}.")
     return f"That leaves {left}.{''.join(replies)}"
 
 
@@ -81,7 +84,7 @@ def _trade(act: Act, board: Edition) -> str:
     def side(deeds: Iterable[int], cards: int, cash: int) -> str:
         names = [board.squares[square].name for square in deeds]
         names += [_count(cards, "jail card")] * (cards > 0) + [money(board, cash)] * (cash > 0)
-        return _listed(names) or "nothing"
+        return listed(names) or "nothing"
 
     assert act.partner is not None
     give = side(act.give, act.jail_cards, act.cash)
@@ -106,20 +109,22 @@ def _buildings(start: Draft, draft: Draft, seat: int, sign: int) -> str:
                 houses = sum(min(high, most) - low for low, high in rises.values())
                 hotels = sum(high == HOTEL for _, high in rises.values())
                 what = [_count(n, noun) for n, noun in ((houses, "house"), (hotels, "hotel")) if n]
-                where = (
-                    board.squares[min(rises)].name if len(rises) == 1 else name.replace("_", " ")
-                )
-                yield f"{_listed(what)} on {where}"
+                where = board.squares[min(rises)].name if len(rises) == 1 else _spaced(name)
+                yield f"{listed(what)} on {where}"
 
-    return _listed(phrases())
+    return listed(phrases())
 
 
 def _mortgages(start: Draft, draft: Draft, seat: int, now: bool) -> str:
-    return _listed(
+    return listed(
         start.board.squares[square].name
         for square in sorted(draft.held(seat))
         if start.titles[square].mortgaged != draft.titles[square].mortgaged == now
     )
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def _level(level: int) -> str:
@@ -130,6 +135,6 @@ def _count(number: int, noun: str) -> str:
     return f"a {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def _listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str]) -> str:
     words = list(items)
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -102,7 +102,7 @@ def advise(
             start, drafts = _sale(setup, seat, deed, landed=buy is not None)
         named, sure, wait = [], drafts, 0
     else:
-        start = Draft(Stage(setup))
+        start = Draft(Stage(setup, seat if wait else None))
         named, searching = _named(plans, start, seat), search or not plans
         sure = [start, *named, *(_ways_out(start, seat) if searching else ())]
         found = shortlist(start, seat) if searching else []

@@ -1,17 +1,20 @@
 """Finds the builds, mortgages and trades that the network thinks worth playing out."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, product
 from typing import NamedTuple, cast
 
-from dicewalk.monopoly.lab.advise.drafts import Act, Draft, IllegalError
+from dicewalk.monopoly.lab.advise.drafts import Act, Draft, IllegalError, Verb
 
 _BUILDS, _MORTGAGES, _TRADES = 6, 2, 4
 _SWAPS_TRIED, _SWAPS_PRICED = 60, 8
 _PRICE_STEPS = 6
 _LEAST_GAIN = 0.002
+_PER_DEED = 0.003
+"""What a further deed in a trade must be worth, so that plain trades are preferred."""
 
 
 def shortlist(start: Draft, seat: int) -> list[Draft]:
@@ -19,7 +22,7 @@ def shortlist(start: Draft, seat: int) -> list[Draft]:
         return sorted(drafts, key=lambda draft: -draft.chances[seat])[:most]
 
     return [
-        start.managed(seat),
+        _own_business(start, seat),
         *best(_builds(start, seat), _BUILDS),
         *best(_mortgages(start, seat), _MORTGAGES),
         *best(_trades(start, seat), _TRADES),
@@ -31,6 +34,12 @@ def round_sum(amount: float, start: Draft) -> int:
     dearest = max(start.board.squares[square].price for square in start.titles)
     unit = int(10 ** max(len(str(dearest)) - 2, 0))
     return round(amount / unit) * unit
+
+
+def _own_business(start: Draft, seat: int) -> Draft:
+    """What an expert would do, which may involve several sets."""
+    steps = start.stage.copy().own_business(seat)
+    return start.then(*(Act(seat, cast(Verb, s.action.name.lower()), s.square or 0) for s in steps))
 
 
 def _builds(start: Draft, seat: int) -> Iterator[Draft]:
@@ -75,10 +84,27 @@ def _trades(start: Draft, seat: int) -> Iterator[Draft]:
         return
     swaps = sorted(_swaps(start, seat), key=lambda swap: _promise(start, swap))[:_SWAPS_TRIED]
     deals = filter(None, (_weigh(start, swap) for swap in swaps))
-    for deal in sorted(deals, key=lambda deal: -deal.mine - deal.theirs)[:_SWAPS_PRICED]:
-        even = _split_evenly(start, deal)
-        if min(even.mine, even.theirs) >= _LEAST_GAIN:
-            yield even.draft
+    hopeful = _varied(start, deals, lambda deal: deal.mine + deal.theirs, 2)[:_SWAPS_PRICED]
+    priced = (_split_evenly(start, deal) for deal in hopeful)
+    for deal in _varied(start, priced, lambda deal: min(deal.mine, deal.theirs), 1):
+        yield deal.draft
+
+
+def _varied(
+    start: Draft, deals: Iterable[_Deal], worth: Callable[[_Deal], float], alike: int
+) -> list[_Deal]:
+    """The worthwhile, best first, with only a few `alike` in their partner and the sets made."""
+    seen: Counter[object] = Counter()
+    kept = []
+    for deal in sorted(
+        deals, key=lambda d: _PER_DEED * len(d.trade.give + d.trade.take) - worth(d)
+    ):
+        seats = deal.trade.seat, deal.trade.partner or 0
+        kind = seats, *(tuple(deal.draft.new_sets(start, seat)) for seat in seats)
+        seen[kind] += 1
+        if seen[kind] <= alike and worth(deal) >= _LEAST_GAIN:
+            kept.append(deal)
+    return kept
 
 
 def _swaps(start: Draft, seat: int) -> Iterator[Act]:

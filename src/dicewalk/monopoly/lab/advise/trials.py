@@ -16,7 +16,9 @@ from dicewalk.runner.run import MAX_GAMES, RunOptions, checked_seconds, checked_
 
 _FOUND = 4
 """How many of the moves that were found reach the fresh games."""
-_DEFAULT_TURNS, _PILOT_GAMES = 4_000_000, 50
+_DEFAULT_WORK = 5_000_000
+"""Turns times players, since each turn's thought grows with them: ten seconds on two cores."""
+_PILOT_GAMES = 50
 _FEWEST_GAMES, _MOST_GAMES = 200, 20_000
 _HEATS = 2
 """Each takes half as many games or seconds as the final."""
@@ -57,13 +59,15 @@ class Contest:
         return self._run({**final, "seconds": seconds and seconds / 2}, 1 - self.share_done)
 
     def _games(self, courses: int) -> int | None:
-        """The default is a number of turns in all, so that no clock decides what a seed gives."""
+        """The default is an amount of work, so that no clock decides what a seed gives."""
         if (given := self.options.get("games")) is not None:
             return whole_number(given, "the number of games", 1, MAX_GAMES)
         if self.options.get("seconds") is not None or self.options.get("precision") is not None:
             return None
         pilot = Match(self.job.game).play_games(0, 0, _PILOT_GAMES, self.job.rounds)
-        games = _DEFAULT_TURNS / float(pilot.turns.mean()) / courses
+        assert self.job.game.position
+        players = sum(not each.bankrupt for each in self.job.game.position.player)
+        games = _DEFAULT_WORK / (float(pilot.turns.mean()) * players * courses)
         return int(min(max(round(games, -2), _FEWEST_GAMES), _MOST_GAMES))
 
     def _heats(
