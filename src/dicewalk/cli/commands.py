@@ -38,6 +38,7 @@ COMMANDS = {
     "monopoly editions": "List the built-in editions, or write one out.",
     "monopoly rules": "List the built-in rule sets, or write one out.",
     "monopoly strategies": "List the built-in strategies, or write one out.",
+    "studio": "Edit a board, or enter a Monopoly game, in your browser.",
     "bench": "Get a quick feel for this machine's speed.",
     "merge": "Combine saved results of one set-up, or report one again.",
     "reproduce": "Recompute the published results that dicewalk rests on.",

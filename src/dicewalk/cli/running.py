@@ -4,11 +4,11 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Group, Parameter, Token
 from rich import progress
@@ -116,27 +116,18 @@ def progress_bar(unit: str) -> Iterator[Progress]:
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
     """Explain the wait while Numba compiles, and let Ctrl-C end it at once."""
-    from numba.core import event
+    from dicewalk.core.jit_events import while_compiling
 
-    class Announcer(event.Listener):  # type: ignore[misc]
-        depth = 0
-        announced = False
-        handler: Any = None
+    announced, restore = threading.Event(), ExitStack()
 
-        def on_start(self, _event: object) -> None:
-            if not self.announced:
-                complain("Compiling for this machine. This happens once, and may take a minute.")
-                self.announced = True
-            self.depth += 1
-            if self.depth == 1 and threading.current_thread() is threading.main_thread():
-                # Python's own handler would have to wait for the compiler to return.
-                self.handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    def start() -> None:
+        if not announced.is_set():
+            complain("Compiling for this machine. This happens once, and may take a minute.")
+            announced.set()
+        if threading.current_thread() is threading.main_thread():
+            # Python's own handler would have to wait for the compiler to return.
+            handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+            restore.callback(signal.signal, signal.SIGINT, handler)
 
-        def on_end(self, _event: object) -> None:
-            self.depth -= 1
-            if self.depth == 0 and self.handler is not None:
-                signal.signal(signal.SIGINT, self.handler)
-                self.handler = None
-
-    with event.install_listener("numba:compile", Announcer()):
+    with while_compiling(start, restore.close):
         yield

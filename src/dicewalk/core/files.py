@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,25 @@ MAX_DATA_BYTES = 4 * MEGABYTE
 _PAUSES_FOR_READERS = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
+@dataclass(frozen=True)
+class Upload(os.PathLike[str]):
+    """A file's content, which any reader takes in place of a path. Its name is never opened."""
+
+    name: str
+    content: bytes
+
+    def __fspath__(self) -> str:
+        return self.name
+
+    __str__ = __fspath__
+
+
 def read_text(path: PathLike, limit: int = MEGABYTE) -> str:
     """The text of a file, or of standard input for "-", in any usual encoding and line ending."""
     try:
-        if os.fspath(path) == "-":
+        if isinstance(path, Upload):
+            raw = path.content
+        elif os.fspath(path) == "-":
             raw = sys.stdin.buffer.read(limit + 1)
         else:
             with Path(path).open("rb") as file:
@@ -97,7 +113,7 @@ def locate(source: PathLike, known: Mapping[str, Path], what: str) -> PathLike:
     name = os.fspath(source)
     if isinstance(source, str) and name in known:
         return known[name]
-    if name == "-" or os.path.lexists(name):
+    if isinstance(source, Upload) or name == "-" or os.path.lexists(name):
         return source
     if (spelled := name.lower().replace("_", "-")) in known:
         return known[spelled]

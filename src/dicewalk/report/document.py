@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from dicewalk.core.results import Table, fraction_text
+from dicewalk.core.results import Estimate, Table, fraction_text
 from dicewalk.report.drawing.scene import Scene
 
 if TYPE_CHECKING:
@@ -69,6 +69,17 @@ def fractions(titled: Mapping[str, Fraction | None]) -> list[Paragraph]:
     return [Paragraph(fraction_text(f), t, "verbatim") for t, f in titled.items() if f is not None]
 
 
+class Histogram(NamedTuple):
+    edges: Sequence[float]
+    shares: Sequence[float]
+    marks: Mapping[str, float]
+    """Places along it, by label."""
+
+
+class Bars(NamedTuple):
+    shares: Mapping[str, Estimate]
+
+
 @dataclass(frozen=True)
 class Chart(Block):
     name: str
@@ -78,6 +89,8 @@ class Chart(Block):
     _: KW_ONLY
     large: bool = False
     """Whether it needs a square space, as a board does."""
+    sketch: Histogram | Bars | None = None
+    """Its numbers, for a page that follows each edit and so cannot wait for Matplotlib."""
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,22 @@
 """A document as one HTML file that needs nothing else, as part of a page, or as a notebook cell."""
 
 import base64
+import math
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
 from dicewalk import __version__
 from dicewalk.core.results import Result
+from dicewalk.report import format as fmt
 from dicewalk.report import views
+from dicewalk.report.charts import Bands
 from dicewalk.report.document import Block, Chart, Document
+from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.render.figures import encode, picture_figure
 from dicewalk.report.render.markup import render
 
+_MOST_TICKS = 8
 _MAX_SVG_BYTES = 300_000
 _MAX_CSV_BYTES = 1_000_000
 _MAX_CSV_CELLS = _MAX_CSV_BYTES // 4
@@ -50,6 +55,22 @@ def fragment(document: Document) -> str:
 def notebook_cell(document: Document) -> str:
     """The brief blocks, with no script and no style that could leak."""
     return _render("cell.html", document, document.brief)
+
+
+def panel(document: Document, *, instant: bool = False) -> str:
+    """The brief blocks, for a column of the studio. If `instant`, none waits for Matplotlib."""
+    blocks = [b for b in document.brief if not (instant and isinstance(b, Chart) and not b.sketch)]
+    return _render("panel.html", document, blocks, share=fmt.share, ticks=_ticks)
+
+
+def board(scene: Scene) -> str:
+    """A board whose squares a page's script can find, by `data-square`."""
+    return render("spots.svg", scene=scene)
+
+
+def _ticks(first: float, last: float) -> range:
+    step = Bands.covering(math.ceil(first), math.floor(last), _MOST_TICKS).width
+    return range(math.ceil(first / step) * step, math.floor(last) + 1, step)
 
 
 def _render(template: str, document: Document, blocks: Sequence[Block], **more: Any) -> str:

@@ -17,6 +17,7 @@ from dicewalk.report.document import (
     Chart,
     Fact,
     Facts,
+    Histogram,
     Paragraph,
     TextTable,
     fractions,
@@ -27,8 +28,8 @@ from dicewalk.report.palette import (
     ORANGE,
     SKY,
 )
+from dicewalk.report.views.race_players import seats_chart
 
-_MOST_SEATS = 20
 _MOST_BANDS = 12
 
 
@@ -68,9 +69,7 @@ def length_blocks(result: LengthAnalysis) -> Iterator[Block]:
         yield Chart("finished", "The chance that it is over", caption, partial(_finished, result))
         yield from by_length(result.pmf, length, result.shortest)
     if result.seat_wins:
-        title = "Who wins" if result.players <= _MOST_SEATS else f"The first {_MOST_SEATS} seats"
-        caption = "The exact chance for each seat, in the order of play."
-        yield Chart("seats", title, caption, partial(_seats, result))
+        yield seats_chart(result.seat_wins)
         yield Facts(list(_contest(result)), f"With {result.players} players")
 
 
@@ -100,8 +99,15 @@ def band_chance(pmf: Floats, first: int, last: float) -> float:
 def lengths_chart(
     pmf: Floats, length: Length | LengthAnalysis, caption: str, may_not_end: bool
 ) -> Chart:
-    draw = partial(_lengths, pmf, length, " if it ends" * may_not_end)
-    return Chart("lengths", "How long the game lasts", caption, draw)
+    bands = charts.Bands.covering(*_span(pmf), most=250)
+    marks = {
+        f"{name}{' if it ends' * may_not_end}: {fmt.number(value, spec)}": value
+        for name, value, spec in (("Median", length.median, ","), ("Mean", length.mean, ",.2f"))
+        if value is not None
+    }
+    sketch = Histogram(bands.edges.tolist(), bands.totals(range(len(pmf)), pmf).tolist(), marks)
+    draw = partial(_lengths, bands, sketch)
+    return Chart("lengths", "How long the game lasts", caption, draw, sketch=sketch)
 
 
 def by_length(
@@ -137,17 +143,11 @@ def _span(pmf: Floats) -> tuple[int, int]:
     return first, last
 
 
-def _lengths(pmf: Floats, length: Length | LengthAnalysis, whose: str, axes: "charts.Axes") -> None:
-    bands = charts.Bands.covering(*_span(pmf), most=250)
-    shares = bands.totals(range(len(pmf)), pmf)
-    axes.stairs(shares, bands.edges, fill=True, facecolor=SKY, edgecolor=BLUE, linewidth=1)
-    for name, value, colour, dashes in (
-        ("Median", length.median, INK, ":"),
-        ("Mean", length.mean, ORANGE, "--"),
-    ):
-        if value is not None:
-            label = f"{name}{whose}: {fmt.number(value, ',.2f' if name == 'Mean' else ',')}"
-            axes.axvline(value, color=colour, linestyle=dashes, label=label)
+def _lengths(bands: charts.Bands, sketch: Histogram, axes: "charts.Axes") -> None:
+    axes.stairs(sketch.shares, sketch.edges, fill=True, facecolor=SKY, edgecolor=BLUE, linewidth=1)
+    for label, value in sketch.marks.items():
+        colour, dashes = (ORANGE, "--") if label.startswith("Mean") else (INK, ":")
+        axes.axvline(value, color=colour, linestyle=dashes, label=label)
     bands.label(axes, "Chance")
     axes.legend(loc="upper right")
 
@@ -166,11 +166,3 @@ def _finished(result: LengthAnalysis, axes: "charts.Axes") -> None:
     charts.percentages(axes.yaxis)
     if result.game:
         axes.legend(loc="lower right")
-
-
-def _seats(result: LengthAnalysis, axes: "charts.Axes") -> None:
-    wins = (result.seat_wins or ())[:_MOST_SEATS]
-    names = [f"Player {seat}" for seat in range(1, len(wins) + 1)]
-    charts.bars(axes, names, charts.exact(wins), [fmt.chance(share) for share in wins])
-    axes.set_xlabel("Chance of winning")
-    charts.percentages(axes.xaxis)

@@ -8,7 +8,7 @@ from dicewalk.core.results import Estimate
 from dicewalk.race.minutes import Minutes
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Block, Chart, Fact, Facts
+from dicewalk.report.document import Bars, Block, Chart, Fact, Facts
 
 if TYPE_CHECKING:  # An exact answer must not wait for Numba.
     from dicewalk.race import Analysis, Simulation
@@ -60,10 +60,15 @@ def who_wins(result: "Analysis | Simulation") -> Iterator[Block]:
     for label, share in (("Drawn", result.endings.draw), ("Never ends", result.endings.never)):
         rows += [(label, _chance(share))] * bool(_estimate(share).value)
     yield Facts(rows, "Who wins")
+    yield seats_chart(seats)
+
+
+def seats_chart(seats: Sequence[Figure]) -> Chart:
     title = "Who wins" if len(seats) <= _MOST_SEATS else f"The first {_MOST_SEATS} seats"
     shares = {f"Player {n}": _estimate(share) for n, share in enumerate(seats[:_MOST_SEATS], 1)}
     draw = partial(charts.share_bars, shares=shares, label="Chance of winning")
-    yield Chart("seats", title, "The chance for each seat, in the order of play.", draw)
+    caption = "The chance for each seat, in the order of play."
+    return Chart("seats", title, caption, draw, sketch=Bars(shares))
 
 
 def by_the_clock(minutes: Minutes[Any] | None) -> Iterator[Block]:

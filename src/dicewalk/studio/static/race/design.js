@@ -1,0 +1,67 @@
+// The search for a board of a wanted length.
+
+import { Answer } from "../shared/answer.js";
+import { byId, element, plural, redraw } from "../shared/dom.js";
+import { check, number, select } from "../shared/forms.js";
+import { tell } from "../shared/page.js";
+
+export function setUpDesign(store, adopt) {
+  const [dialog, form, use] = ["design-dialog", "wanted", "adopt"].map(byId);
+  const answer = new Answer(byId("found"));
+  const wanted = { length: 30, unit: "mean", snakes: null, ladders: null, tidy: true, keep: false };
+  let [found, seed] = [null, 0];
+
+  function drawForm() {
+    const { players, seconds_per_turn: seconds } = store.state;
+    const set = (key) => (value) => Object.assign(wanted, { [key]: value });
+    const units = [["mean", players > 1 ? `turns of all ${players} players` : "turns"]];
+    if (seconds) units.push(["minutes", `minutes, with ${plural(players, "player")}`]);
+    else wanted.unit = "mean";
+    const pair = (...fields) => element("div", { class: "pair" }, fields);
+    const length = { min: 1, step: "any", required: true, autofocus: true };
+    redraw(
+      form,
+      element("p", {}, "It keeps your size, rules and effects, and places snakes and ladders."),
+      pair(
+        number("Average length", wanted.length, set("length"), length),
+        select("In", wanted.unit, units, set("unit")),
+      ),
+      pair(
+        number("Snakes", wanted.snakes, set("snakes"), { placeholder: "any" }),
+        number("Ladders", wanted.ladders, set("ladders"), { placeholder: "any" }),
+      ),
+      check("Keep it tidy: spread out, and none crossing", wanted.tidy, set("tidy")),
+      check("Keep the snakes and ladders that are there", wanted.keep, set("keep")),
+      element("button", {}, "Search"),
+    );
+  }
+
+  function search(event) {
+    event.preventDefault();
+    const { board, players, seconds_per_turn } = store.state;
+    const { length, unit, keep, ...limits } = wanted;
+    const kept = keep ? board : { ...board, jumps: [] };
+    seed += 1;
+    const request = { board: kept, players, seconds_per_turn, [unit]: length, seed, ...limits };
+    use.hidden = true;
+    answer.ask("race/design", request, "Searching, for up to 30 seconds…", (message) => {
+      if (!message.board) return;
+      found = { ...message.board, name: board.name };
+      use.hidden = false;
+      use.focus();
+    });
+  }
+
+  form.addEventListener("submit", search);
+  dialog.addEventListener("close", () => answer.empty());
+  use.addEventListener("click", () => {
+    adopt(found);
+    dialog.close();
+    tell("This is the board that was found. Undo brings yours back.");
+  });
+  byId("design").addEventListener("click", () => {
+    drawForm();
+    use.hidden = true;
+    dialog.showModal();
+  });
+}

@@ -1,0 +1,70 @@
+// The board as a file, as text, as a PDF and as a report.
+
+import { Answer } from "../shared/answer.js";
+import { ask } from "../shared/api.js";
+import { byId } from "../shared/dom.js";
+import { choose, onDrop, save, upload } from "../shared/files.js";
+import { explain, tell } from "../shared/page.js";
+
+const read = async (file) => (file.error ? file : ask("race/read", file));
+
+/** `adopt` takes a board as the one to edit, and `boardFile` gives that one's file. */
+export function setUpFiles(adopt, boardFile) {
+  async function open(file) {
+    const { board, notes, error } = await read(file);
+    if (error) return tell(error, { error: true });
+    adopt(board);
+    tell([`Opened ${file.name}.`, ...notes]);
+  }
+
+  async function applyText() {
+    const { board, notes, error } = await read(await upload(new File([byId("text").value], "text")));
+    explain(byId("text-problem"), error?.replace(/^text: /, ""));
+    if (error) return;
+    adopt(board);
+    byId("text-dialog").close();
+    tell(notes);
+  }
+
+  onDrop(open);
+  byId("open").addEventListener("click", async () => open(await choose()));
+  byId("save").addEventListener("click", () => save(boardFile()));
+  byId("apply-text").addEventListener("click", applyText);
+  byId("edit-text").addEventListener("click", () => {
+    byId("text").value = boardFile().text;
+    explain(byId("text-problem"), null);
+    byId("text-dialog").showModal();
+  });
+}
+
+export function setUpPrinting(store) {
+  const [dialog, answer] = [byId("print-dialog"), new Answer(byId("printing"))];
+  byId("print").addEventListener("click", () => dialog.showModal());
+  dialog.addEventListener("close", () => answer.empty());
+  for (const each of dialog.querySelectorAll("[data-paper]")) {
+    each.addEventListener("click", () => {
+      const request = { board: store.state.board, paper: each.dataset.paper };
+      answer.ask("race/pdf", request, "Drawing the pages…", ({ file }) => file && save(file));
+    });
+  }
+}
+
+export function setUpReport(game) {
+  const [dialog, frame, saver] = ["report-dialog", "report-frame", "save-report"].map(byId);
+  const answer = new Answer(byId("reporting"));
+  let report = null;
+
+  function show(file) {
+    report = file;
+    frame.srcdoc = file?.text ?? "";
+    frame.hidden = saver.hidden = !file;
+  }
+
+  saver.addEventListener("click", () => save(report));
+  dialog.addEventListener("close", () => answer.empty());
+  byId("report").addEventListener("click", () => {
+    show(null);
+    dialog.showModal();
+    answer.ask("race/report", game(), "Drawing the report…", ({ file }) => file && show(file));
+  });
+}

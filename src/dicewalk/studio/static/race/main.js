@@ -1,0 +1,111 @@
+// The race editor. Each edit goes to the library, which checks it, draws it and solves it.
+
+import { Answer } from "../shared/answer.js";
+import { ask } from "../shared/api.js";
+import { byId, element, redraw } from "../shared/dom.js";
+import { segments, select } from "../shared/forms.js";
+import { explain, setUpPage, tell } from "../shared/page.js";
+import { Store } from "../shared/store.js";
+import { setUpDesign } from "./design.js";
+import { setUpFiles, setUpPrinting, setUpReport } from "./documents.js";
+import { Hand } from "./hand.js";
+import { setUpPinning } from "./pinned.js";
+import { drawSettings } from "./settings.js";
+
+const SHADINGS = [
+  [null, "Board"],
+  ["visits", "Heat: visits"],
+  ["remaining", "Heat: turns left"],
+];
+
+const { boards, error: trouble } = await ask("race/catalogue");
+if (trouble) explain(byId("board"), trouble);
+
+const first = boards["milton-bradley"];
+const initial = { board: first, players: 2, seconds_per_turn: null, heat: null, pinned: null };
+const store = new Store("race", initial, ({ board }) => board?.constructor === Object);
+const answer = new Answer(byId("answer"));
+/** The library's last word on the board, and the setting that the newest edit came from. */
+let [checked, cause] = [null, null];
+/** Why the last edit was withdrawn, which is shown once the board before it is back. */
+let refusal = null;
+
+function edit(change, setting = null) {
+  cause = setting;
+  store.edit(change);
+}
+
+const adopt = (board) => edit((next) => Object.assign(next, { board }));
+const hand = new Hand(store, (change) => edit((next) => change(next.board)));
+
+function game() {
+  const { board, players, seconds_per_turn } = store.state;
+  return { board, players, seconds_per_turn };
+}
+
+async function update() {
+  let accepted = false;
+  answer.retry = update;
+  const request = { ...game(), heat: store.state.heat };
+  const whole = await answer.ask("race/edit", request, "Solving…", (message) => {
+    if (message.board) {
+      accepted = true;
+      accept(message);
+    }
+    if (message.drawing) hand.show(message.drawing);
+    if (message.refused && !accepted) return refuse(message.error);
+  });
+  if (!whole) return;
+  if (checked.slow) answer.ask("race/play", game(), "Working out the game of all the players…");
+  compare();
+}
+
+function accept(message) {
+  checked = message;
+  store.amend({ board: message.board });
+  drawControls();
+  hand.letGo();
+  if (refusal) showRefusal(refusal);
+  refusal = null;
+}
+
+function refuse(text) {
+  refusal ??= { text, setting: cause };
+  return store.withdraw();
+}
+
+function showRefusal({ text, setting }) {
+  const field = setting && byId("settings").querySelector(`[data-key="${CSS.escape(setting)}"]`);
+  const place = field ? element("div") : byId("hint");
+  field?.closest("#settings > *").after(place);
+  explain(place, `That was undone: ${text.replace(/^board: /, "")}`);
+}
+
+function drawControls() {
+  const { state } = store;
+  const starts = Object.keys(boards).map((name) => [name, name.replaceAll("-", " ")]);
+  const start = (name) => {
+    adopt(boards[name]);
+    drawControls();
+    tell(`This is the board “${name}”. Undo brings yours back.`);
+  };
+  const shade = (heat) => edit((next) => Object.assign(next, { heat }));
+  redraw(byId("start"), select("Start from", "", [["", "Choose a board…"], ...starts], start));
+  redraw(
+    byId("shading"),
+    segments("Show", state.heat, SHADINGS, shade),
+    state.heat !== checked.heat &&
+      element("p", { class: "muted" }, "There is no heat map while used cards stay out."),
+  );
+  drawSettings(state, checked.cards, (change) => edit(change, document.activeElement.dataset.key));
+  hand.drawTools();
+}
+
+const compare = setUpPinning(store, game);
+setUpPage(store);
+setUpDesign(store, adopt);
+setUpFiles(adopt, () => checked.file);
+setUpPrinting(store);
+setUpReport(game);
+store.addEventListener("change", update);
+store.start();

@@ -1,0 +1,44 @@
+// Saving, opening and copying.
+
+import { element } from "./dom.js";
+
+const MOST_BYTES = 2 ** 20;
+
+/** A file has a `name`, and either `text` or `base64`. */
+export function save({ name, text, base64 }) {
+  const content = text ?? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+/** Let the user choose a file. Resolves to its bytes as the server takes them, or an `error`. */
+export function choose() {
+  return new Promise((resolve) => {
+    const input = element("input", { type: "file" });
+    input.addEventListener("change", () => resolve(upload(input.files[0])));
+    input.click();
+  });
+}
+
+export async function upload(file) {
+  if (file.size > MOST_BYTES) return { error: `${file.name} is over the studio's limit of 1 MB.` };
+  try {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    return { name: file.name.slice(-200), content };
+  } catch {
+    return { error: `${file.name} cannot be read.` };
+  }
+}
+
+/** Take a file that is dropped anywhere on the page. */
+export function onDrop(open) {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", async (event) => {
+    const [file] = event.dataTransfer.files;
+    if (!file) return;
+    event.preventDefault();
+    open(await upload(file));
+  });
+}

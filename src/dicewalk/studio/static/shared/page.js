@@ -1,0 +1,59 @@
+// What both pages have: undo, the link, and a line for news.
+
+import { button, byId, element, sentence } from "./dom.js";
+
+const NEWS_MILLISECONDS = 6000;
+let timer = null;
+
+/** Tell the user something. An error, or several lines, stay until they are dismissed. */
+export function tell(lines, { error = false } = {}) {
+  const [news, texts] = [byId("news"), [lines].flat()];
+  const close = () => news.replaceChildren();
+  clearTimeout(timer);
+  if (!texts.length) return close();
+  const paragraphs = texts.map((text) => element("p", {}, text));
+  const dismiss = button("Close", close, { class: "quiet" });
+  news.replaceChildren(
+    element("div", { class: error && "problem" }, element("div", {}, paragraphs), dismiss),
+  );
+  if (!error && texts.length === 1) timer = setTimeout(close, NEWS_MILLISECONDS);
+}
+
+/** Show or clear a problem, in a place beside its cause. */
+export function explain(place, text) {
+  const problem = text && element("p", { class: "problem", role: "alert" }, sentence(text));
+  place.replaceChildren(problem || "");
+}
+
+export async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+    tell(`Copied ${what}.`);
+  } catch {
+    tell(["The browser would not copy it. Here it is:", text]);
+  }
+}
+
+export function setUpPage(store) {
+  byId("undo").addEventListener("click", () => store.undo());
+  byId("redo").addEventListener("click", () => store.redo());
+  byId("link").addEventListener("click", () => copy(location.href, "a link that holds this page"));
+  store.addEventListener("change", () => {
+    byId("undo").disabled = !store.past.length;
+    byId("redo").disabled = !store.future.length;
+  });
+  store.addEventListener("damaged", () => {
+    tell("That link is damaged or cut short, so it was not opened.", { error: true });
+  });
+  addEventListener("keydown", (event) => {
+    const key = event.key?.toLowerCase();
+    const typing = event.target.matches("textarea, dialog *, [type=text], [type=number]");
+    if (typing || !(event.ctrlKey || event.metaKey) || !["y", "z"].includes(key)) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) store.redo();
+    else store.undo();
+  });
+  for (const close of document.querySelectorAll("dialog .close")) {
+    close.addEventListener("click", () => close.closest("dialog").close());
+  }
+}

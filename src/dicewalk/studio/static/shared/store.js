@@ -1,0 +1,122 @@
+// A page's whole state, with its history. It is kept in the address and in the browser's storage.
+
+const MOST_STEPS = 100;
+const MOST_STORED_LETTERS = 1_000_000;
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+function encode(state) {
+  const bytes = new TextEncoder().encode(JSON.stringify(state));
+  const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function decode(link) {
+  const text = atob(link.replaceAll("-", "+").replaceAll("_", "/"));
+  return JSON.parse(new TextDecoder().decode(Uint8Array.from(text, (c) => c.charCodeAt(0))));
+}
+
+export class Store extends EventTarget {
+  past = [];
+  future = [];
+  #key;
+  #initial;
+  #isSound;
+
+  /** `isSound` says whether a state from a link has a shape that the page can show. */
+  constructor(name, initial, isSound) {
+    super();
+    this.#key = `dicewalk ${name}`;
+    this.#initial = initial;
+    this.#isSound = isSound;
+    this.state = initial;
+    try {
+      const { state, past } = JSON.parse(localStorage.getItem(this.#key));
+      this.state = this.#checked(state);
+      this.past = past.map((each) => this.#checked(each));
+    } catch {
+      // Nothing usable is stored.
+    }
+  }
+
+  /** Begin, from the address if it holds a state. The stored work is then one undo away. */
+  start() {
+    const follow = () => {
+      try {
+        const linked = location.hash ? this.#checked(decode(location.hash.slice(1))) : this.state;
+        if (!same(linked, this.state)) this.#advance(linked);
+      } catch {
+        this.dispatchEvent(new Event("damaged"));
+      }
+      this.#changed();
+    };
+    addEventListener("hashchange", follow);
+    follow();
+  }
+
+  /** Make one step. `change` edits a copy of the state. */
+  edit(change) {
+    const next = structuredClone(this.state);
+    change(next);
+    if (same(next, this.state)) return;
+    this.#advance(next);
+    this.#changed();
+  }
+
+  /** Respell the present state, which is no step and no change. */
+  amend(parts) {
+    this.state = { ...this.state, ...parts };
+    this.#keep();
+  }
+
+  undo() {
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.#travel(this.future, this.past);
+  }
+
+  /** Drop a state that was refused, for the one before it. False if there is none. */
+  withdraw() {
+    if (!this.past.length && same(this.state, this.#initial)) return false;
+    this.state = this.past.pop() ?? this.#initial;
+    this.#changed();
+    return true;
+  }
+
+  #checked(state) {
+    const whole = { ...this.#initial, ...state };
+    if (state?.constructor !== Object || !this.#isSound(whole)) throw new TypeError("not a state");
+    return whole;
+  }
+
+  #advance(next) {
+    this.past = [...this.past.slice(1 - MOST_STEPS), this.state];
+    this.future = [];
+    this.state = next;
+  }
+
+  #travel(from, to) {
+    if (!from.length) return;
+    to.push(this.state);
+    this.state = from.pop();
+    this.#changed();
+  }
+
+  #changed() {
+    this.#keep();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #keep() {
+    const link = encode(this.state);
+    const past = this.past.slice(-Math.ceil(MOST_STORED_LETTERS / link.length));
+    try {
+      history.replaceState(null, "", `#${link}`);
+      localStorage.setItem(this.#key, JSON.stringify({ state: this.state, past }));
+    } catch {
+      // Storage may be full or turned off, and the address still holds the state.
+    }
+  }
+}

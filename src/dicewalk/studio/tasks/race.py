@@ -1,0 +1,142 @@
+"""The race editor's tasks."""
+
+import base64
+import re
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from dicewalk import race
+from dicewalk.core.errors import InputError
+from dicewalk.core.models import Model, Whole
+from dicewalk.race.boardfile.writing import board_toml
+from dicewalk.race.multiplayer import TooLargeError
+from dicewalk.report.boards import HeatName, board_scene
+
+from dicewalk.report.drawing.race_board import too_large
+from dicewalk.report.render import html
+from dicewalk.report.views import document
+from dicewalk.runner.run import Progress
+from dicewalk.studio.tasks import Message, Messages
+from dicewalk.studio.tasks.parts import SEED, File, Nothing, answer, command
+
+MAX_PLAYERS = 8
+GAMES = 100_000
+"""For a game that is too large to solve."""
+
+_built_in = cache(race.boards)
+
+
+def _drawable(board: race.Board) -> race.Board:
+    if reason := too_large(board):
+        raise InputError(f"{reason} The command line takes larger ones.")
+    return board
+
+
+Drawable = Annotated[race.Board, AfterValidator(_drawable)]
+
+
+class Game(Model):
+    board: Drawable
+    players: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)] = 1
+    seconds_per_turn: float | None = None
+
+    @property
+    def table(self) -> dict[str, Any]:
+        """As keyword arguments, and as flags."""
+        given = {"players": self.players, "seconds_per_turn": self.seconds_per_turn}
+        return {key: value for key, value in given.items() if value is not None}
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it is solved without compiling, which tokens that meet and dealt cards need."""
+        return not self.board.deal_through and not (self.players > 1 and self.board.interactions)
+
+    @property
+    def stem(self) -> str:
+        return "-".join(re.findall(r"[^\W_]+", self.board.name.lower()))[:40] or "board"
+
+    @property
+    def source(self) -> tuple[str, dict[str, str]]:
+        """What a command calls the board, and the file that it then needs."""
+        for name, board in _built_in().items():
+            if board == self.board:
+                return name, {}
+        return (name := f"{self.stem}.toml"), {name: board_toml(self.board)}
+
+
+def catalogue(request: Nothing, progress: Progress) -> Messages:
+    yield {"boards": {name: _data(board) for name, board in _built_in().items()}}
+
+
+def read(request: File, progress: Progress) -> Messages:
+    yield {"board": _data(_drawable(race.load(request.upload)))}
+
+
+class Edit(Game):
+    heat: HeatName | None = None
+
+
+def edit(request: Edit, progress: Progress) -> Messages:
+    """The board as checked and drawn, and its answer if that is quick."""
+    board, alone = request.board, Game(board=request.board)
+    heat = request.heat if alone.is_quick else None
+    file = {"name": f"{request.stem}.toml", "text": board_toml(board)}
+    yield {"board": _data(board), "file": file, "slow": not request.is_quick, "heat": heat}
+    if not heat:
+        yield {"drawing": html.board(board_scene(board, None))}
+    solved = _analyze(request) if request.is_quick else None
+    if heat:
+        yield {"drawing": html.board(board_scene(solved or _analyze(alone), heat))}
+    if solved:
+        yield _answer(request, solved, without=heat or "board")
+
+
+def play(request: Game, progress: Progress) -> Messages:
+    yield _answer(request, _solved_or_played(request, progress))
+
+
+def report(request: Game, progress: Progress) -> Messages:
+    page = html.html(_solved_or_played(request, progress))
+    yield {"file": {"name": f"{request.stem}.html", "text": page}}
+
+
+def _analyze(game: Game) -> race.Analysis:
+    return race.analyze(game.board, **game.table)
+
+
+def _solved_or_played(game: Game, progress: Progress) -> "race.Analysis | race.Simulation":
+    try:
+        return _analyze(game)
+    except TooLargeError:
+        return race.simulate(game.board, **game.table, games=GAMES, seed=SEED, progress=progress)
+
+
+def _answer(
+    game: Game, result: "race.Analysis | race.Simulation", without: str = "board"
+) -> Message:
+    (name, files), exact = game.source, isinstance(result, race.Analysis)
+    run = {} if exact else {"n": GAMES, "seed": SEED}
+    repeat = command(*result.kind.split(), name, **game.table, **run)
+    return answer(document(result), repeat, files, instant=exact, without=without)
+
+
+def _data(board: race.Board) -> dict[str, Any]:
+    return board.model_dump(mode="json", exclude_defaults=True)
+
+
+class Preview(Game):
+    jump: tuple[Whole, Whole]
+    moved: Whole | None = None
+    """The square of the jump that it replaces."""
+
+
+def preview(request: Preview, progress: Progress) -> Messages:
+    """What one jump would do. Players who meet would take too long, so then it is for one."""
+    if not Game(board=request.board).is_quick:
+        raise InputError("with cards that are dealt through, place the jump to see what it does.")
+    jump, moved = request.jump, request.moved
+    change: dict[str, Any] = {"add": [jump]} if moved is None else {"move": {moved: jump}}
+    result = race.sensitivity(request.board, **change)
+    yield {"headline": document(result).headline}

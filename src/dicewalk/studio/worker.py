@@ -1,0 +1,123 @@
+"""A worker process. It reads a task's name and request from a line, and writes lines of JSON."""
+
+import json
+import logging
+import os
+import pkgutil
+import signal
+import sys
+import threading
+import time
+from contextlib import AbstractContextManager, nullcontext
+from queue import SimpleQueue
+from typing import BinaryIO, get_type_hints
+
+from dicewalk.core.errors import InputError
+from dicewalk.studio.tasks import QUICK, TASKS, Message
+
+CANCEL = b"cancel\n"
+READY, DONE = b"ready\n", b"done\n"
+COMPILING, COMPILED = b'{"compiling": true}\n', b'{"compiling": false}\n'
+
+_PROGRESS_SECONDS = 0.1
+_NICENESS = 5
+
+_log = logging.getLogger("dicewalk")
+
+
+class _CancelledError(Exception):
+    """Nobody is waiting for the answer any more."""
+
+
+class _Worker(logging.Handler):
+    """Does tasks in turn. As a log handler, it passes on the library's notes."""
+
+    def __init__(self, output: BinaryIO) -> None:
+        super().__init__(logging.WARNING)
+        self._output = output
+        self._cancelled = threading.Event()
+        self._last_progress = 0.0
+
+    def write(self, line: bytes) -> None:
+        self._output.write(line)
+        self._output.flush()
+
+    def send(self, message: Message) -> None:
+        self.write(json.dumps(message, allow_nan=False).encode() + b"\n")
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send({"note": record.getMessage()})
+
+    def do(self, line: bytes, cancelled: threading.Event) -> None:
+        self._cancelled = cancelled
+        name, _, request = line.partition(b" ")
+        try:
+            self._check()
+            task = pkgutil.resolve_name(f"dicewalk.studio.tasks.{name.decode().replace('/', ':')}")
+            parsed = get_type_hints(task)["request"].parse(_decoded(request))
+            for message in task(parsed, self._progress):
+                self.send(message)
+                self._check()
+        except _CancelledError:
+            pass
+        except InputError as error:
+            self.send({"error": str(error)})
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            self.send({"error": "dicewalk failed here. The details are in its terminal."})
+        self.write(DONE)
+
+    def _check(self) -> None:
+        if self._cancelled.is_set():
+            raise _CancelledError
+
+    def _progress(self, _count: int, share: float) -> None:
+        self._check()
+        if time.monotonic() > self._last_progress + _PROGRESS_SECONDS:
+            self._last_progress = time.monotonic()
+            self.send({"progress": share})
+
+
+def _decoded(request: bytes) -> Message:
+    try:
+        data = json.loads(request)
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict):
+        raise InputError("the request must be a JSON object.")
+    return data
+
+
+def _read(queue: "SimpleQueue[tuple[bytes, threading.Event]]") -> None:
+    cancelled = threading.Event()
+    for line in sys.stdin.buffer:
+        if line == CANCEL:
+            cancelled.set()
+        else:
+            queue.put((line, cancelled := threading.Event()))
+    os._exit(0)  # The server has gone.
+
+
+def main(lane: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    worker, sys.stdout = _Worker(sys.stdout.buffer), sys.stderr
+    _log.addHandler(worker)
+    watching: AbstractContextManager[None] = nullcontext()
+    if lane != QUICK:
+        from dicewalk.core.jit_events import while_compiling
+
+        watching = while_compiling(lambda: worker.write(COMPILING), lambda: worker.write(COMPILED))
+        if sys.platform != "win32":
+            os.nice(_NICENESS)  # So that edits stay quick while games are played.
+    for module in {name.partition("/")[0] for name, task in TASKS.items() if task.lane == lane}:
+        pkgutil.resolve_name(f"dicewalk.studio.tasks.{module}")
+    queue: SimpleQueue[tuple[bytes, threading.Event]] = SimpleQueue()
+    with watching:
+        threading.Thread(target=_read, args=[queue], daemon=True).start()
+        worker.write(READY)
+        while True:
+            worker.do(*queue.get())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
