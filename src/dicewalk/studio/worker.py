@@ -61,7 +61,7 @@ class _Worker(logging.Handler):
         except _CancelledError:
             pass
         except InputError as error:
-            self.send({"error": str(error)})
+            self.send({"error": str(error), "refused": True})
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
             self.send({"error": "dicewalk failed here. The details are in its terminal."})

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
+import tomli_w
 from pydantic import BeforeValidator, Field, model_validator
 
 from dicewalk.core.errors import InputError, blame, excerpt, whole_number
@@ -132,6 +133,24 @@ def load_position(
         if "players" in data and "player" not in data:  # As a list is called outside TOML.
             data["player"] = data.pop("players")
         return Position.parse(data).checked(edition, rules)
+
+
+def position_toml(position: Position, edition: Edition) -> str:
+    """The file of a checked position, with its deeds by name."""
+
+    def name(square: int | str) -> int | str:
+        known = edition.squares[int(square)].name
+        return known if edition.find_all(known) == (square,) else square
+
+    parts = [tomli_w.dumps(position.model_dump(exclude={"player"}, exclude_defaults=True))]
+    for player in position.player:
+        keys = {"cash": player.cash} | player.model_dump(exclude_defaults=True)
+        keys |= {key: [*map(name, keys[key])] for key in ("owns", "mortgaged") if key in keys}
+        keys |= {"square": name(player.square)} if player.square else {}
+        houses = {str(name(street)): level for street, level in keys.pop("houses", {}).items()}
+        parts.append(f"[[player]]\n{tomli_w.dumps(keys)}")
+        parts += [f"[player.houses]\n{tomli_w.dumps(houses)}"] * bool(houses)
+    return "\n".join(parts).lstrip()
 
 
 def _deeds(key: str, squares: Iterable[int | str], edition: Edition) -> tuple[int, ...]:

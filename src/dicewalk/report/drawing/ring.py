@@ -35,15 +35,14 @@ def ring_scene(
     details: Callable[[int], Sequence[str]] = lambda _: (),
 ) -> Scene:
     """`details` gives the lines that a square tells when it is pointed at."""
-    across = math.ceil(edition.size / 4)
-    down = max(math.ceil(edition.size / 2) - across, 1)
+    across, down = _sides(edition.size)
     width, height = (2 * _DEPTH + (steps - 1) * _STEP for steps in (across, down))
     scene = Scene(edition_name(edition), -_BORDER, -_BORDER, width + _BORDER, height + _BORDER)
     whole = Box(0, 0, width, height, _FELT)
     scene.shapes += [whole.inset(-_BORDER)._replace(fill=INK, radius=12), whole]
     colours = set_colours(list(edition.sets))
     bands = {deed: colours[name] for name, deeds in edition.sets.items() for deed in deeds}
-    places = _closed(list(_places(across, down)), edition.size)
+    places = _closed(list(_places(edition.size)), edition.size)
     scene.shapes += [cell.inset(-1.2)._replace(fill=INK) for cell, _ in places]
     for number, (cell, side) in enumerate(places):
         square, face = edition.squares[number], cell
@@ -62,22 +61,31 @@ def ring_scene(
     return frame(scene, fmt.clipped(edition.description, 100), heat)
 
 
-def _places(across: int, down: int) -> Iterator[tuple[Box, int]]:
-    """Each place on the ring with its side: 0 is the bottom, 1 the left, and so on."""
+def _sides(squares: int) -> tuple[int, int]:
+    """The steps from corner to corner, across and down."""
+    across = math.ceil(squares / 4)
+    return across, max(math.ceil(squares / 2) - across, 1)
 
+
+def grid_places(squares: int) -> list[tuple[int, int, int]]:
+    """Each place on the ring as its column, row and side: 0 is the bottom, 1 the left and so on."""
+    across, down = _sides(squares)
+    return [
+        *((across - step, down, 0) for step in range(across)),
+        *((0, down - step, 1) for step in range(down)),
+        *((step, 0, 2) for step in range(across)),
+        *((across, step, 3) for step in range(down)),
+    ]
+
+
+def _places(squares: int) -> Iterator[tuple[Box, int]]:
     def extent(step: int, last: int) -> tuple[int, int]:
         return (_DEPTH + (step - 1) * _STEP if step else 0, _STEP if 0 < step < last else _DEPTH)
 
-    sides = (
-        [(across - step, down) for step in range(across)],
-        [(0, down - step) for step in range(down)],
-        [(step, 0) for step in range(across)],
-        [(across, step) for step in range(down)],
-    )
-    for side, steps in enumerate(sides):
-        for column, row in steps:
-            (x, width), (y, height) = extent(column, across), extent(row, down)
-            yield Box(x, y, width, height, WHITE), side
+    across, down = _sides(squares)
+    for column, row, side in grid_places(squares):
+        (x, width), (y, height) = extent(column, across), extent(row, down)
+        yield Box(x, y, width, height, WHITE), side
 
 
 def _closed(places: list[tuple[Box, int]], squares: int) -> list[tuple[Box, int]]:

@@ -30,4 +30,9 @@ TASKS = {
     "race/design": Task("errands", 120),
     "race/report": Task("errands", 120),
     "race/pdf": Task("errands", 60),
+    "monopoly/catalogue": Task(QUICK, 10),
+    "monopoly/read": Task(QUICK, 10),
+    "monopoly/check": Task(QUICK, 10),
+    "monopoly/warm_up": Task("monopoly", 30),
+    "monopoly/advise": Task("monopoly", 600),
 }

@@ -3,7 +3,7 @@
 import base64
 import re
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -13,9 +13,11 @@ from dicewalk.core.models import Model, Whole
 from dicewalk.race.boardfile.writing import board_toml
 from dicewalk.race.multiplayer import TooLargeError
 from dicewalk.report.boards import HeatName, board_scene
-
+from dicewalk.report.drawing.paper import Paper, pages
 from dicewalk.report.drawing.race_board import too_large
+from dicewalk.report.drawing.wording import card_words
 from dicewalk.report.render import html
+from dicewalk.report.render.figures import booklet
 from dicewalk.report.views import document
 from dicewalk.runner.run import Progress
 from dicewalk.studio.tasks import Message, Messages
@@ -83,7 +85,9 @@ def edit(request: Edit, progress: Progress) -> Messages:
     board, alone = request.board, Game(board=request.board)
     heat = request.heat if alone.is_quick else None
     file = {"name": f"{request.stem}.toml", "text": board_toml(board)}
-    yield {"board": _data(board), "file": file, "slow": not request.is_quick, "heat": heat}
+    cards = {name: [card_words(card, board) for card in pile] for name, pile in board.piles.items()}
+    slow = not request.is_quick
+    yield {"board": _data(board), "file": file, "cards": cards, "slow": slow, "heat": heat}
     if not heat:
         yield {"drawing": html.board(board_scene(board, None))}
     solved = _analyze(request) if request.is_quick else None
@@ -138,5 +142,50 @@ def preview(request: Preview, progress: Progress) -> Messages:
         raise InputError("with cards that are dealt through, place the jump to see what it does.")
     jump, moved = request.jump, request.moved
     change: dict[str, Any] = {"add": [jump]} if moved is None else {"move": {moved: jump}}
-    result = race.sensitivity(request.board, **change)
-    yield {"headline": document(result).headline}
+    table = request.table if request.is_quick else {}
+    yield {"headline": document(race.sensitivity(request.board, **change, **table)).headline}
+
+
+class Compare(Game):
+    pinned: Drawable
+
+
+def compare(request: Compare, progress: Progress) -> Messages:
+    boards = {"pinned.toml": request.pinned, "edited.toml": request.board}
+    run: dict[str, Any] = {"games": GAMES, "seed": SEED}
+    result = race.compare(boards, **request.table, **run, progress=progress)
+    played = any(row.method != "exact" for row in result.variants)
+    repeat = command("race", "compare", *boards, **request.table, **(run if played else {}))
+    files = {name: board_toml(board) for name, board in boards.items()}
+    yield answer(document(result), repeat, files)
+
+
+class Wanted(Game):
+    mean: float | None = None
+    minutes: float | None = None
+    snakes: Whole | None = None
+    ladders: Whole | None = None
+    tidy: bool = False
+    seed: Whole
+
+
+def design(request: Wanted, progress: Progress) -> Messages:
+    wanted = {key: value for key, value in request if key != "board"}
+    result = race.design(request.board, **wanted, progress=progress)
+    repeat = command("race", "design", keep="start.toml", **wanted, o="found.toml")
+    files = {"start.toml": board_toml(request.board)}
+    yield answer(document(result), repeat, files) | {"board": _data(result.board)}
+
+
+class Printing(Game):
+    paper: Paper
+
+
+def pdf(request: Printing, progress: Progress) -> Messages:
+    (source, files), name = request.source, f"{request.stem}.pdf"
+    content = base64.b64encode(booklet(pages(request.board, request.paper))).decode()
+    yield {
+        "file": {"name": name, "base64": content},
+        "command": command("race", "draw", source, paper=request.paper, o=name),
+        "files": files,
+    }

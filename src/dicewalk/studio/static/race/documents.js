@@ -18,7 +18,9 @@ export function setUpFiles(adopt, boardFile) {
   }
 
   async function applyText() {
-    const { board, notes, error } = await read(await upload(new File([byId("text").value], "text")));
+    const { board, notes, error } = await read(
+      await upload(new File([byId("text").value], "text")),
+    );
     explain(byId("text-problem"), error?.replace(/^text: /, ""));
     if (error) return;
     adopt(board);

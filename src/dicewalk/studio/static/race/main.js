@@ -30,8 +30,8 @@ let [checked, cause] = [null, null];
 /** Why the last edit was withdrawn, which is shown once the board before it is back. */
 let refusal = null;
 
-function edit(change, setting = null) {
-  cause = setting;
+function edit(change) {
+  cause = null;
   store.edit(change);
 }
 
@@ -45,7 +45,6 @@ function game() {
 
 async function update() {
   let accepted = false;
-  answer.retry = update;
   const request = { ...game(), heat: store.state.heat };
   const whole = await answer.ask("race/edit", request, "Solving…", (message) => {
     if (message.board) {
@@ -54,6 +53,7 @@ async function update() {
     }
     if (message.drawing) hand.show(message.drawing);
     if (message.refused && !accepted) return refuse(message.error);
+    if (message.error) answer.retry = update;
   });
   if (!whole) return;
   if (checked.slow) answer.ask("race/play", game(), "Working out the game of all the players…");
@@ -75,9 +75,9 @@ function refuse(text) {
 }
 
 function showRefusal({ text, setting }) {
-  const field = setting && byId("settings").querySelector(`[data-key="${CSS.escape(setting)}"]`);
-  const place = field ? element("div") : byId("hint");
-  field?.closest("#settings > *").after(place);
+  const row = setting?.closest("#settings > *");
+  const place = row ? element("div") : byId("hint");
+  row?.after(place);
   explain(place, `That was undone: ${text.replace(/^board: /, "")}`);
 }
 
@@ -97,7 +97,7 @@ function drawControls() {
     state.heat !== checked.heat &&
       element("p", { class: "muted" }, "There is no heat map while used cards stay out."),
   );
-  drawSettings(state, checked.cards, (change) => edit(change, document.activeElement.dataset.key));
+  drawSettings(state, checked.cards, edit);
   hand.drawTools();
 }
 
@@ -107,5 +107,8 @@ setUpDesign(store, adopt);
 setUpFiles(adopt, () => checked.file);
 setUpPrinting(store);
 setUpReport(game);
+byId("settings").addEventListener("change", ({ target }) => {
+  cause = target;
+});
 store.addEventListener("change", update);
 store.start();

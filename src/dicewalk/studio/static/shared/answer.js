@@ -65,7 +65,8 @@ export class Answer {
     if (error) return this.#fail(error);
     if (compiling !== undefined) this.#busy(compiling ? COMPILING : this.#doing);
     if (progress !== undefined) this.#busy(this.#doing, progress);
-    if (answer) this.#show(answer, command, files);
+    if (answer) this.#show(answer);
+    if (command) this.#showCommand(command, files);
   }
 
   #busy(text, share) {
@@ -107,12 +108,15 @@ export class Answer {
     return again;
   }
 
-  #show(html, command, files) {
+  #show(html) {
     const folds = () => [...this.view.querySelectorAll("details")];
     const title = (fold) => fold.querySelector("summary").textContent;
     const open = new Map(folds().map((fold) => [title(fold), fold.open]));
     this.view.innerHTML = html; // The server's templates have escaped every name.
     for (const fold of folds()) fold.open = open.get(title(fold)) ?? fold.open;
+  }
+
+  #showCommand(command, files) {
     this.fresh = true;
     this.root.classList.remove("stale");
     const saves = Object.entries(files).map(([name, text]) =>
@@ -120,7 +124,7 @@ export class Answer {
     );
     redraw(
       this.repeat,
-      element("p", {}, "The same answer from the command line"),
+      element("p", {}, "The same from the command line"),
       element("code", {}, command),
       element(
         "div",

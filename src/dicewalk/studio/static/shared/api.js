@@ -20,7 +20,7 @@ export async function* messages(task, request, signal) {
       for (const line of lines) if (!signal?.aborted) yield JSON.parse(line);
     }
   } catch {
-    if (!signal?.aborted) yield { error: GONE, gone: true };
+    if (!signal?.aborted) yield { error: GONE };
   }
 }
 

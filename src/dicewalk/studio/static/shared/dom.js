@@ -13,7 +13,7 @@ export function shape(tag, keys = {}, ...children) {
 
 function fill(node, keys, children) {
   for (const [key, value] of Object.entries(keys)) {
-    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    if (key.startsWith("on")) node[key] = value;
     else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
   }
   node.append(...present(children));
@@ -25,11 +25,44 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 export const button = (text, onclick, keys = {}) =>
   element("button", { type: "button", onclick, ...keys }, text);
 
-/** Replace a container's content. Whatever has the same `data-key` afterwards keeps the focus. */
+/**
+ * Make a container hold these children. Like elements that are there already are updated in place,
+ * so that a control keeps its focus, an open list, a press, or text that is half typed.
+ */
 export function redraw(container, ...children) {
-  const key = container.contains(document.activeElement) && document.activeElement.dataset.key;
-  container.replaceChildren(...present(children));
-  if (key) container.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
+  const old = [...container.childNodes];
+  for (const child of present(children)) {
+    const node = child instanceof Node ? child : new Text(child);
+    const place = old.findIndex((each) => identity(each) === identity(node));
+    if (place < 0) {
+      container.insertBefore(node, old[0] ?? null);
+      continue;
+    }
+    for (const passed of old.splice(0, place)) passed.remove();
+    update(old.shift(), node);
+  }
+  for (const left of old) left.remove();
+}
+
+function identity(node) {
+  const keyed = node.dataset?.key ? node : node.querySelector?.("[data-key]");
+  return `${node.nodeName} ${keyed?.dataset.key}`;
+}
+
+function update(node, model) {
+  if (node instanceof Text) return node.data === model.data || node.replaceWith(model);
+  const { value, checked, selectedIndex, onclick, onchange } = model;
+  const typing = node === document.activeElement && node.defaultValue === model.defaultValue;
+  for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
+    const text = model.getAttribute(name);
+    if (name === "open" || text === node.getAttribute(name)) continue;
+    if (text === null) node.removeAttribute(name);
+    else node.setAttribute(name, text);
+  }
+  redraw(node, [...model.childNodes]);
+  Object.assign(node, { onclick, onchange });
+  if (node.nodeName === "SELECT") node.selectedIndex = selectedIndex;
+  if (node.nodeName === "INPUT") Object.assign(node, typing ? { checked } : { checked, value });
 }
 
 /** The library's messages begin in lower case, to follow "error:". */

@@ -1,4 +1,4 @@
-// Labelled controls. Each calls `set` with its new value, and has a `data-key` to keep its focus.
+// Labelled controls. Each calls `set` with its new value, and is known to `redraw` by `data-key`.
 
 import { element } from "./dom.js";
 

@@ -1,0 +1,113 @@
+// The Monopoly table. Each edit goes to the library, which checks the position and advises on it.
+
+import { ask, Channel } from "../shared/api.js";
+import { button, byId } from "../shared/dom.js";
+import { choose, onDrop, save } from "../shared/files.js";
+import { explain, setUpPage, tell } from "../shared/page.js";
+import { Store } from "../shared/store.js";
+import { Advice } from "./advice.js";
+import { Hand } from "./hand.js";
+import { drawPlayers } from "./players.js";
+import * as positions from "./position.js";
+import * as questions from "./question.js";
+import { Ring } from "./ring.js";
+import { drawRules } from "./rules.js";
+
+const catalogue = await ask("monopoly/catalogue");
+if (catalogue.error) explain(byId("ring"), catalogue.error);
+
+const initial = {
+  edition: "us-classic",
+  own_edition: null,
+  rules: "official",
+  changes: {},
+  position: positions.newGame(4, 1500),
+  question: questions.FIRST_QUESTION,
+};
+const isSound = ({ rules, changes, position, question }) =>
+  Object.hasOwn(catalogue.rule_sets, rules) &&
+  changes.constructor === Object &&
+  positions.hasShape(position) &&
+  questions.hasShape(question);
+
+const store = new Store("monopoly", initial, isSound);
+const edit = (change) => store.edit(change);
+const changePosition = (change) => edit((next) => change(next.position));
+const [checks, advice, hand] = [new Channel(), new Advice(), new Hand(changePosition, draw)];
+const ring = new Ring(byId("ring"), (square) => hand.tap(board, store.state.position, square));
+/** The library's last word: the board, and the position's file or what is impossible about it. */
+let [board, file, impossible] = [null, null, null];
+
+function game() {
+  const { edition, own_edition, rules, changes } = store.state;
+  return { edition, own_edition, rules, changes };
+}
+
+function draw() {
+  if (!board) return;
+  const { state } = store;
+  const wrong = impossible?.squares ?? [];
+  const middle = hand.controls(board, state.position, wrong.length ? impossible.text : null);
+  ring.draw(board, state.position, wrong, middle);
+  const { free_parking_jackpot: jackpot } = {
+    ...catalogue.rule_sets[state.rules],
+    ...state.changes,
+  };
+  drawPlayers(board, state.position, jackpot, wrong.length ? null : impossible, changePosition);
+  drawRules(state, catalogue, edit, async (holds) => open(await choose(), holds));
+  questions.drawQuestion(board, state, edit);
+  byId("save").disabled = !file;
+}
+
+async function update() {
+  const [{ position }, reply] = [store.state, {}];
+  draw();
+  advice.wait();
+  const request = { ...game(), position };
+  if (!(await checks.ask("monopoly/check", request, (part) => Object.assign(reply, part)))) return;
+  if (reply.refused && store.withdraw()) {
+    return tell(`That was undone: ${reply.error}`, { error: true });
+  }
+  if (reply.error) return advice.rest("No answer", reply.error, button("Try again", update));
+  ({ board, file, impossible } = reply);
+  draw();
+  const { lacks, ...question } = questions.asked(board, store.state);
+  if (impossible)
+    advice.rest("This position is impossible", "Mend what is marked, and the advice will follow.");
+  else if (lacks) advice.rest(null, lacks);
+  else if (store.state.question.kind === "best" && !position.player.some((p) => p.owns.length)) {
+    const how = "Choose a player in the middle of the board, and tap the deeds that they own.";
+    advice.rest("Enter your game", how, button("Or try an example", showExample));
+  } else advice.ask({ ...request, ...question });
+}
+
+async function open(chosen, holds = "position") {
+  const request = { ...game(), file: chosen, holds };
+  const { parts, notes, error } = chosen.error ? chosen : await ask("monopoly/read", request);
+  if (error) return tell(error, { error: true });
+  edit((next) => Object.assign(next, parts));
+  tell([`Opened ${chosen.name}.`, ...notes]);
+}
+
+function begin(parts, what) {
+  edit((next) => Object.assign(next, { question: initial.question }, parts));
+  tell(`This is ${what}. Undo brings yours back.`);
+}
+
+function showExample() {
+  begin({ own_edition: null, position: positions.example() }, "an example game");
+}
+
+byId("example").addEventListener("click", showExample);
+byId("clear").addEventListener("click", () => {
+  const players = store.state.position.player.length;
+  begin({ position: positions.newGame(players, board.starting_cash) }, "a new game");
+});
+byId("open").addEventListener("click", async () => open(await choose()));
+byId("save").addEventListener("click", () => save(file));
+byId("to-advice").addEventListener("click", () => byId("advice").scrollIntoView());
+onDrop(open);
+setUpPage(store);
+store.addEventListener("change", update);
+store.start();
+advice.warmUp();

@@ -1,0 +1,69 @@
+// The form for the edition, the rule set and house rules.
+
+import { button, byId, element, redraw } from "../shared/dom.js";
+import { check, number, select } from "../shared/forms.js";
+
+const SWITCHES = {
+  auctions: "A declined deed is auctioned",
+  trading: "Players may trade",
+  free_parking_jackpot: "Fines pile up on Free Parking",
+  double_salary_on_go: "Landing on Go pays double",
+  rent_in_jail: "A jailed player collects rent",
+  building_limit: "Houses and hotels can run out",
+  doubles: "Doubles roll again",
+  flat_income_tax: "Income Tax is a flat sum",
+  business_between_turns: "Build and trade after any turn",
+};
+const NUMBERS = {
+  salary: "Salary on Go",
+  jail_fine: "Jail fine",
+  round_limit: "Rounds left (0: no limit)",
+  jackpot_minimum: "Least on Free Parking",
+};
+const OWN = "";
+
+/** `open` lets the user choose a file that holds an "edition" or "rules". */
+export function drawRules(state, { editions, rule_sets: ruleSets }, edit, open) {
+  const { changes, own_edition: own } = state;
+  const base = ruleSets[state.rules];
+  const rules = { ...base, ...changes };
+  const set = (key) => (value) =>
+    edit((next) => {
+      if (value === null || value === base[key]) delete next.changes[key];
+      else next.changes[key] = value;
+    });
+  const choices = [...Object.entries(editions), ...(own ? [[OWN, own.name]] : [])];
+  const setEdition = (edition) =>
+    edit((next) => Object.assign(next, { edition, own_edition: null }));
+  const names = Object.keys(ruleSets).map((name) => [name, name.replaceAll("-", " ")]);
+  const setRules = (name) => edit((next) => Object.assign(next, { rules: name, changes: {} }));
+  const others = Object.entries(changes).filter(([key]) => !(key in SWITCHES || key in NUMBERS));
+  const count = Object.keys(changes).length;
+  const numbers = Object.entries(NUMBERS).map(([key, words]) =>
+    number(words, rules[key], set(key), { placeholder: "as printed" }),
+  );
+  redraw(
+    byId("rules"),
+    select("Edition", own ? OWN : state.edition, choices, setEdition),
+    select("Rules", state.rules, names, setRules),
+    element("p", { class: "muted" }, `${base.description}.`),
+    element(
+      "details",
+      {},
+      element("summary", {}, `House rules${count ? ` (${count} changed)` : ""}`),
+      element(
+        "div",
+        { class: "stack" },
+        element(
+          "div",
+          {},
+          Object.entries(SWITCHES).map(([key, words]) => check(words, rules[key], set(key))),
+          others.map(([key, value]) => check(`${key} = ${value}`, true, () => set(key)(null))),
+        ),
+        element("div", { class: "pair" }, numbers),
+        button("Open a file of rules", () => open("rules")),
+        button("Open an edition", () => open("edition")),
+      ),
+    ),
+  );
+}

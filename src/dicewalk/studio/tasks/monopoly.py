@@ -1,0 +1,217 @@
+"""The Monopoly table's tasks."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+import tomli_w
+from pydantic import AfterValidator, Field
+
+from dicewalk import monopoly
+from dicewalk.core.errors import InputError, excerpt, suggest
+from dicewalk.core.models import Model, Name, Whole
+from dicewalk.monopoly import Edition, Position, RuleSet
+from dicewalk.monopoly.model.edition import DEFAULT_EDITION
+from dicewalk.monopoly.model.position import position_toml
+from dicewalk.monopoly.model.rules import DEFAULT_RULES
+from dicewalk.report.drawing.ring import edition_name, grid_places
+from dicewalk.report.palette import set_colours
+from dicewalk.report.views import document
+from dicewalk.runner.run import Progress
+from dicewalk.studio.tasks import Message, Messages
+from dicewalk.studio.tasks.parts import SEED, File, Nothing, answer, command
+
+POSITION_FILE, EDITION_FILE = "position.toml", "edition.toml"
+FIRST_GAMES, GROWTH = 50, 4
+"""Advice is given again and again, each time from so many times more games."""
+
+_LABELS = ("name", "description")
+
+
+def _built_in_edition(name: str) -> str:
+    if name not in monopoly.editions():
+        raise InputError(f"{excerpt(name)} is not built in. {suggest(name, monopoly.editions())}")
+    return name
+
+
+class Game(Model):
+    """Names here are those of built-ins, and never of files."""
+
+    edition: Annotated[str, AfterValidator(_built_in_edition)] = DEFAULT_EDITION
+    own_edition: Edition | None = None
+    rules: Annotated[str, AfterValidator(RuleSet.built_in_name)] = DEFAULT_RULES
+    changes: dict[Name, bool | int | Name] = {}  # noqa: RUF012
+
+    @property
+    def options(self) -> dict[str, Any]:
+        name = ", ".join([self.rules, *self._settings])[:200]
+        rules = RuleSet.load(self.rules).replace(**self.changes).replace(name=name)
+        return {"edition": self.own_edition or monopoly.load_edition(self.edition), "rules": rules}
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        edition = EDITION_FILE if self.own_edition else self.edition
+        return {
+            "edition": None if edition == DEFAULT_EDITION else edition,
+            "rules": None if self.rules == DEFAULT_RULES else self.rules,
+            "set": self._settings,
+        }
+
+    @property
+    def _settings(self) -> list[str]:
+        return [f"{key}={str(value).lower()}" for key, value in self.changes.items()]
+
+
+def catalogue(request: Nothing, progress: Progress) -> Messages:
+    yield {
+        "editions": {n: edition_name(monopoly.load_edition(n)) for n in monopoly.editions()},
+        "rule_sets": {name: RuleSet.load(name).to_data() for name in monopoly.rule_sets()},
+    }
+
+
+class Opening(Game):
+    file: File
+    holds: Literal["position", "edition", "rules"]
+
+
+def read(request: Opening, progress: Progress) -> Messages:
+    """The parts of the page's state that a file stands for."""
+    upload = request.file.upload
+    if request.holds == "position":
+        yield {"parts": {"position": monopoly.load_position(upload, **request.options).to_data()}}
+    elif request.holds == "edition":
+        yield {"parts": {"own_edition": monopoly.load_edition(upload).to_data()}}
+    else:
+        usual, own = dict(RuleSet.load(DEFAULT_RULES)), monopoly.load_rules(upload)
+        changes = {key: value for key, value in own if value != usual[key] and key not in _LABELS}
+        yield {"parts": {"rules": DEFAULT_RULES, "changes": changes}}
+
+
+class Table(Game):
+    position: dict[str, Any]
+
+
+def check(request: Table, progress: Progress) -> Messages:
+    """The board to draw, and then the position's file, or what is impossible about it."""
+    options = request.options
+    board = options["rules"].modify(options["edition"])
+    yield {"board": _layout(board)}
+    try:
+        position = monopoly.load_position(Position.parse(request.position), **options)
+    except InputError as error:
+        yield {"impossible": _located(str(error), board)}
+    else:
+        yield {"file": {"name": POSITION_FILE, "text": position_toml(position, board)}}
+
+
+def _layout(board: Edition) -> Message:
+    colours = set_colours(list(board.sets))
+    sets = {deed: name for name, deeds in board.sets.items() for deed in deeds}
+    squares = [
+        {"name": square.name, "kind": square.kind, "place": place}
+        | ({"set": sets[number], "colour": colours[sets[number]]} if number in sets else {})
+        for number, (square, place) in enumerate(
+            zip(board.squares, grid_places(board.size), strict=False)
+        )
+    ]
+    keys = ("currency", "starting_cash", "jail")
+    return {"name": edition_name(board), "squares": squares} | {k: getattr(board, k) for k in keys}
+
+
+def _located(message: str, board: Edition) -> Message:
+    """A message about a position's file, less its keys, with the player and deeds that it names."""
+    parts = re.fullmatch(r"(?:player(?:, entry)? (\d)[:,] )?(?:[a-z_]+: )?(.*)", message, re.DOTALL)
+    assert parts
+    names = sorted((board.squares[deed].name for deed in board.deeds), key=len, reverse=True)
+    named = re.findall(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", parts[2])
+    squares = [deed for deed in board.deeds if board.squares[deed].name in named]
+    return {"text": parts[2], "player": parts[1] and int(parts[1]), "squares": squares}
+
+
+def warm_up(request: Nothing, progress: Progress) -> Messages:
+    """Has the engine compiled while the user is still entering a game."""
+    monopoly.advise(Position.parse({"player": [{"cash": 0}] * 2}), games=1, rounds=1, seed=SEED)
+    yield {}
+
+
+class Move(Model):
+    """A move to judge, in the terms of the command's flags. Players count from 1."""
+
+    partner: Whole | None = None
+    give: tuple[Whole, ...] = ()
+    take: tuple[Whole, ...] = ()
+    pay: Whole = 0
+    """Negative for cash that is received."""
+    jail_cards: Annotated[Whole, Field(ge=-9, le=9)] = 0
+    build: dict[Name, Whole] = {}  # noqa: RUF012
+    """By colour set, and negative for buildings that are sold."""
+    mortgage: tuple[Whole, ...] = ()
+    lift: tuple[Whole, ...] = ()
+
+    @property
+    def plan(self) -> "monopoly.Plan":
+        terms = self.give, self.take, self.pay, self.jail_cards
+        trade = monopoly.Offer(self.partner - 1, *terms) if self.partner and any(terms) else None
+        build, sell = self._buildings(1), self._buildings(-1)
+        return monopoly.Plan(
+            trade=trade, build=build, sell=sell, mortgage=self.mortgage, lift=self.lift
+        )
+
+    def flags(self, board: Edition) -> dict[str, Any]:
+        def names(deeds: tuple[int, ...], cards: int = 0) -> list[object]:
+            # The flag would part a name at its comma.
+            named = ((deed, board.squares[deed].name) for deed in deeds)
+            return [deed if "," in name else name for deed, name in named] + ["jail card"] * cards
+
+        trade = {
+            "with": self.partner,
+            "give": names(self.give, self.jail_cards),
+            "take": names(self.take, -self.jail_cards),
+            "pay" if self.pay > 0 else "receive": abs(self.pay) or None,
+        }
+        steps = {"build": self._buildings(1), "sell": self._buildings(-1)}
+        deeds = {"mortgage": names(self.mortgage), "lift": names(self.lift)}
+        return (trade if self.plan.trade else {}) | steps | deeds
+
+    def _buildings(self, sign: int) -> list[str]:
+        return [f"{name}={sign * count}" for name, count in self.build.items() if sign * count > 0]
+
+
+class Question(Game):
+    position: Position
+    player: Whole | None = None
+    move: Move | None = None
+    buy: Whole | None = None
+    bid: Whole | None = None
+    steps: tuple[Annotated[Whole, Field(ge=0, le=8)], Annotated[Whole, Field(ge=1, le=9)]] = (0, 4)
+    """The range of answers to give, of which the first is number 0."""
+
+
+def advise(request: Question, progress: Progress) -> Messages:
+    """Ever sharper answers. Each is one whole run, so that its command repeats it."""
+    options, move = request.options, request.move
+    board, plans = options["edition"], [move.plan] if move else []
+    position = monopoly.load_position(request.position, **options)
+    asked: dict[str, Any] = {"player": request.player, "buy": request.buy, "bid": request.bid}
+    files = {POSITION_FILE: position_toml(position, board)}
+    if request.own_edition:
+        files[EDITION_FILE] = tomli_w.dumps(board.to_data())
+    for games, watch in _stages(range(*request.steps), progress):
+        result = monopoly.advise(
+            position, *plans, **asked, **options, games=games, seed=SEED, progress=watch
+        )
+        sales = {key: board.squares[n].name for key in ("buy", "bid") if (n := asked[key])}
+        flags = asked | sales | (move.flags(board) if move else {}) | request.flags
+        repeat = command("monopoly", "advise", POSITION_FILE, **flags, n=games, seed=SEED)
+        yield answer(document(result), repeat, files, instant=True)
+
+
+def _stages(steps: range, progress: Progress) -> Iterator[tuple[int, Progress]]:
+    """The games of each run, and a function that turns its progress into that of them all."""
+    sizes = [FIRST_GAMES * GROWTH**step for step in steps]
+    for place, games in enumerate(sizes):
+
+        def watch(count: int, share: float, place: int = place) -> None:
+            progress(count, (sum(sizes[:place]) + share * sizes[place]) / sum(sizes))
+
+        yield games, watch
