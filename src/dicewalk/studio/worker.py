@@ -30,7 +30,7 @@ class _CancelledError(Exception):
 
 
 class _Worker(logging.Handler):
-    """Does tasks in turn. As a log handler, it passes on the library's notes."""
+    """Does tasks in turn, and is their `Page`. As a log handler, it passes on the library's notes."""
 
     def __init__(self, output: BinaryIO) -> None:
         super().__init__(logging.WARNING)
@@ -43,10 +43,14 @@ class _Worker(logging.Handler):
         self._output.flush()
 
     def send(self, message: Message) -> None:
+        self._check()
+        self._tell(message)
+
+    def _tell(self, message: Message) -> None:
         self.write(json.dumps(message, allow_nan=False).encode() + b"\n")
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.send({"note": record.getMessage()})
+        self._tell({"note": record.getMessage()})
 
     def do(self, line: bytes, cancelled: threading.Event) -> None:
         self._cancelled = cancelled
@@ -54,24 +58,21 @@ class _Worker(logging.Handler):
         try:
             self._check()
             task = pkgutil.resolve_name(f"dicewalk.studio.tasks.{name.decode().replace('/', ':')}")
-            parsed = get_type_hints(task)["request"].parse(_decoded(request))
-            for message in task(parsed, self._progress):
-                self.send(message)
-                self._check()
+            task(get_type_hints(task)["request"].parse(_decoded(request)), self)
         except _CancelledError:
             pass
         except InputError as error:
-            self.send({"error": str(error), "refused": True})
+            self._tell({"error": str(error), "refused": True})
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            self.send({"error": "dicewalk failed here. The details are in its terminal."})
+            self._tell({"error": "dicewalk failed here. The details are in its terminal."})
         self.write(DONE)
 
     def _check(self) -> None:
         if self._cancelled.is_set():
             raise _CancelledError
 
-    def _progress(self, _count: int, share: float) -> None:
+    def progress(self, _count: int, share: float, /) -> None:
         self._check()
         if time.monotonic() > self._last_progress + _PROGRESS_SECONDS:
             self._last_progress = time.monotonic()

@@ -59,7 +59,16 @@ def notebook_cell(document: Document) -> str:
 
 def panel(document: Document, *, instant: bool = False) -> str:
     """The brief blocks, for a column of the studio. If `instant`, none waits for Matplotlib."""
-    blocks = [b for b in document.brief if not (instant and isinstance(b, Chart) and not b.sketch)]
+    sketched = {
+        block.title for block in document.brief if isinstance(block, Chart) and block.sketch
+    }
+
+    def is_shown(block: Block) -> bool:
+        if isinstance(block, Chart):
+            return bool(block.sketch) or not instant
+        return getattr(block, "title", "") not in sketched  # A sketch has the same numbers.
+
+    blocks = list(filter(is_shown, document.brief))
     return _render("panel.html", document, blocks, share=fmt.share, ticks=_ticks)
 
 

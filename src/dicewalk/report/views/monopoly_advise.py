@@ -12,7 +12,7 @@ from dicewalk.monopoly.lab.advise.labels import listed
 from dicewalk.monopoly.lab.advise.result import Bidding, Option
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
-from dicewalk.report.document import Block, Chart, Document, Paragraph, TextTable
+from dicewalk.report.document import Bars, Block, Chart, Document, Paragraph, TextTable
 from dicewalk.report.palette import BLUE, FAINT, SKY
 from dicewalk.report.views.monopoly_parts import game_document, may_be_luck
 
@@ -155,7 +155,9 @@ def _chances(result: Advice) -> Iterator[Block]:
     rows = [(name, fmt.estimated(share)) for name, share in shares.items()]
     yield TextTable(("Winner", "Share of games"), rows, title)
     draw = partial(charts.share_bars, shares=shares, label="Share of games", colours=colours)
-    yield Chart("wins", title, "The share of all games, with 95% intervals.", draw)
+    yield Chart(
+        "wins", title, "The share of all games, with 95% intervals.", draw, sketch=Bars(shares)
+    )
 
 
 def _method(result: Advice) -> str:

@@ -1,17 +1,22 @@
 """What a page may ask for.
 
 The task "race/edit" is the function `edit` in the module `race`. It takes a checked `request` and
-a function to call with its progress, and yields messages for the page.
+the `page` to send its messages to.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 Message = dict[str, Any]
-Messages = Iterator[Message]
 
 QUICK = "quick"
 """The lane for whatever follows each edit at once. Nothing in it compiles."""
+
+
+class Page(Protocol):
+    """Both methods end the task if nobody is waiting for it any more."""
+
+    def send(self, message: Message) -> None: ...
+    def progress(self, count: int, share: float, /) -> None: ...
 
 
 class Task(NamedTuple):

@@ -1,7 +1,6 @@
 """The Monopoly table's tasks."""
 
 import re
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import tomli_w
@@ -17,13 +16,10 @@ from dicewalk.monopoly.model.rules import DEFAULT_RULES
 from dicewalk.report.drawing.ring import edition_name, grid_places
 from dicewalk.report.palette import set_colours
 from dicewalk.report.views import document
-from dicewalk.runner.run import Progress
-from dicewalk.studio.tasks import Message, Messages
+from dicewalk.studio.tasks import Message, Page
 from dicewalk.studio.tasks.parts import SEED, File, Nothing, answer, command
 
 POSITION_FILE, EDITION_FILE = "position.toml", "edition.toml"
-FIRST_GAMES, GROWTH = 50, 4
-"""Advice is given again and again, each time from so many times more games."""
 
 _LABELS = ("name", "description")
 
@@ -62,11 +58,13 @@ class Game(Model):
         return [f"{key}={str(value).lower()}" for key, value in self.changes.items()]
 
 
-def catalogue(request: Nothing, progress: Progress) -> Messages:
-    yield {
-        "editions": {n: edition_name(monopoly.load_edition(n)) for n in monopoly.editions()},
-        "rule_sets": {name: RuleSet.load(name).to_data() for name in monopoly.rule_sets()},
-    }
+def catalogue(request: Nothing, page: Page) -> None:
+    page.send(
+        {
+            "editions": {n: edition_name(monopoly.load_edition(n)) for n in monopoly.editions()},
+            "rule_sets": {name: RuleSet.load(name).to_data() for name in monopoly.rule_sets()},
+        }
+    )
 
 
 class Opening(Game):
@@ -74,34 +72,36 @@ class Opening(Game):
     holds: Literal["position", "edition", "rules"]
 
 
-def read(request: Opening, progress: Progress) -> Messages:
+def read(request: Opening, page: Page) -> None:
     """The parts of the page's state that a file stands for."""
     upload = request.file.upload
     if request.holds == "position":
-        yield {"parts": {"position": monopoly.load_position(upload, **request.options).to_data()}}
+        page.send(
+            {"parts": {"position": monopoly.load_position(upload, **request.options).to_data()}}
+        )
     elif request.holds == "edition":
-        yield {"parts": {"own_edition": monopoly.load_edition(upload).to_data()}}
+        page.send({"parts": {"own_edition": monopoly.load_edition(upload).to_data()}})
     else:
         usual, own = dict(RuleSet.load(DEFAULT_RULES)), monopoly.load_rules(upload)
         changes = {key: value for key, value in own if value != usual[key] and key not in _LABELS}
-        yield {"parts": {"rules": DEFAULT_RULES, "changes": changes}}
+        page.send({"parts": {"rules": DEFAULT_RULES, "changes": changes}})
 
 
 class Table(Game):
     position: dict[str, Any]
 
 
-def check(request: Table, progress: Progress) -> Messages:
+def check(request: Table, page: Page) -> None:
     """The board to draw, and then the position's file, or what is impossible about it."""
     options = request.options
     board = options["rules"].modify(options["edition"])
-    yield {"board": _layout(board)}
+    page.send({"board": _layout(board)})
     try:
         position = monopoly.load_position(Position.parse(request.position), **options)
     except InputError as error:
-        yield {"impossible": _located(str(error), board)}
+        page.send({"impossible": _located(str(error), board)})
     else:
-        yield {"file": {"name": POSITION_FILE, "text": position_toml(position, board)}}
+        page.send({"file": {"name": POSITION_FILE, "text": position_toml(position, board)}})
 
 
 def _layout(board: Edition) -> Message:
@@ -128,10 +128,9 @@ def _located(message: str, board: Edition) -> Message:
     return {"text": parts[2], "player": parts[1] and int(parts[1]), "squares": squares}
 
 
-def warm_up(request: Nothing, progress: Progress) -> Messages:
+def warm_up(request: Nothing, page: Page) -> None:
     """Has the engine compiled while the user is still entering a game."""
     monopoly.advise(Position.parse({"player": [{"cash": 0}] * 2}), games=1, rounds=1, seed=SEED)
-    yield {}
 
 
 class Move(Model):
@@ -183,12 +182,11 @@ class Question(Game):
     move: Move | None = None
     buy: Whole | None = None
     bid: Whole | None = None
-    steps: tuple[Annotated[Whole, Field(ge=0, le=8)], Annotated[Whole, Field(ge=1, le=9)]] = (0, 4)
-    """The range of answers to give, of which the first is number 0."""
+    games: Whole | None = None
 
 
-def advise(request: Question, progress: Progress) -> Messages:
-    """Ever sharper answers. Each is one whole run, so that its command repeats it."""
+def advise(request: Question, page: Page) -> None:
+    """Ever sharper answers. The command repeats the last."""
     options, move = request.options, request.move
     board, plans = options["edition"], [move.plan] if move else []
     position = monopoly.load_position(request.position, **options)
@@ -196,22 +194,14 @@ def advise(request: Question, progress: Progress) -> Messages:
     files = {POSITION_FILE: position_toml(position, board)}
     if request.own_edition:
         files[EDITION_FILE] = tomli_w.dumps(board.to_data())
-    for games, watch in _stages(range(*request.steps), progress):
-        result = monopoly.advise(
-            position, *plans, **asked, **options, games=games, seed=SEED, progress=watch
+    sales = {key: board.squares[n].name for key in ("buy", "bid") if (n := asked[key])}
+    flags = asked | sales | (move.flags(board) if move else {}) | request.flags
+    repeat = command("monopoly", "advise", POSITION_FILE, **flags, n=request.games, seed=SEED)
+
+    def show(advice: monopoly.Advice) -> None:
+        page.send(
+            answer(document(advice), repeat, files, instant=True) | {"games": advice.num_games}
         )
-        sales = {key: board.squares[n].name for key in ("buy", "bid") if (n := asked[key])}
-        flags = asked | sales | (move.flags(board) if move else {}) | request.flags
-        repeat = command("monopoly", "advise", POSITION_FILE, **flags, n=games, seed=SEED)
-        yield answer(document(result), repeat, files, instant=True)
 
-
-def _stages(steps: range, progress: Progress) -> Iterator[tuple[int, Progress]]:
-    """The games of each run, and a function that turns its progress into that of them all."""
-    sizes = [FIRST_GAMES * GROWTH**step for step in steps]
-    for place, games in enumerate(sizes):
-
-        def watch(count: int, share: float, place: int = place) -> None:
-            progress(count, (sum(sizes[:place]) + share * sizes[place]) / sum(sizes))
-
-        yield games, watch
+    run: dict[str, Any] = {"games": request.games, "seed": SEED, "progress": page.progress}
+    show(monopoly.advise(position, *plans, **asked, **options, **run, preview=show))

@@ -19,8 +19,7 @@ from dicewalk.report.drawing.wording import card_words
 from dicewalk.report.render import html
 from dicewalk.report.render.figures import booklet
 from dicewalk.report.views import document
-from dicewalk.runner.run import Progress
-from dicewalk.studio.tasks import Message, Messages
+from dicewalk.studio.tasks import Message, Page
 from dicewalk.studio.tasks.parts import SEED, File, Nothing, answer, command
 
 MAX_PLAYERS = 8
@@ -68,53 +67,55 @@ class Game(Model):
         return (name := f"{self.stem}.toml"), {name: board_toml(self.board)}
 
 
-def catalogue(request: Nothing, progress: Progress) -> Messages:
-    yield {"boards": {name: _data(board) for name, board in _built_in().items()}}
+def catalogue(request: Nothing, page: Page) -> None:
+    page.send({"boards": {name: _data(board) for name, board in _built_in().items()}})
 
 
-def read(request: File, progress: Progress) -> Messages:
-    yield {"board": _data(_drawable(race.load(request.upload)))}
+def read(request: File, page: Page) -> None:
+    page.send({"board": _data(_drawable(race.load(request.upload)))})
 
 
 class Edit(Game):
     heat: HeatName | None = None
 
 
-def edit(request: Edit, progress: Progress) -> Messages:
+def edit(request: Edit, page: Page) -> None:
     """The board as checked and drawn, and its answer if that is quick."""
     board, alone = request.board, Game(board=request.board)
     heat = request.heat if alone.is_quick else None
     file = {"name": f"{request.stem}.toml", "text": board_toml(board)}
     cards = {name: [card_words(card, board) for card in pile] for name, pile in board.piles.items()}
     slow = not request.is_quick
-    yield {"board": _data(board), "file": file, "cards": cards, "slow": slow, "heat": heat}
+    page.send({"board": _data(board), "file": file, "cards": cards, "slow": slow, "heat": heat})
     if not heat:
-        yield {"drawing": html.board(board_scene(board, None))}
+        page.send({"drawing": html.board(board_scene(board, None))})
     solved = _analyze(request) if request.is_quick else None
     if heat:
-        yield {"drawing": html.board(board_scene(solved or _analyze(alone), heat))}
+        page.send({"drawing": html.board(board_scene(solved or _analyze(alone), heat))})
     if solved:
-        yield _answer(request, solved, without=heat or "board")
+        page.send(_answer(request, solved, without=heat or "board"))
 
 
-def play(request: Game, progress: Progress) -> Messages:
-    yield _answer(request, _solved_or_played(request, progress))
+def play(request: Game, page: Page) -> None:
+    page.send(_answer(request, _solved_or_played(request, page)))
 
 
-def report(request: Game, progress: Progress) -> Messages:
-    page = html.html(_solved_or_played(request, progress))
-    yield {"file": {"name": f"{request.stem}.html", "text": page}}
+def report(request: Game, page: Page) -> None:
+    text = html.html(_solved_or_played(request, page))
+    page.send({"file": {"name": f"{request.stem}.html", "text": text}})
 
 
 def _analyze(game: Game) -> race.Analysis:
     return race.analyze(game.board, **game.table)
 
 
-def _solved_or_played(game: Game, progress: Progress) -> "race.Analysis | race.Simulation":
+def _solved_or_played(game: Game, page: Page) -> "race.Analysis | race.Simulation":
     try:
         return _analyze(game)
     except TooLargeError:
-        return race.simulate(game.board, **game.table, games=GAMES, seed=SEED, progress=progress)
+        return race.simulate(
+            game.board, **game.table, games=GAMES, seed=SEED, progress=page.progress
+        )
 
 
 def _answer(
@@ -136,28 +137,28 @@ class Preview(Game):
     """The square of the jump that it replaces."""
 
 
-def preview(request: Preview, progress: Progress) -> Messages:
+def preview(request: Preview, page: Page) -> None:
     """What one jump would do. Players who meet would take too long, so then it is for one."""
     if not Game(board=request.board).is_quick:
         raise InputError("with cards that are dealt through, place the jump to see what it does.")
     jump, moved = request.jump, request.moved
     change: dict[str, Any] = {"add": [jump]} if moved is None else {"move": {moved: jump}}
     table = request.table if request.is_quick else {}
-    yield {"headline": document(race.sensitivity(request.board, **change, **table)).headline}
+    page.send({"headline": document(race.sensitivity(request.board, **change, **table)).headline})
 
 
 class Compare(Game):
     pinned: Drawable
 
 
-def compare(request: Compare, progress: Progress) -> Messages:
+def compare(request: Compare, page: Page) -> None:
     boards = {"pinned.toml": request.pinned, "edited.toml": request.board}
     run: dict[str, Any] = {"games": GAMES, "seed": SEED}
-    result = race.compare(boards, **request.table, **run, progress=progress)
+    result = race.compare(boards, **request.table, **run, progress=page.progress)
     played = any(row.method != "exact" for row in result.variants)
     repeat = command("race", "compare", *boards, **request.table, **(run if played else {}))
     files = {name: board_toml(board) for name, board in boards.items()}
-    yield answer(document(result), repeat, files)
+    page.send(answer(document(result), repeat, files))
 
 
 class Wanted(Game):
@@ -169,23 +170,25 @@ class Wanted(Game):
     seed: Whole
 
 
-def design(request: Wanted, progress: Progress) -> Messages:
+def design(request: Wanted, page: Page) -> None:
     wanted = {key: value for key, value in request if key != "board"}
-    result = race.design(request.board, **wanted, progress=progress)
+    result = race.design(request.board, **wanted, progress=page.progress)
     repeat = command("race", "design", keep="start.toml", **wanted, o="found.toml")
     files = {"start.toml": board_toml(request.board)}
-    yield answer(document(result), repeat, files) | {"board": _data(result.board)}
+    page.send(answer(document(result), repeat, files) | {"board": _data(result.board)})
 
 
 class Printing(Game):
     paper: Paper
 
 
-def pdf(request: Printing, progress: Progress) -> Messages:
+def pdf(request: Printing, page: Page) -> None:
     (source, files), name = request.source, f"{request.stem}.pdf"
     content = base64.b64encode(booklet(pages(request.board, request.paper))).decode()
-    yield {
-        "file": {"name": name, "base64": content},
-        "command": command("race", "draw", source, paper=request.paper, o=name),
-        "files": files,
-    }
+    page.send(
+        {
+            "file": {"name": name, "base64": content},
+            "command": command("race", "draw", source, paper=request.paper, o=name),
+            "files": files,
+        }
+    )

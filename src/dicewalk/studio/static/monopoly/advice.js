@@ -5,8 +5,7 @@ import { Channel } from "../shared/api.js";
 import { byId, element } from "../shared/dom.js";
 
 const PAUSE_MILLISECONDS = 500;
-/** Each answer rests on four times the games of the last. So many come unasked, and at most. */
-const [USUAL_STEPS, MOST_STEPS] = [4, 7];
+const GROWTH = 4;
 const PLAYING = "Playing games from here. The figures sharpen as they come.";
 
 export class Advice {
@@ -34,17 +33,22 @@ export class Advice {
 
   ask(request) {
     this.wait();
-    this.#timer = setTimeout(() => this.#play(request, 0, USUAL_STEPS), PAUSE_MILLISECONDS);
+    this.#timer = setTimeout(() => this.#play(request, 0), PAUSE_MILLISECONDS);
   }
 
-  async #play(request, first, end) {
+  /** What is shown, from `played` games, stands until an answer that rests on more. */
+  async #play(request, played) {
     this.#halt();
-    const steps = [first, end];
-    const asking = this.#answer.ask("monopoly/advise", { ...request, steps }, PLAYING);
-    this.#answer.fresh = first > 0; // The last answer stands while a sharper one is played.
-    if (!(await asking) || end === MOST_STEPS) return;
+    let latest = played;
+    const more = { ...request, games: played * GROWTH || null };
+    const asking = this.#answer.ask("monopoly/advise", more, PLAYING, ({ games }) => {
+      latest = games ?? latest;
+      return games <= played;
+    });
+    this.#answer.fresh = played > 0;
+    if (!(await asking)) return;
     this.#sharpen.hidden = false;
-    this.#sharpen.onclick = () => this.#play(request, end, end + 1);
+    this.#sharpen.onclick = () => this.#play(request, latest);
   }
 
   #halt() {

@@ -6,9 +6,10 @@ import { HOTEL, ownerOf } from "./position.js";
 const SIDES = ["bottom", "left", "top", "right"];
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** Words that a square has no room for, and that nobody says. */
-const USUAL_ENDING = / (Avenue|Place|Railroad|Station|Road|Street|Company)$|^(The|Community) /;
+const UNSAID =
+  /(?<=.{5}|B&O) (Avenue|Place|Railroad|Station|Road|Street|Company)$|^(The|Community) /;
 
-export const shortName = (name) => name.replace(USUAL_ENDING, "");
+export const shortName = (name) => name.replace(UNSAID, "");
 
 /** A player's number in their colour: square for an owner, and round for a token. */
 export const badge = (seat, kind = "") =>

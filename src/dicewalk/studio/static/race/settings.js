@@ -8,7 +8,7 @@ import { pileFields } from "./piles.js";
 
 const DICE = ["d4", "d6", "d8", "d10", "d12", "d20", "2d6", "1,1,2,2,3,3"];
 const OVERSHOOT = [
-  ["stay", "Stay: it needs the exact roll"],
+  ["stay", "Stay put"],
   ["bounce", "Bounce back"],
   ["win", "Win"],
 ];

@@ -29,6 +29,7 @@ export class Surface {
       spot.setAttribute("role", "button");
       spot.classList.toggle("end", ends.includes(Number(spot.dataset.square)));
     }
+    this.#root.firstElementChild.setAttribute("aria-describedby", "keys");
     this.#moveCursor(this.#spot(this.#cursor) ?? this.#spot(1), focused);
   }
 

@@ -93,7 +93,10 @@ export class Answer {
     if (!this.fresh) this.empty();
     this.#channel.cancel();
     this.#settle();
-    this.#offerRetry("notice", "Stopped.", "Start again").focus();
+    const rest = this.fresh
+      ? " These figures are from the games so far. The command plays on."
+      : "";
+    this.#offerRetry("notice", `Stopped.${rest}`, "Start again").focus();
   }
 
   #fail(error) {
