@@ -16,6 +16,7 @@ _PREPARING_SECONDS = 900
 """For starting, and for compiling, neither of which counts towards a task's own time."""
 _GRACE_SECONDS = 1.5
 """For abandoned work to stop by itself, which spares starting a new process."""
+_LOOK_SECONDS = 0.5
 _STOPPED = "The work stopped before it was done. Try again."
 
 
@@ -47,9 +48,9 @@ class Lane:
 
     async def ask(self, task: str, request: bytes, seconds: float) -> AsyncGenerator[bytes, None]:
         """The task's messages, as lines of JSON. Closing this cancels the task."""
-        if self._compiling:
-            yield COMPILING
-        await self._turn.acquire()
+        while not await self._take_turn():
+            if self._compiling:
+                yield COMPILING
         pending = False
         try:
             if self._closed:
@@ -73,6 +74,12 @@ class Lane:
                 self._tidying = asyncio.create_task(self._abandon())
             else:
                 self._turn.release()
+
+    async def _take_turn(self) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LOOK_SECONDS):
+                return await self._turn.acquire()
+        return False
 
     async def _lines(self, seconds: float) -> AsyncGenerator[bytes, None]:
         assert self._process

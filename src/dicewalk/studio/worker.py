@@ -20,7 +20,6 @@ READY, DONE = b"ready\n", b"done\n"
 COMPILING, COMPILED = b'{"compiling": true}\n', b'{"compiling": false}\n'
 
 _PROGRESS_SECONDS = 0.1
-_NICENESS = 5
 
 _log = logging.getLogger("dicewalk")
 
@@ -30,7 +29,7 @@ class _CancelledError(Exception):
 
 
 class _Worker(logging.Handler):
-    """Does tasks in turn, and is their `Page`. As a log handler, it passes on the library's notes."""
+    """Does tasks in turn, and is their `Page`. As a log handler, it passes on notes."""
 
     def __init__(self, output: BinaryIO) -> None:
         super().__init__(logging.WARNING)
@@ -108,8 +107,6 @@ def main(lane: str) -> None:
         from dicewalk.core.jit_events import while_compiling
 
         watching = while_compiling(lambda: worker.write(COMPILING), lambda: worker.write(COMPILED))
-        if sys.platform != "win32":
-            os.nice(_NICENESS)  # So that edits stay quick while games are played.
     for module in {name.partition("/")[0] for name, task in TASKS.items() if task.lane == lane}:
         pkgutil.resolve_name(f"dicewalk.studio.tasks.{module}")
     queue: SimpleQueue[tuple[bytes, threading.Event]] = SimpleQueue()

@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -16,6 +17,7 @@ from dicewalk.report.drawing.scene import Scene
 from dicewalk.report.render.figures import encode, picture_figure
 from dicewalk.report.render.markup import render
 
+_SENTENCE_END = re.compile(r"(?<=\S{3}\.) ")  # Which "St. James" is not.
 _MOST_TICKS = 8
 _MAX_SVG_BYTES = 300_000
 _MAX_CSV_BYTES = 1_000_000
@@ -69,7 +71,9 @@ def panel(document: Document, *, instant: bool = False) -> str:
         return getattr(block, "title", "") not in sketched  # A sketch has the same numbers.
 
     blocks = list(filter(is_shown, document.brief))
-    return _render("panel.html", document, blocks, share=fmt.share, ticks=_ticks)
+    lead, rest, *_ = *_SENTENCE_END.split(document.headline, maxsplit=1), ""
+    more = {"lead": lead, "rest": rest, "share": fmt.share, "ticks": _ticks}
+    return _render("panel.html", document, blocks, **more)
 
 
 def board(scene: Scene) -> str:

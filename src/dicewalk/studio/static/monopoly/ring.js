@@ -15,6 +15,25 @@ export const shortName = (name) => name.replace(UNSAID, "");
 export const badge = (seat, kind = "") =>
   element("span", { class: `badge seat-${seat + 1} ${kind}`, "aria-hidden": "true" }, seat + 1);
 
+const pledge = () => element("b", {}, "M");
+
+const buildings = (level = 0) =>
+  level === HOTEL
+    ? element("i", { class: "hotel" }, "H")
+    : Array.from({ length: Math.min(level, HOTEL) }, () => element("i"));
+
+function legend() {
+  const marks = [
+    [badge(0), "owner"],
+    [badge(0, "token"), "token"],
+    [badge(0, "token jailed"), "in jail"],
+    [element("span", { class: "band" }, buildings(2)), "houses"],
+    [pledge(), "mortgaged"],
+  ];
+  const entries = marks.map((mark) => element("span", {}, mark));
+  return element("div", { class: "legend", "aria-hidden": "true" }, entries);
+}
+
 export class Ring {
   #cursor = 0;
   #squares = [];
@@ -36,7 +55,11 @@ export class Ring {
     const cells = squares.map((square, number) =>
       this.#cell(square, number, position, wrong.includes(number), isCorner(square.place)),
     );
-    redraw(this.root, element("div", { class: "middle", "data-key": "middle" }, middle), cells);
+    redraw(
+      this.root,
+      element("div", { class: "middle", "data-key": "middle" }, middle, legend()),
+      cells,
+    );
   }
 
   #cell({ name, colour, place: [column, row, side] }, number, position, wrong, corner) {
@@ -74,22 +97,16 @@ export class Ring {
         this.tap(number);
       },
     };
-    const built = level === HOTEL ? "H" : level;
     const marks = [
       owner >= 0 && badge(owner),
-      mortgaged && element("b", { class: "pledge" }, "M"),
+      mortgaged && pledge(),
       here.map(([seat, jailed]) => badge(seat, jailed ? "token jailed" : "token")),
     ];
     return element(
       "button",
       keys,
-      colour &&
-        element(
-          "span",
-          { class: "band" },
-          level && element("b", { class: `level-${level}` }, built),
-        ),
-      element("span", { class: "name" }, shortName(name)),
+      colour && element("span", { class: "band" }, buildings(level)),
+      element("span", { class: "name" }, element("span", {}, shortName(name))),
       element("span", { class: "marks" }, marks),
     );
   }

@@ -63,7 +63,7 @@ export class Answer {
 
   #receive({ answer, command, files, progress, compiling, error }) {
     if (error) return this.#fail(error);
-    if (compiling !== undefined) this.#busy(compiling ? COMPILING : this.#doing);
+    if (compiling) this.#busy(COMPILING);
     if (progress !== undefined) this.#busy(this.#doing, progress);
     if (answer) this.#show(answer);
     if (command) this.#showCommand(command, files);
@@ -71,6 +71,7 @@ export class Answer {
 
   #busy(text, share) {
     this.root.classList.toggle("stale", !this.fresh);
+    if (!this.repeat.hasChildNodes()) this.view.replaceChildren();
     if (!this.#progress) {
       const stop = button("Stop", () => this.#stop(), { class: "quiet" });
       const bar = element("progress", { "aria-label": "Progress" });
