@@ -144,7 +144,7 @@ def position_toml(position: Position, edition: Edition) -> str:
 
     parts = [tomli_w.dumps(position.model_dump(exclude={"player"}, exclude_defaults=True))]
     for player in position.player:
-        keys = {"cash": player.cash} | player.model_dump(exclude_defaults=True)
+        keys: dict[str, Any] = {"cash": player.cash} | player.model_dump(exclude_defaults=True)
         keys |= {key: [*map(name, keys[key])] for key in ("owns", "mortgaged") if key in keys}
         keys |= {"square": name(player.square)} if player.square else {}
         houses = {str(name(street)): level for street, level in keys.pop("houses", {}).items()}

@@ -157,7 +157,7 @@ class Move(Model):
         )
 
     def flags(self, board: Edition) -> dict[str, Any]:
-        def names(deeds: tuple[int, ...], cards: int = 0) -> list[object]:
+        def names(deeds: tuple[int, ...], cards: int = 0) -> list[int | str]:
             # The flag would part a name at its comma.
             named = ((deed, board.squares[deed].name) for deed in deeds)
             return [deed if "," in name else name for deed, name in named] + ["jail card"] * cards
