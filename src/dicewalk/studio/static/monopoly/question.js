@@ -7,7 +7,7 @@ import { shortName } from "./ring.js";
 
 const KINDS = [
   ["best", "Best move"],
-  ["move", "My trade or build"],
+  ["move", "Trade or build"],
   ["buy", "Buy?"],
   ["bid", "Bid"],
 ];
