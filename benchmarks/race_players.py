@@ -2,6 +2,7 @@
 
 The plain loops are written for their one board each, and count only the turns and the winner.
 The engine reads any board, and also counts the lead changes, comebacks and waiting.
+Both are timed in CPU seconds, the engine with its set-up and its summary.
 """
 
 import argparse
@@ -72,8 +73,8 @@ def plain_jungle() -> int:
 
 def plain_rate(game: Callable[[], int], seconds: float) -> tuple[float, float]:
     """Games a second, and their mean length."""
-    lengths, started = [], time.perf_counter()
-    while (elapsed := time.perf_counter() - started) < seconds:
+    lengths, started = [], time.process_time()
+    while (elapsed := time.process_time() - started) < seconds:
         lengths += [game() for _ in range(100)]
     return len(lengths) / elapsed, sum(lengths) / len(lengths)
 
@@ -98,8 +99,9 @@ def main() -> None:
         plain, engine = [], []
         for _ in range(flags.repeats):  # In turn, so that the machine's load touches both alike.
             plain.append(plain_rate(game, flags.seconds))
-            games = race.simulate(board, players=PLAYERS, seconds=flags.seconds, jobs=1, seed=1)
-            engine.append((games.num_games / games.elapsed, games.mean))
+            count, started = int(4e6 * flags.seconds), time.process_time()
+            games = race.simulate(board, players=PLAYERS, games=count, jobs=1, seed=1)
+            engine.append((count / (time.process_time() - started), games.mean))
         print(f"\n{games.board.name}, {PLAYERS} players, one core")
         for name, (rate, mean) in (("plain Python", max(plain)), ("engine", max(engine))):
             print(

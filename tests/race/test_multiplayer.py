@@ -82,6 +82,7 @@ def test_candy_land():
     assert answer.pmf[16] < answer.pmf[17] > answer.pmf[18]  # The published mode.
     assert covers(Estimate(games.mean, games.ci95), "39.161087")
     assert games.shortest == 4
+    assert np.median(np.repeat([*games.counts], [*games.counts.values()])) == 32
     assert games.chi_squared.p_value > 0.001
 
 
@@ -110,6 +111,10 @@ def test_the_designers_game():
     assert round(games.mean) == 79
     assert games.minutes.mean.value == pytest.approx(games.mean / 4)
     assert games.minutes.over[0].share.value == pytest.approx(0.136, abs=0.008)
+
+    duel, answer = simulate(board, 200_000, players=2), race.analyze(board, players=2)
+    assert all(map(covers, duel.seat_wins, answer.seat_wins))
+    assert covers(Estimate(duel.mean, duel.ci95), answer.game.mean_turns)
 
     forward = {square: square + 3 for square in (4, 12, 27, 41)}
     plain = race.Board(
@@ -263,9 +268,10 @@ def test_too_slow_a_game_is_refused():
 def test_runs_resume_and_merge(tmp_path):
     clock = {"players": 4, "seconds_per_turn": 15, "positions": [3, 0, 0, 8]}
     whole = simulate(DASH, 150_000, **clock, jobs=2)
-    simulate(DASH, 70_000, **clock, checkpoint=tmp_path / "run")
+    simulate(DASH, 70_000, **clock, over_minutes=7, checkpoint=tmp_path / "run")
     resumed = simulate(DASH, 150_000, **clock, checkpoint=tmp_path / "run")
     assert (resumed.counts, resumed.fun) == (whole.counts, whole.fun)
+    assert resumed.minutes == whole.minutes
 
     other = simulate(DASH, 50_000, **clock, seed=2)
     (tmp_path / "other.json").write_text(other.to_json())

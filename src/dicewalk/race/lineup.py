@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from dicewalk.chain.length import MAX_PLAYERS
@@ -48,6 +48,10 @@ class Lineup(Settings):
         elif times:
             raise InputError("to tell the games over so many minutes, give the seconds per turn.")
         return cls(players, squares, seconds_per_turn, tuple(times))
+
+    def normalised(self) -> Self:
+        # The clock decides no game, so a run may be resumed or merged under another.
+        return replace(self, seconds_per_turn=None, over_minutes=())
 
     def squares(self, board: Board) -> tuple[int, ...]:
         """Where each token stands at first."""

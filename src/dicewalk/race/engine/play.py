@@ -98,7 +98,7 @@ def play(
             for at in range(0, 64, SPAN):
                 news |= _keep_score(lanes, scores, block + at) << uint64(at)
             while news:
-                lane = block + np.int64(trailing_zeros(news)) & LANES - 1
+                lane = block + _lowest(news) & LANES - 1
                 news &= news - uint64(1)
                 if lanes.ending[lane]:
                     _next_game(games, scores, lane, opening, rows)
@@ -107,6 +107,11 @@ def play(
                         _last_seat(lanes, lane),
                         _FAR,
                     )
+
+
+@inlined
+def _lowest(flags: uint64) -> Any:
+    return np.int64(trailing_zeros(flags))
 
 
 @inlined
@@ -146,7 +151,7 @@ def _choose(lanes: Lanes, scores: Scores, draws: Array, ends: Array, guide: Arra
     for at in range(0, LANES, SPAN):
         undecided = bits(load(lanes.option, at) == _UNDECIDED)
         while undecided:
-            lane = at + np.int64(trailing_zeros(undecided))
+            lane = at + _lowest(undecided)
             undecided &= undecided - uint64(1)
             pile, first_bits = divmod(scores.marks[lane], 2**GUIDE_BITS)
             lanes.option[lane] = _choose_finely(scores, lane, ends[pile], first_bits)
