@@ -170,6 +170,7 @@ def test_a_frozen_worker_holds_up_neither_this_run_nor_the_next(cluster, monkeyp
     monkeypatch.setattr(cluster_module, "DEADLINE_SECONDS", 1)
     monkeypatch.setattr(workers, "CONNECT_SECONDS", 2)
     victim = cluster.workers[0]
+    cluster.client.run(exec, "import runner.toy")  # Or one of the two might not be playing yet.
 
     def freeze(games, _share):
         if games >= 5000:
