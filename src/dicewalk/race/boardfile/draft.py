@@ -7,7 +7,7 @@ from typing import Any
 
 from dicewalk.core.errors import InputError, blame, excerpt, near, suggest
 from dicewalk.race.board import Board
-from dicewalk.race.boardfile.settings import RULE_KEY, as_value, dice_of, size_of
+from dicewalk.race.boardfile.settings import RULE, RULE_KEY, as_value, dice_of, size_of
 from dicewalk.race.boardfile.words import Jump, label
 from dicewalk.race.effect_checks import idle_keys
 from dicewalk.race.effects import as_entries
@@ -58,12 +58,14 @@ class Draft:
             raise InputError(f"{excerpt(key)} is no part of a board. Give it as --{flag}.")
         if self.is_ours or (near(key, KEYS) and not said.is_aside):
             raise InputError(f"unknown key {excerpt(key)}. {suggest(key, KEYS)}")
-        if isinstance(value, dict) and not said.is_aside and not re.search(r"\d", "".join(value)):
+        if isinstance(value, dict) and not re.search(r"\d", "".join(value)):
             for inner in value:
-                self.take(f"{key}.{inner}", value[inner])
+                if not label(f"{key}.{inner}").is_aside:
+                    self.take(f"{key}.{inner}", value[inner])
         elif not said.is_aside:
             numbers = _SQUARES if isinstance(value, list | dict) else _PAIR_OR_DICE
-            if re.search(numbers, str(value)) or RULE_KEY.search(said.words):
+            is_rule = RULE_KEY.search(said.words) or RULE.search(label(str(value)).words)
+            if is_rule or re.search(numbers, str(value)):
                 raise InputError(
                     f"unknown key {excerpt(key)}, which may change the game. If it does, "
                     f"{suggest('', KEYS).lower()} If not, remove it."

@@ -9,7 +9,8 @@ from dicewalk.race.boardfile.words import label, square
 
 RULE = re.compile(
     r"\b(bounc\w*|exact\w*|overshoot\w*|again|rolls?|throws?|spins?|must|needs?|sided|sixes"
-    r"|(extra|miss|lose|skip|another) (a |one )?(turn|go)|(two|three|pair of) dice|a six)\b"
+    r"|(extra|miss|lose|skip|another) (a |one )?(turn|go)|(two|three|pair of) dice|a six"
+    r"|an? (\w+ )?(die|spinner)|starts? (on|at))\b"
 )
 RULE_KEY = re.compile(  # A title may speak of these, where a key would set them.
     r"\b(die|dices?|sizes?|rows?|cols?|columns?|six|win|winning|goal|start|finish|enter|chain\w*"
@@ -72,11 +73,13 @@ def dice_of(keys: dict[str, Any], notes: list[str]) -> dict[str, Any]:
             raise InputError(f"cannot read {excerpt(named)}. Write d6, 2d6 or a list of faces.")
     elif re.fullmatch(r"\d+(\.0)?", str(dice)) and count is None and (sides or square(dice) == 1):
         dice, count = None, square(dice)
-    elif re.fullmatch(r"[23]|\d+ \d+", str(dice)) and count is None:
+    elif re.fullmatch(r"[23]|\d+ \d+|\[([4-9]|\d\d)(, \1)+\]", str(dice)) and count is None:
         raise InputError(f"{excerpt(dice)} may count dice or sides. Use a form such as 2d6 or d4.")
     elif re.fullmatch(r"(?i)(1 ?(-|to|\.\.) ?)?\d+(\.0|[ -]side\D*)?", str(dice)) and sides is None:
         dice, sides = None, as_value("sides", dice)
         notes.append(f"took the dice for {count or ''}d{sides}. Use --dice for others.")
+    elif ends := re.fullmatch(r"\[1, ([4-9]|\d\d)\]", str(dice)):
+        notes.append(f"took the dice for two faces. For 1 to {ends[1]}, write d{ends[1]}.")
     if isinstance(sides, list) and dice is None:
         dice, sides = sides, None
     if sides is None and count in (None, 1):

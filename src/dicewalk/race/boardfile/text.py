@@ -126,6 +126,8 @@ class TextReader:
                 self._draft.counts["jump"] = square(value, "the number of jumps")
             else:
                 self._draft.take(key, value)
+            if is_aside or label(key).setting == "name":
+                self._rest.suppose_size(value, self._number)
         return bool(found)
 
     def _read_row(self, line: str, fields: Fields) -> bool:

@@ -41,13 +41,12 @@ _OWNER = re.compile(  # "Size of the board" is the board's size.
     r"(?:game )?(board|grid|die|dice)$"
 )
 _ASIDE = re.compile(
-    r"""(?x) \b(players?|colou?rs?|theme|style|font|images?|icon|background|sound|pixels?|window
-    |screen|canvas|margin|animations?|delay|speed|id|version|schema|author|year|date|created|seed
-    |updated|games|simulations?|runs|trials|comments?|notes?|desc|difficulty|level
-    |(cell|tile|square)\ (size|width|height))\b"""
-)
-_PLAYERS_OWN = re.compile(  # A player's dice and starting square are no mere bookkeeping.
-    rf"players? (?={_DIE}|start\w* (pos|{_SQUARE}))|(?<=dice )(per|each|for) players?"
+    r"""(?x) \b(colou?rs?|theme|style|font|images?|icon|background|sound|pixels?|window|screen
+    |canvas|margin|animations?|delay|speed|id|version|schema|author|year|date|created|seed|updated
+    |comments?|notes?|desc|(cell|tile|square)\ (size|width|height))\b
+    # These are bookkeeping too, unless they own a setting, as in "level size".
+    | ^(?!.*\b(size|rows|cols|columns|dice|die|start(s|ing)?(?!\w|\ player))\b)
+      .*\b(players?|games|simulations?|runs|trials|difficulty|level)\b"""
 )
 
 
@@ -87,7 +86,7 @@ def label(text: str) -> Label:
         is_place="place" in said,
         unknown=None in said or len(ends) > 1 or is_denied or len(text) > 500,
         setting=next(fields, getattr(_SETTING.fullmatch(letters), "lastgroup", None)),
-        is_aside=_ASIDE.search(_PLAYERS_OWN.sub("", spaced)) is not None,
+        is_aside=_ASIDE.search(spaced) is not None,
     )
 
 
