@@ -2,6 +2,8 @@ from ._endless.endless import endless as endless
 from ._endless.results import Endless as Endless
 from ._endless.results import Ruin as Ruin
 from ._endless.ruin import ruin as ruin
+from ._env.make import env as env
+from ._env.make import vector_env as vector_env
 from .exact.export import Export as Export
 from .exact.export import export as export
 from .exact.odds import Odds as Odds

@@ -1,6 +1,6 @@
 """Turns the engine's log into events that name things as players do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +83,13 @@ class TraceEvent:
 class Narrator:
     """Follows the cash and the buildings through a log, from the start of the game."""
 
-    def __init__(self, setup: Setup, opening: Position) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        opening: Position,
+        name: Callable[[int], str] = lambda seat: f"Player {seat + 1}",
+    ) -> None:
+        self._name = name
         self._board, self._hotel = setup.board, setup.rules.houses_before_hotel + 1
         self._cash = [player.cash for player in opening.player]
         self._buildings = {
@@ -120,7 +126,7 @@ class Narrator:
         if event == Event.CARD:
             return _WORDS[event].format(card=self._cards[subject])
         money = f"{self._board.currency}{abs(amount):,}"
-        party = f"the {_PARTIES[other]}" if other < 0 else f"Player {other + 1}"
+        party = f"the {_PARTIES[other]}" if other < 0 else self._name(other)
         payment = f"pays {party} {money}" if amount <= 0 else f"collects {money} from {party}"
         return _WORDS[event].format(
             square="" if subject == NONE else self._board.squares[subject].name,

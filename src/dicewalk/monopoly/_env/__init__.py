@@ -1,0 +1,1 @@
+"""Environments for learning agents. Only `make` can be imported without their libraries."""

@@ -1,0 +1,99 @@
+"""A game as text. Players bear their agents' names, which count from 0."""
+
+import textwrap
+from collections.abc import Iterable
+
+from dicewalk.monopoly.engine.codes import Action, Matter
+from dicewalk.monopoly.match.decisions import Choice
+from dicewalk.monopoly.match.events import TraceEvent
+from dicewalk.monopoly.match.stepping.batch import Batch
+from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.model.limits import HOTEL
+
+_WIDTH = 80
+_QUESTIONS = {
+    Matter.BUY: "may buy {deed} for {price}",
+    Matter.BID: "may bid for {deed}, whose price is {price}",
+    Matter.BID_BUILDING: "may bid for a scarce building, like the one wanted for {deed}",
+    Matter.JAIL: "may leave jail, or pass and roll for doubles",
+    Matter.FINE_OR_CHANCE: "may accept a Chance card, or pass and pay {amount}",
+    Matter.MANAGE: "may build, sell, mortgage or trade",
+    Matter.OFFER: "has an offer from {other}, who would {terms}",
+    Matter.MORTGAGED_DEED: "may lift the mortgage on {deed}, or pass and pay the interest",
+    Matter.DEBT: "must raise cash to pay {other} {amount}",
+}
+_SEALED = ("bid", "bid_building")
+
+
+def agent_name(seat: int) -> str:
+    return f"player_{seat}"
+
+
+def _money(board: Edition, amount: int) -> str:
+    return f"{board.currency}{amount:,}"
+
+
+def _terms(board: Edition, offer: Choice) -> str:
+    def side(squares: tuple[int, ...], cash: int, cards: int) -> str:
+        goods = [board.squares[square].name for square in squares]
+        goods += ["a jail card"] * cards + [_money(board, cash)] * (cash > 0)
+        *most, last = goods or ["nothing"]
+        return f"{', '.join(most)} and {last}" if most else last
+
+    given = side(offer.gives, offer.amount, offer.jail_cards)
+    return f"give {given} for {side(offer.takes, -offer.amount, -offer.jail_cards)}"
+
+
+def describe_question(batch: Batch) -> str:
+    board, question, draft = batch.setup.board, batch.question, batch.draft
+    if question is None:
+        winner = batch.facts.winner
+        return f"{agent_name(winner)} has won." if batch.over else "The game is left unfinished."
+    deed = board.squares[question.square or 0]
+    words = _QUESTIONS[question.matter].format(
+        deed=deed.name,
+        price=_money(board, deed.price),
+        amount=_money(board, question.amount),
+        other="the bank" if question.other is None else agent_name(question.other),
+        terms=question.offer and _terms(board, question.offer),
+    )
+    if draft and draft.action == Action.BID:
+        street = "" if draft.square is None else f" to build on {board.squares[draft.square].name}"
+        words += f". The draft is a bid of {_money(board, draft.amount)}{street}"
+    elif draft:
+        words += f". The draft to {agent_name(draft.partner or 0)} is to {_terms(board, draft)}"
+    return f"{agent_name(question.seat)} {words}."
+
+
+def _happening(event: TraceEvent) -> str:
+    return event.text if event.player is None else f"{agent_name(event.player - 1)} {event.text}"
+
+
+def _holdings(batch: Batch, seat: int) -> list[str]:
+    board, player = batch.setup.board, batch.facts.seat(seat)
+    if player.bankrupt:
+        return [f"{agent_name(seat)} is bankrupt"]
+    place = "in jail" if player.in_jail else f"on {board.squares[player.square].name}"
+    owned = ["a jail card"] * player.jail_cards
+    for square, owner, level, _, mortgaged in zip(*batch.facts.deeds(), strict=True):
+        built = "hotel" if level == HOTEL else f"{level} house{'s' * (int(level) > 1)}"
+        note = " (mortgaged)" if mortgaged else f" ({built})" if level else ""
+        owned += [board.squares[square].name + note] * int(owner == seat)
+    head = f"{agent_name(seat)} has {_money(board, player.cash)}, {place}"
+    return [head, *["  " + ", ".join(owned)] * bool(owned)]
+
+
+def describe(batch: Batch, events: Iterable[TraceEvent] = ()) -> str:
+    """What has just happened, the table, and the question at hand."""
+    bank = batch.facts.bank
+    stock = f"The bank has {bank.houses:,} houses and {bank.hotels:,} hotels."
+    jackpot = f" The jackpot is {_money(batch.setup.board, bank.jackpot)}." * bool(bank.jackpot)
+    table = [f"Round {batch.facts.rounds + bool(batch.question)}. {stock}{jackpot}"]
+    for seat in range(batch.setup.players):
+        table += _holdings(batch, seat)
+    news = [_happening(event) for event in events if event.event not in _SEALED]
+    return "\n\n".join(
+        "\n".join(textwrap.fill(line, _WIDTH, subsequent_indent="  ") for line in block)
+        for block in (news, table, [describe_question(batch)])
+        if block
+    )
