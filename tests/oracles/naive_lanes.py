@@ -19,20 +19,21 @@ def splitmix(state):
 
 
 def draws(words):
-    """Batches of 64 draws of 16 bits, from eight generators."""
-    generators = [np.random.SFC64() for _ in range(8)]
-    for place, generator in enumerate(generators):
-        generator.state = {**generator.state, "state": {"state": np.array(words[place::8], "u8")}}
+    """Batches of 64 draws of 16 bits, from two sets of eight generators."""
+    states = np.array(words, "u8").reshape(2, 4, 8).transpose(0, 2, 1).reshape(16, 4)
+    generators = [np.random.SFC64() for _ in states]
+    for state, generator in zip(states, generators, strict=True):
+        generator.state = {**generator.state, "state": {"state": state}}
     while True:
-        two_each = np.array([generator.random_raw(2) for generator in generators])
-        yield two_each.reshape(4, 2, 2).transpose(0, 2, 1).ravel().view("<u2").tolist()
+        one_each = np.array([generator.random_raw() for generator in generators], "u8")
+        yield one_each.reshape(2, 4, 2).transpose(1, 0, 2).ravel().view("<u2").tolist()
 
 
 def thrower(weights):
     """A function from a draw, and a source of spare words, to the rolls that it gives."""
     rolls, total = list(weights), sum(weights.values())
     if total == len(rolls) == rolls[-1] - rolls[0] + 1:
-        digits = max(n for n in range(1, 9) if 2**16 % total**n <= 256)
+        digits = 3 if 2**16 % total**3 < 128 else 1
 
         def throw(draw, spare):
             while draw * total**digits % 2**16 < 2**16 % total**digits:
@@ -58,7 +59,7 @@ def thrower(weights):
 
 def rounds(weights, seed, first, lanes):
     """Each round's rolls, indexed [lane, step]."""
-    key = np.random.SeedSequence(seed, spawn_key=(first,)).generate_state(33, np.uint64).tolist()
+    key = np.random.SeedSequence(seed, spawn_key=(first,)).generate_state(65, np.uint64).tolist()
     throw = thrower(weights)
     for epoch in count():
         *words, last = (next(splitmix(word + epoch * GOLDEN)) for word in key)

@@ -51,7 +51,9 @@ def entry_point(*other_folders: str, **options: Any) -> Callable[[F], F]:
 
 @cache
 def _digest(folders: tuple[Path, ...]) -> str:
-    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode() + Path(__file__).read_bytes())
+    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())
+    for source in sorted(Path(__file__).parent.glob("jit*.py")):
+        digest.update(source.read_bytes())
     for folder in folders:
         if not (sources := sorted(folder.glob("*.py"))):  # Else stale code would be served.
             raise FileNotFoundError(f"there is no source to hash in {folder}")

@@ -152,7 +152,7 @@ class Play(Generic[R]):
             if self.rows:  # More would only hold rows in memory, faster than they are written.
                 threads = min(threads, math.ceil(_ROWS_IN_PLAY / size))
             self.job.warm_up()
-            return play_on_threads(self.job, chunks, threads, go_on)
+            return play_on_threads(self.job, chunks, threads, go_on, bulky=bool(self.rows))
         from dicewalk.runner.cluster import Cluster
 
         cluster = Cluster(self.job, client)

@@ -29,14 +29,20 @@ def play_on_threads(
     chunks: Iterator[Chunk],
     threads: int,
     go_on: Callable[[], bool] = lambda: True,
+    *,
+    bulky: bool = False,
 ) -> Tallies:
-    """Each chunk with its tally, in order, while `go_on()` holds. Closing it stops the threads."""
+    """Each chunk with its tally, in order, while `go_on()` holds. Closing it stops the threads.
+
+    Fewer chunks are played ahead if they are `bulky`.
+    """
+    ahead = threads + 1 if bulky else _CHUNKS_PER_THREAD * threads
     stop = threading.Event()
     pool = ThreadPoolExecutor(threads, thread_name_prefix="dicewalk")
     pending: deque[tuple[Chunk, Future[Tally]]] = deque()
     try:
         while True:
-            for chunk in islice(chunks, _CHUNKS_PER_THREAD * threads - len(pending)):
+            for chunk in islice(chunks, ahead - len(pending)):
                 try:
                     future = pool.submit(job.play, replace(chunk, cancelled=stop.is_set))
                 except RuntimeError:

@@ -21,6 +21,7 @@ RULES = {
     "classic": {},
     "empty": {"jumps": []},
     "leela": dict(race.load("leela")),
+    "a large die": {"dice": "d20"},
     "two dice": {"dice": "2d6", "overshoot": "bounce"},
     "fine spinner": {"dice": {face: 10**9 + 7919 * face**2 for face in range(-1, 12)}},
     "a face too rare for 16 bits": {"dice": {1: 10**6, 2: 3 * 10**6, 5: 1}},

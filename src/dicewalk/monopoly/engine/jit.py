@@ -1,71 +1,15 @@
 """How the engine's functions are compiled, and the bit counting that they lean on."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
 
-from dicewalk.monopoly.engine.pipeline import translate
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def _widened(kind: Any) -> Any:
-    """Every whole number is passed as an int64, so that a function is translated just once."""
-    kind = types.unliteral(kind)
-    whole = isinstance(kind, types.Integer | types.IntEnumMember) and kind != types.uint64
-    return types.int64 if whole else kind
-
-
-def _register(function: F, *, inline: bool) -> F:
-    @cache
-    def translated(*kinds: Any) -> Any:
-        return translate(function, kinds, inline=inline)
-
-    def signature(*kinds: Any) -> Any:
-        return translated(*map(_widened, kinds)).signature
-
-    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        callee = translated(*signature.args)
-        context.add_linking_libs([callee.library])
-        return context.call_internal(builder, callee.fndesc, signature, values)
-
-    teach(function, signature, call)
-    return function
-
-
-def teach(function: Any, signature: Callable[..., Any], emit: Callable[..., Any]) -> None:
-    """Have compiled code call `emit`'s instructions in place of a plain function.
-
-    `signature` maps the types of the arguments to a Numba signature, or is the type of the result.
-    """
-
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        key = function
-
-        def generic(self, kinds: Any, _keywords: Any) -> Any:
-            return signature(*kinds)
-
-    infer_global(function, types.Function(Template))
-    lower_builtin(function, types.VarArg(types.Any))(emit)
-
-
-def rule(function: F) -> F:
-    """Leave a function as plain Python, and let compiled code call a compiled copy of it.
-
-    The copy is inlined into its callers, and counts no references, so it cannot allocate.
-    """
-    return _register(function, inline=True)
-
-
-def routine(function: F) -> F:
-    """As `rule`, but not copied into each of its callers."""
-    return _register(function, inline=False)
+from dicewalk.core.jit_rules import routine as routine
+from dicewalk.core.jit_rules import rule as rule
+from dicewalk.core.jit_rules import teach as teach
 
 
 def lowest(mask: int) -> int:

@@ -1,8 +1,8 @@
-"""Rolls with exact chances, 64 at a time, from eight SFC64 generators (Doty-Humphrey).
+"""Rolls with exact chances, 64 at a time, from sixteen SFC64 generators (Doty-Humphrey).
 
-A roll is written as its offset above the lowest roll. Each 16-bit draw gives several rolls of
-an even die, as the digits of a fraction (Lemire's method, batched), or one roll of any other dice,
-by thresholds. The few draws that would bias either method are replaced, one by one.
+A roll is written as its offset above the lowest roll. Each 16-bit draw gives three rolls of a
+small even die or one of a large, as the digits of a fraction (Lemire's method, batched), or one
+roll of any other dice, by thresholds. The few draws that would bias either method are replaced.
 """
 
 from collections.abc import Mapping
@@ -14,12 +14,13 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import int16, uint16, uint64
 from numpy.typing import NDArray
 
-from dicewalk.core.jit import inlined
+from dicewalk.core.jit_rules import rule
 from dicewalk.race.kernel.vector import (
     WIDTH,
     Vector,
     bits,
     load,
+    minimum,
     multiply_high,
     narrow,
     rotate_left,
@@ -31,24 +32,24 @@ from dicewalk.race.kernel.vector import (
 MAX_FACES = 128
 MAX_ROLLS = 8192
 """The most that one call of `roll` gives."""
-KEY_WORDS = 33
+KEY_WORDS = 65
 """Four for each generator, and one for the generator that replaces draws."""
 
 _DRAWS = 2**16
-_MAX_DIGITS = 8
-_MAX_SURPLUS = 256
-"""A replaced draw costs as much as a hundred others."""
+_MOST_DIGITS = 3
+_MAX_SURPLUS = 127
+"""A replaced draw costs as much as a hundred others. The limit is also the most for `narrow`."""
 _SPARE = KEY_WORDS - 1
 _GOLDEN = uint64(0x9E3779B97F4A7C15)
 
 DICE = np.dtype(
     [
-        ("rolls", "u1", MAX_ROLLS + _MAX_DIGITS * WIDTH),
+        ("rolls", "u1", MAX_ROLLS + _MOST_DIGITS * WIDTH),
         ("generators", "u8", KEY_WORDS),
         ("key", "u8", KEY_WORDS),
-        # The vectors with draws to replace: where each starts, and which lanes.
-        ("flawed_at", "i8", MAX_ROLLS // WIDTH + 1),
-        ("flawed_lanes", "u8", MAX_ROLLS // WIDTH + 1),
+        # The batches with draws to replace: where each starts, and which lanes.
+        ("flawed_at", "u8", MAX_ROLLS // WIDTH),
+        ("flawed_lanes", "u8", MAX_ROLLS // WIDTH),
         ("surplus", "u8"),
         # An even die, if there are digits.
         ("sides", "u8"),
@@ -64,6 +65,7 @@ DICE = np.dtype(
 )
 
 Dice = Any
+State = tuple[Vector, Vector, Vector, Vector]
 
 
 def set_up(dice: Dice, weights: Mapping[int, int]) -> None:
@@ -71,8 +73,7 @@ def set_up(dice: Dice, weights: Mapping[int, int]) -> None:
     lowest, sides = min(weights), len(weights)
     span, total = max(weights) - lowest, sum(weights.values())
     if total == sides == span + 1:
-        counts = range(1, _MAX_DIGITS + 1)
-        digits = max(n for n in counts if _DRAWS % sides**n <= _MAX_SURPLUS)
+        digits = _MOST_DIGITS if _DRAWS % sides**_MOST_DIGITS <= _MAX_SURPLUS else 1
         dice["sides"], dice["digits"], dice["surplus"] = sides, digits, _DRAWS % sides**digits
         return
     # Each roll gets its whole number of draws, and the surplus is shared out by the remainders.
@@ -91,69 +92,100 @@ def key_for(seed: int, first_game: int) -> NDArray[uint64]:
     return np.random.SeedSequence(seed, spawn_key=(first_game,)).generate_state(KEY_WORDS, uint64)
 
 
-@inlined
+@rule
 def reseed(dice: Dice, epoch: int) -> None:
     """Start the stream of one epoch, which can thus be found again without those before it."""
     for word in range(KEY_WORDS):
         dice.generators[word] = _mixed(dice.key[word] + uint64(epoch) * _GOLDEN)
 
 
-@inlined
+@rule
 def roll(dice: Dice, count: int) -> None:
     """Fill the first `count` of `dice.rolls`."""
-    words, digits, steps = dice.generators, dice.digits, dice.steps
-    sides, surplus = dice.sides, dice.surplus
-    state = load(words, 0), load(words, 8), load(words, 16), load(words, 24)
-    at = flaws = 0
-    while at < count:
-        first, state = _next_draws(state)
-        second, state = _next_draws(state)
-        dice.flawed_at[flaws] = at
+    # Each call is compiled knowing its digits, which leaves no loop within the loop.
+    if dice.digits == _MOST_DIGITS:
+        _roll(dice, count, _MOST_DIGITS)
+    elif dice.digits:
+        _roll(dice, count, 1)
+    else:
+        _roll(dice, count, 0)
+
+
+@rule
+def _roll(dice: Dice, count: int, digits: int) -> None:
+    words, sides, surplus, flaws = dice.generators, dice.sides, dice.surplus, uint64(0)
+    # Two sets of generators, since each step of one must wait for its last.
+    left, right = _load_state(words, 0), _load_state(words, 32)
+    for at in range(0, count, WIDTH * max(digits, 1)):
+        first, left = _next_draws(left)
+        second, right = _next_draws(right)
         if digits:
-            for _ in range(digits):
+            for digit in range(digits):
                 offsets = narrow(multiply_high(first, sides), multiply_high(second, sides))
-                store(dice.rolls, at, offsets)
-                first, second, at = first * sides, second * sides, at + WIDTH
-            flawed = bits(narrow(first < surplus, second < surplus))
+                store(dice.rolls, at + digit * WIDTH, offsets)
+                first, second = first * sides, second * sides
+            flawed = bits(narrow(_lack(first, surplus), _lack(second, surplus)) != 0)
         else:
-            first_signed, second_signed = vector_of(first, int16), vector_of(second, int16)
-            one = other = vector_of(-1, int16)
-            for step in range(steps):
-                threshold, offset = dice.thresholds[step], dice.offsets[step]
-                one = where(first_signed < threshold, one, vector_of(offset, int16))
-                other = where(second_signed < threshold, other, vector_of(offset, int16))
-            offsets = narrow(one, other)
+            offsets = _by_thresholds(dice, vector_of(first, int16), vector_of(second, int16))
             store(dice.rolls, at, offsets)
-            flawed, at = bits(offsets), at + WIDTH
+            flawed = bits(offsets)
         # Listed without a branch, which could not be predicted.
-        dice.flawed_lanes[flaws] = flawed
-        flaws += flawed != 0
-    store(words, 0, state[0])
-    store(words, 8, state[1])
-    store(words, 16, state[2])
-    store(words, 24, state[3])
+        dice.flawed_at[flaws], dice.flawed_lanes[flaws] = at, flawed
+        flaws += uint64(flawed != 0)
+    _store_state(words, 0, left)
+    _store_state(words, 32, right)
     for flaw in range(flaws):
-        flawed = dice.flawed_lanes[flaw]
-        while flawed:
-            _replace(dice, dice.flawed_at[flaw] + np.int64(trailing_zeros(flawed)))
-            flawed &= flawed - uint64(1)
+        lanes = dice.flawed_lanes[flaw]
+        while lanes:
+            _replace(dice, dice.flawed_at[flaw] + trailing_zeros(lanes), digits)
+            lanes &= lanes - uint64(1)
 
 
-@inlined
-def _next_draws(state: Any) -> tuple[Vector, Any]:
+@rule
+def _by_thresholds(dice: Dice, first: Vector, second: Vector) -> Vector:
+    """The offsets for some draws, or -1 for those of the surplus."""
+    one = other = vector_of(-1, int16)
+    for step in range(dice.steps):
+        threshold, offset = dice.thresholds[step], vector_of(dice.offsets[step], int16)
+        one, other = where(first < threshold, one, offset), where(second < threshold, other, offset)
+    return narrow(one, other)
+
+
+@rule
+def _load_state(words: NDArray[uint64], at: int) -> State:
+    return load(words, at), load(words, at + 8), load(words, at + 16), load(words, at + 24)
+
+
+@rule
+def _store_state(words: NDArray[uint64], at: int, state: State) -> None:
+    store(words, at, state[0])
+    store(words, at + 8, state[1])
+    store(words, at + 16, state[2])
+    store(words, at + 24, state[3])
+
+
+@rule
+def _next_draws(state: State) -> tuple[Vector, State]:
     a, b, c, counter = state
     words = a + b + counter
     after = b ^ (b >> 11), c + (c << 3), rotate_left(c, 24) + words, counter + 1
     return vector_of(words, uint16), after
 
 
-@inlined
-def _replace(dice: Dice, at: int) -> None:
-    while dice.digits:
+@rule
+def _lack(draws: Vector, least: int) -> Vector:
+    """By how much each falls short: one instruction, where a mask would take two."""
+    return vector_of(least, uint16) - minimum(draws, least)
+
+
+@rule
+def _replace(dice: Dice, at: uint64, digits: int) -> None:
+    while digits:
         draw = _spare_word(dice) >> uint64(48)
-        for digit in range(dice.digits):
+        for digit in range(digits):
             product = draw * dice.sides
-            dice.rolls[at + digit * WIDTH], draw = product >> uint64(16), product & uint64(0xFFFF)
+            dice.rolls[at + uint64(digit * WIDTH)] = product >> uint64(16)
+            draw = product & uint64(0xFFFF)
         if draw >= dice.surplus:
             return
     # Any offset, accepted in proportion to its remainder.
@@ -163,13 +195,13 @@ def _replace(dice: Dice, at: int) -> None:
             return
 
 
-@inlined
+@rule
 def _spare_word(dice: Dice) -> uint64:
     dice.generators[_SPARE] += _GOLDEN
     return _mixed(dice.generators[_SPARE])
 
 
-@inlined
+@rule
 def _mixed(word: uint64) -> uint64:
     """The output function of SplitMix64."""
     word = (word ^ word >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)

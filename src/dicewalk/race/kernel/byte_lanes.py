@@ -10,7 +10,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import int8, int64, uint8, uint64
 
-from dicewalk.core.jit import entry_point, inlined
+from dicewalk.core.jit import entry_point
+from dicewalk.core.jit_rules import rule
 from dicewalk.race.kernel.byte_board import BOARD, LEELA, PLAIN
 from dicewalk.race.kernel.byte_dice import DICE, MAX_ROLLS, reseed, roll
 from dicewalk.race.kernel.tally import MAX_LANES, TALLY_FIELDS, Array, Track, count_game
@@ -20,6 +21,7 @@ from dicewalk.race.kernel.vector import (
     bits,
     compress,
     load,
+    load_double,
     load_table,
     lookup,
     mask_of,
@@ -79,7 +81,9 @@ def play(tracks: Array, long_games: Array, listed: Array, rounds: int) -> None:
         _collect_usual_games(track, listed.size > 0 or track.unstarted < track.lanes)
         if track.counts_rolls:
             _collect_their_rolls(track)
-        for group in range(track.lanes // WIDTH):
+        groups = bits((load_double(track.unusual, 0) & load_double(track.in_use, 0)) != 0)
+        while groups:
+            group, groups = int64(trailing_zeros(groups)), groups & groups - uint64(1)
             lanes = track.unusual[group] & track.in_use[group]
             while lanes:
                 lane = WIDTH * group + int64(trailing_zeros(lanes))
@@ -97,7 +101,7 @@ def only_roll(tracks: Array, lane: int, offsets: Array) -> None:
             offsets[row, step] = track.dice.rolls[step * track.lanes + lane]
 
 
-@inlined
+@rule
 def _roll(track: Track) -> None:
     if track.rounds % EPOCH == 0:
         reseed(track.dice, track.rounds // EPOCH)
@@ -105,21 +109,23 @@ def _roll(track: Track) -> None:
     track.rounds += 1
 
 
-@inlined
+@rule
 def _move_plainly(track: Track) -> None:
     landings, goal, lanes = load_table(track.board.landings), track.board.goal, track.lanes
+    one = track.board.turns[0]  # LLVM makes slower code of a 1 that it can see.
     for step in range(0, BURST, 2):  # Two at a time, to load and store half as often.
         for at in range(0, lanes, WIDTH):
             code, turns = load(track.codes, at), load(track.turns, at)
             for half in range(2):
                 offset = load(track.dice.rolls, (step + half) * lanes + at)
                 landing = lookup(landings, code + offset)
-                code, turns = where(landing, code, landing), turns - _below(code, goal)
+                turns = where(_below(code, goal), turns + one, turns)
+                code = where(landing, code, landing)
             store(track.codes, at, code)
             store(track.turns, at, turns)
 
 
-@inlined
+@rule
 def _move_and_keep_time(track: Track) -> None:
     board, lanes = track.board, track.lanes
     landings, turn_table = load_table(board.landings), load_table(board.turns)
@@ -143,7 +149,7 @@ def _move_and_keep_time(track: Track) -> None:
             _count(track.rolls, at, playing)
 
 
-@inlined
+@rule
 def _move_by_leelas_rule(track: Track) -> None:
     """Here `sixes` holds the steps saved up."""
     board, lanes = track.board, track.lanes
@@ -164,41 +170,40 @@ def _move_by_leelas_rule(track: Track) -> None:
             _count(track.rolls, at, playing)
 
 
-@inlined
+@rule
 def _below(codes: Vector, code: int) -> Vector:
     # Codes are below 128, and AVX2 compares only signed bytes.
     return vector_of(vector_of(codes, int8) < code, uint8)
 
 
-@inlined
+@rule
 def _count(counters: Array, at: int, mask: Vector) -> None:
     store(counters, at, load(counters, at) - mask)
 
 
-@inlined
+@rule
 def _collect_usual_games(track: Track, none: bool) -> None:
     """Count and restart the usual games, or `none`, and note the lanes that need more."""
     start, goal, most = track.board.start, track.board.goal, track.most_in_a_byte
-    low, high = min(track.shortest.turns, 255), min(track.longest.turns, 255)
-    if none:
-        low, high = 255, 0
+    # Only the slow road can note a new shortest or longest.
+    low, high = track.shortest.turns, min(track.longest.turns, 255)
+    lengths = 0 if none or high < low else int64(high) - low + 1
     ended = 0
     for group in range(track.lanes // WIDTH):
         at = WIDTH * group
         code, turns = load(track.codes, at), load(track.turns, at)
-        odd = load(track.slow, at) | (turns < low) | (turns > high)
-        usual = where(odd, 0, code == goal)
+        usual = ((code | load(track.slow, at)) == goal) & (turns - low < lengths)
         store(track.codes, at, where(usual, start, code))
         store(track.turns, at, where(usual, 0, turns))
-        track.usual[group] = chosen = bits(usual) & track.in_use[group]
-        track.unusual[group] = (~bits(_below(code, goal)) | bits(turns > most)) & ~chosen
+        track.usual[group] = chosen = bits(usual)
+        track.unusual[group] = bits(where(usual, 0, (_below(code, goal) == 0) | (turns > most)))
         ended += compress(track.ended, ended, turns, chosen)
     for game in range(ended):
         track.counts[track.ended[game]] += 1
     track.unstarted -= ended
 
 
-@inlined
+@rule
 def _collect_their_rolls(track: Track) -> None:
     """What is left to do for the usual games where rolls are not turns."""
     home, most, ended = track.board.home, track.most_in_a_byte, 0
@@ -218,7 +223,7 @@ def _collect_their_rolls(track: Track) -> None:
     track.roll_squares += squares
 
 
-@inlined
+@rule
 def _take_slow_road(track: Track, lane: int, long_games: Array, listed: Array) -> None:
     code, goal = track.codes[lane], track.board.goal
     turns = track.earlier_turns[lane] + track.turns[lane]
@@ -236,6 +241,7 @@ def _take_slow_road(track: Track, lane: int, long_games: Array, listed: Array) -
     if track.unstarted:
         track.unstarted -= 1
     else:
-        # The lane plays on, and nothing counts its games.
+        # The lane plays one more game, which nothing counts.
+        track.slow[lane] = 255
         track.playing -= 1
         track.in_use[lane // WIDTH] ^= uint64(1) << uint64(lane % WIDTH)

@@ -20,13 +20,15 @@ MAX_LISTED_MOVES = 100_000
 
 _FEWEST_LANES = 32
 _GAMES_PER_LANE = 4
-_STRIDES_PER_CALL = 2**22
+_CALLS_PER_CHUNK = 8
+"""Between which a run can be cancelled."""
 _MAX_ROLLS = 2 * 10**9
 _PILOT_GAMES = 32
 _PILOT_TURNS = 2**21
 _STRIDES_PER_CHUNK = 2**25
 _STRIDES_PER_UNCACHED_CHUNK = 2**22
-_BURSTS_PER_CHUNK = 2**26
+_BURSTS_PER_CHUNK = 2**27
+_MOST_GAMES_PER_CHUNK = 2**23
 
 Kernel = Literal["byte", "table"]
 Counts = NDArray[np.int64]
@@ -86,7 +88,9 @@ class Simulator(ABC):
 
         long_games = np.empty(games, dtype=np.uint32)
         listed = np.empty((3, 0), dtype=np.uint32) if listed is None else listed
-        rounds = _STRIDES_PER_CALL // max(int(track["lanes"]), _FEWEST_LANES)
+        rounds = (
+            self._strides_per_chunk // _CALLS_PER_CHUNK // max(int(track["lanes"]), _FEWEST_LANES)
+        )
         while track["playing"] and not cancelled():
             self._play_on(tracks, long_games, listed, rounds)
 
@@ -110,7 +114,7 @@ class Simulator(ABC):
         rolls = max(turns, pilot.roll_sums[0])
         work = pilot.strides if pilot.trapped or pilot.cut_off else 0
         work = max(work, int(rolls) // self.rolls_per_stride) + 4 * _PILOT_GAMES
-        games = self._strides_per_chunk * _PILOT_GAMES // work
+        games = min(self._strides_per_chunk * _PILOT_GAMES // work, _MOST_GAMES_PER_CHUNK)
         return 1 << max(games, _PILOT_GAMES).bit_length() - 1
 
     def _replay(self, fresh: Array, landmark: Any) -> Counts:
@@ -204,7 +208,7 @@ class ByteSimulator(Simulator):
         tracks["dice"]["key"] = byte_dice.key_for(seed, first)
         tracks["lanes"] = playing + -playing % WIDTH
         in_use = np.packbits(np.arange(MAX_LANES) < playing, bitorder="little")
-        tracks["in_use"] = in_use.view(np.uint64)
+        tracks["in_use"], tracks["slow"][:, playing:] = in_use.view(np.uint64), 255
         return tracks
 
     def _play_on(self, tracks: Array, long_games: Array, listed: Array, rounds: int) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.core.jit import inlined
+from dicewalk.core.jit_rules import rule
 
 SHORT_GAME = 2048
 """Games below this length are counted in place. Longer ones are listed."""
@@ -40,7 +40,7 @@ Track = Any
 Array = NDArray[Any]
 
 
-@inlined
+@rule
 def count_game(
     track: Track,
     lane: Any,
@@ -78,7 +78,7 @@ def count_game(
         _mark(track.longest, turns, lane, began, track.rounds)
 
 
-@inlined
+@rule
 def _mark(landmark: Any, turns: int, lane: int, began: int, ended: int) -> None:
     """Note where a game's draws lie, which is enough to play it again."""
     landmark.turns, landmark.lane, landmark.began, landmark.ended = turns, lane, began, ended
