@@ -2,18 +2,19 @@
 
 Usage: python benchmarks/monopoly_engine.py [PEER_TURNS_A_SECOND [SECONDS]]
 
-The peer is gamescomputersplay/monopoly with its four default players and its log off, timed on
-one core of the same machine. SECONDS is the length of each timed run, and each rate is the
-best of seven.
+It also gives the gain from a second core, the memory of a long run, and the first start's wait.
+The peer is another simulator, timed on one core of the same machine. SECONDS is the length of each
+timed run, and each rate is the best of seven.
 """
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
+from unittest.mock import patch
+
+from measure import Process, python_process
 
 from dicewalk import monopoly
 
@@ -24,16 +25,17 @@ WORKLOADS = {
     "official, the first 100 rounds": {"rules": "official", "players": 4, "rounds": 100},
     "cornell, 2 players, 10,000 rounds": {"rules": "cornell", "players": 2, "rounds": 10_000},
 }
+STARTS = {
+    "A trace, with nothing compiled": "trace",
+    "The first simulation, which compiles the engine": "simulate -n 1",
+    "A later one": "simulate -n 1",
+    "The first with the expert, which compiles it": "simulate -n 1 --strategy expert",
+}
 
 
-def command(games: int, **environment: str) -> tuple[dict, float]:
-    """The result of a whole `monopoly simulate` process, and its seconds."""
-    words = f"-m dicewalk monopoly simulate -n {games} -j 1 --seed 1 --json".split()
-    started = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, *words], env=os.environ | environment, capture_output=True, check=True
-    )
-    return json.loads(done.stdout), time.perf_counter() - started
+def command(words: str, **environment: str) -> Process:
+    with patch.dict(os.environ, environment):
+        return python_process(*f"-m dicewalk monopoly {words} --seed 1 --json".split())
 
 
 def official_rate(seconds: float, jobs: int = 1) -> float:
@@ -57,7 +59,7 @@ def scaling(seconds: float) -> tuple[float, float]:
 
 
 def main(peer: float = 0, seconds: float = 1) -> None:
-    plain, _ = command(10, NUMBA_DISABLE_JIT="1")
+    plain = json.loads(command("simulate -n 10 -j 1", NUMBA_DISABLE_JIT="1").output)
     baseline = plain["turns"] / plain["elapsed"]
     print(f"{'one core':<35}{'turns/s':>12}{'games/s':>9}{'x plain':>9}")
     print(f"{'the same source, not compiled':<35}{baseline:>12,.0f}{10 / plain['elapsed']:>9,.0f}")
@@ -78,9 +80,11 @@ def main(peer: float = 0, seconds: float = 1) -> None:
     threads, processes = scaling(seconds)
     print(f"Two threads against one: {threads:.2f} x (target 1.8)")
     print(f"Two separate processes, which share nothing: {processes:.2f} x")
+    for games in ("1e4", "1e6"):
+        print(f"Peak memory at {games} games: {command(f'simulate -n {games}').megabytes:.0f} MB")
     with tempfile.TemporaryDirectory() as cache:
-        print(f"First start, compiling: {command(1, NUMBA_CACHE_DIR=cache)[1]:.1f} s (target 60)")
-        print(f"A later start: {command(1, NUMBA_CACHE_DIR=cache)[1]:.2f} s (target 2)")
+        for name, words in STARTS.items():
+            print(f"{name}: {command(words, NUMBA_CACHE_DIR=cache).seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -49,6 +49,11 @@ def entry_point(*other_folders: str, **options: Any) -> Callable[[F], F]:
     return decorate
 
 
+def plain_unless_loaded(entry: F) -> F:
+    """An entry point if its machine code is in memory, and otherwise its source as plain Python."""
+    return entry if getattr(entry, "overloads", True) else cast(F, cast(Any, entry).py_func)
+
+
 @cache
 def _digest(folders: tuple[Path, ...]) -> str:
     digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())

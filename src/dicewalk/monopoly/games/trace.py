@@ -19,6 +19,8 @@ from dicewalk.monopoly.players.seating import Contenders, load_table
 from dicewalk.runner.run import MAX_GAMES, checked_seed
 
 MAX_EVENTS = 2_000_000
+PLAIN_TURNS = 10_000
+"""Plain Python plays this many turns in far less time than the engine takes to compile."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -85,6 +87,7 @@ def trace(
     cap, seed = setup.cap(rounds), checked_seed(seed)
     game = whole_number(game, "the game's number", 0, MAX_GAMES - 1)
     match = Match(setup, tracing=True)
+    match.plain_turns = PLAIN_TURNS
     narrator = Narrator(setup, match.position())
     driver = Host(match, guests.players) if guests else match
     driver.reset(seed, game)

@@ -2,13 +2,14 @@
 
 import copy
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dicewalk.core.jit import plain_unless_loaded
 from dicewalk.core.records import blank
 from dicewalk.monopoly.bot.records import Seating, Tactics
 from dicewalk.monopoly.bot.tactics import tactics_of
@@ -59,6 +60,8 @@ class Match:
         self.setup = setup
         self.log: list[tuple[int, ...]] = []
         """With tracing on, the fields of each `state.Entry` since the last reset."""
+        self.plain_turns = 0
+        """A game with no expert is played this far as plain Python, rather than wait to compile."""
         self._asking = False
         self._squares = deed_squares(setup.board)
         self._deeds = {square: deed for deed, square in enumerate(self._squares)}
@@ -274,7 +277,13 @@ class Match:
             from dicewalk.monopoly.match.experts import address
 
             self._players[0].expert = address()
-        return execute(*records, self.experts, int(command), int(seed), int(number), rows)
+        return self._engine()(*records, self.experts, int(command), int(seed), int(number), rows)
+
+    def _engine(self) -> Callable[..., int]:
+        """Both forms of the engine work on the same records, so a game may switch at any point."""
+        if self.plain_turns and self.experts.mind.size == 1:
+            return plain_unless_loaded(execute) if self.facts.turns < self.plain_turns else execute
+        return execute
 
     def _execute(
         self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS
