@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import random
 import runpy
 import sys
 from collections import Counter
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from monopoly.scenes import BROWN, DARK_BLUE, LIGHT_BLUE, ORANGE, built
+from oracles import audit
 from pettingzoo.test import api_test, seed_test
 
 from dicewalk import InputError, monopoly
@@ -145,15 +147,29 @@ def test_the_mask_holds_just_what_the_referee_allows():
     assert {"sell", "lift", "mortgage", "give", "take", "counter"} <= taken
 
 
-@pytest.mark.parametrize("rules", monopoly.rule_sets())
-def test_random_play_stays_in_its_spaces_under_any_rules(rules):
+@pytest.mark.parametrize("number", range(16))
+def test_random_play_stays_in_its_spaces_on_any_board_and_by_any_rules(number):
     """The engine would raise an error if it refused an action that the mask allowed."""
-    envs, choose = monopoly.vector_env(rules, num_envs=32, players=3, rounds=40), at_random(1)
+    setup, choose = audit.random_setup(random.Random(number)), at_random(number)
+    seats = [None, *setup.strategies[1:]]
+    envs = monopoly.vector_env(
+        setup.rules, num_envs=16, opponents=seats, edition=setup.edition, rounds=40
+    )
     seen, _ = envs.reset(seed=1)
-    for _ in range(400):
+    for _ in range(300):
         assert envs.observation_space.contains(seen)
         assert seen["action_mask"].any(1).all()
         seen, *_ = envs.step(choose(seen))
+    assert len(envs.actions) == len(envs.action_names)
+
+
+def test_a_game_may_end_before_the_agent_has_any_choice():
+    squares = [{"name": "Go", "kind": "go"}, *[{"name": "Park", "kind": "free_parking"}] * 9]
+    settings = {"edition": monopoly.Edition(squares=squares), "rounds": 3}
+    assert play(started(**settings), None) == dict.fromkeys(map("player_{}".format, range(4)), 0)
+    envs = monopoly.vector_env(num_envs=1, **settings)
+    envs.reset(seed=1)
+    assert [envs.step(["pass"])[3][0] for _ in range(4)] == [True, False, True, False]
 
 
 def test_every_question_is_put_and_every_verb_can_be_used():

@@ -32,7 +32,7 @@ class MonopolyEnv(Interface, AECEnv):  # type: ignore[misc]
         render_mode: str | None,
     ) -> None:
         batch = Batch(setup, 1, seats, rounds, tracing=render_mode is not None)
-        super().__init__(batch, render_mode, self.metadata["render_modes"])
+        super().__init__(batch, render_mode)
         self._opening = batch.position()
         self._host = Host(batch, guests.players) if guests else None
         batch.stop_for(self._host.seats if self._host else ())
@@ -45,7 +45,7 @@ class MonopolyEnv(Interface, AECEnv):  # type: ignore[misc]
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+    def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:

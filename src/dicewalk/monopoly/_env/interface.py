@@ -1,7 +1,5 @@
 """What the two environments have in common: spaces, names, seeds and the refusal of an action."""
 
-import numbers
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -24,7 +22,10 @@ Observation = dict[str, NDArray[Any]]
 class Interface:
     """The names of the actions, and of the parts of an observation."""
 
-    def __init__(self, batch: Batch, render_mode: str | None, modes: Sequence[str]) -> None:
+    metadata: dict[str, Any]
+
+    def __init__(self, batch: Batch, render_mode: str | None) -> None:
+        modes = self.metadata["render_modes"]
         if render_mode not in (None, *modes):
             known = " or ".join(map(repr, modes))
             raise InputError(f"render_mode must be {known}, not {excerpt(render_mode)}.")
@@ -61,7 +62,7 @@ class Interface:
         rows = observation["observation"] if isinstance(observation, dict) else observation
         return {name: np.asarray(rows)[..., places] for name, places in self.parts.items()}
 
-    def _spaces(self) -> tuple[spaces.Dict, spaces.Discrete[np.int64]]:
+    def _spaces(self) -> tuple[spaces.Dict, spaces.Space[Any]]:
         high, actions = np.ones(self._batch.width, np.float32), len(self.action_names)
         for name in UNBOUNDED:
             high[self.parts[name]] = np.finfo(np.float32).max
@@ -93,12 +94,15 @@ class Interface:
             hint = f"Did you mean {close[0]!r}?" if len(close) == 1 else "See action_names."
             raise InputError(f"there is no action {excerpt(str(action))}. {hint}")
         last = len(self.actions) - 1
-        whole = isinstance(action, numbers.Integral) and not isinstance(action, bool)
-        if not (whole and 0 <= action <= last):  # type: ignore[operator]
-            raise InputError(
-                f"an action is a name or a whole number from 0 to {last}, not {excerpt(action)}."
-            )
-        return int(action)  # type: ignore[call-overload,no-any-return]
+        if (
+            isinstance(action, int | np.integer)
+            and type(action) is not bool
+            and 0 <= action <= last
+        ):
+            return int(action)
+        raise InputError(
+            f"an action is a name or a whole number from 0 to {last}, not {excerpt(action)}."
+        )
 
     def _illegal(self, index: int, action: int) -> InputError:
         batch = self._batch

@@ -26,7 +26,7 @@ class MonopolyVectorEnv(Interface, VectorEnv[Observation, Any, NDArray[Any]]):
         self, setup: Setup, games: int, seat: int, rounds: int, render_mode: str | None
     ) -> None:
         batch = Batch(setup, games, [seat], rounds)
-        super().__init__(batch, render_mode, self.metadata["render_modes"])
+        super().__init__(batch, render_mode)
         self.num_envs, self._seat = games, seat
         self.single_observation_space, self.single_action_space = self._spaces()
         self.observation_space = batch_space(self.single_observation_space, games)
