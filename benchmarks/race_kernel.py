@@ -1,62 +1,102 @@
-"""The race kernel against the plain-Python loop, on one core and on all.
+"""The byte kernel against the table kernel in each vector form, and against plain Python.
 
-It also tests 10^9 classic games against the exact distribution, and shows that memory does not
-grow with the number of games.
+It also sets two threads beside two processes, tests 10^10 classic games against the exact
+distribution, and shows that memory does not grow with the number of games.
 """
 
 import argparse
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from statistics import median
+from unittest.mock import patch
 
+from llvmlite import binding
 from measure import python_process
 
 from dicewalk import race
 from dicewalk.race._bench import plain_python
-from dicewalk.runner.threads import usable_cores
+from dicewalk.race.kernel.vector_forms import form_for
 
-OTHER_RULES = {
+RULES = {
+    "Matthews's board": {},
     "2d6, overshoot wins": {"dice": "2d6", "overshoot": "win"},
-    "a finely weighted spinner": {"dice": "1:0.123456789,3:0.5,7:0.376543211"},
     "a third six voids the turn": {"roll_again": 6, "third_six": "void"},
     "leela": dict(race.load("leela")),
+    "a fine spinner of 3 faces": {"dice": "1:0.123456789,3:0.5,7:0.376543211"},
+    "a fine spinner of 20 faces": {"dice": {face: 10**9 + 7919 * face for face in range(1, 21)}},
 }
+BOARD = next(iter(RULES))
+AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
+PORTABLE = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
 
 
-def kernel_rate(board: race.Board, seconds: float, jobs: int) -> float:
-    games = race.simulate(board, seconds=seconds, jobs=jobs, seed=1)
+def rate(seconds: float, rules: str = BOARD, kernel: str = "byte", jobs: int = 1) -> float:
+    board = race.load("matthews").replace(**RULES[rules])
+    games = race.simulate(board, seconds=seconds, jobs=jobs, kernel=kernel, seed=1)
     return games.num_games / games.elapsed
+
+
+def rate_in(seconds: float, *pools: Executor, **options: str) -> float:
+    """Of one process in each pool, all playing at once."""
+    return sum(run.result() for run in [pool.submit(rate, seconds, **options) for pool in pools])
+
+
+@contextmanager
+def process(**environment: str) -> Iterator[Executor]:
+    """A fresh Python, which compiles for the processor that `environment` describes."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        with patch.dict(os.environ, environment):
+            rate_in(0.01, pool)
+        yield pool
+
+
+def compare(
+    name: str, ours: Callable[[], float], baseline: Callable[[], float], repeats: int
+) -> None:
+    """Taken in turn, so that a change in the machine's load touches both alike."""
+    pairs = [(ours(), baseline()) for _ in range(repeats)]
+    ratios = [one / other for one, other in pairs]
+    rates = "".join(f"{max(each):>14,.0f}" for each in zip(*pairs, strict=True))
+    print(f"  {name:<28}{rates}  {median(ratios):,.2f} ({min(ratios):,.2f} to {max(ratios):,.2f})")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=0.5, help="for each measurement")
-    parser.add_argument("--repeats", type=int, default=15, help="report the best of this many")
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each measurement")
+    parser.add_argument("--repeats", type=int, default=7, help="of each pair of measurements")
+    parser.add_argument("--games", type=float, default=1e10, help="for the chi-squared test")
     flags = parser.parse_args()
-    board, cores = race.load("matthews"), usable_cores()
+    seconds, repeats = flags.seconds, flags.repeats
 
-    # Taken in turn, so that a change in the machine's load touches all three alike.
-    rounds = [
-        (
-            plain_python.play_for(flags.seconds, "1")[1],
-            kernel_rate(board, flags.seconds, 1),
-            kernel_rate(board, flags.seconds, cores),
-        )
-        for _ in range(flags.repeats)
-    ]
-    plain, one, every = map(max, zip(*rounds, strict=True))
-    print(f"plain Python, one core {plain:>14,.0f} games/s")
-    print(f"kernel, one core       {one:>14,.0f} games/s  {one / plain:,.0f} x plain Python")
-    print(f"kernel, {cores} cores        {every:>14,.0f} games/s  {every / one:.2f} x one core\n")
-    for name, keys in OTHER_RULES.items():
-        rate = max(kernel_rate(board.replace(**keys), flags.seconds, 1) for _ in range(3))
-        print(f"{name:<28} {rate:>12,.0f} games/s on one core")
+    print("The best games a second of each side, and the median ratio with its range.")
+    best = form_for(binding.get_process_triple(), binding.get_host_cpu_features().flatten())
+    forms = {best: {}, **({"avx2": AVX2} if best == "vbmi" else {}), "portable": PORTABLE}
+    for form, environment in forms.items():
+        print(f"\nThe byte kernel against the table kernel, on one core, in the form {form}")
+        with process(**environment) as pool:
+            for rules in [BOARD] if form == "portable" else RULES:
+                byte = partial(rate_in, seconds, pool, rules=rules)
+                compare(rules, byte, partial(byte, kernel="table"), repeats)
 
-    games = race.simulate("milton-bradley", games=10**9, seed=1)
+    print(f"\nThe byte kernel on {BOARD}")
+    one = partial(rate, seconds)
+    compare("against plain Python", one, lambda: plain_python.play_for(seconds, "1")[1], repeats)
+    compare("two threads against one", partial(one, jobs=2), one, repeats)
+    with process() as first, process() as second:
+        compare("two processes against one", partial(rate_in, seconds, first, second), one, repeats)
+
+    games = race.simulate("milton-bradley", games=flags.games, seed=1)
     low, high = games.ci95
-    print(f"\n10^9 classic games, seed 1, in {games.elapsed:.1f} s")
-    print(f"mean {games.mean:.4f} ({low:.4f} to {high:.4f}), exact {games.exact_mean:.4f}")
+    print(f"\n{games.num_games:,} classic games, seed 1, in {games.elapsed:.1f} s")
+    print(f"mean {games.mean:.5f} ({low:.5f} to {high:.5f}), exact {games.exact_mean:.5f}")
     print(games.chi_squared)
-    for count in ("1e7", "1e9"):
-        process = python_process("-m", "dicewalk", "race", "simulate", "-n", count)
-        print(f"peak memory at {count} games: {process.megabytes:.0f} MB")
+    for count in ("1e7", "2e9"):
+        run = python_process("-m", "dicewalk", "race", "simulate", "-n", count)
+        print(f"peak memory at {count} games: {run.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -25,8 +25,7 @@ def draws(words):
     for state, generator in zip(states, generators, strict=True):
         generator.state = {**generator.state, "state": {"state": state}}
     while True:
-        one_each = np.array([generator.random_raw() for generator in generators], "u8")
-        yield one_each.reshape(2, 4, 2).transpose(1, 0, 2).ravel().view("<u2").tolist()
+        yield np.array([each.random_raw() for each in generators], "<u8").view("<u2").tolist()
 
 
 def thrower(weights):
@@ -67,7 +66,8 @@ def rounds(weights, seed, first, lanes):
         for _ in range(32):
             rolls = []
             while len(rolls) < 8 * lanes:
-                rolls += np.transpose([throw(d, spare) for d in next(batches)]).ravel().tolist()
+                thrown = np.reshape([throw(draw, spare) for draw in next(batches)], (2, 4, 8, -1))
+                rolls += thrown.transpose(3, 1, 0, 2).ravel().tolist()  # Eight of each set in turn.
             yield np.reshape(rolls[: 8 * lanes], (8, lanes)).T.tolist()
 
 

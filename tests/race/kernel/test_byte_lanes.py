@@ -8,18 +8,22 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import assume, given
+from llvmlite.binding import get_host_cpu_features, get_process_triple
 from oracles import naive_lanes, naive_race
 
 from dicewalk import race
 from dicewalk.core.dice import Dice
 from dicewalk.race.kernel import byte_dice
 from dicewalk.race.kernel.simulator import ByteSimulator
+from dicewalk.race.kernel.vector_forms import form_for
 from dicewalk.race.rules import roll_table
 
 CLASSIC = race.load("milton-bradley")
 RULES = {
     "classic": {},
     "empty": {"jumps": []},
+    "the largest plain board": {"size": 115},
+    "one square more": {"size": 116},
     "leela": dict(race.load("leela")),
     "a large die": {"dice": "d20"},
     "two dice": {"dice": "2d6", "overshoot": "bounce"},
@@ -77,14 +81,20 @@ def test_any_mixture_of_rules_that_fits(board):
     assert_plays_as_the_oracle(board, 80)
 
 
-def test_a_processor_without_avx2_plays_the_same_games():
+@pytest.mark.parametrize(("form", "features"), [("portable", ""), ("avx2", "+avx2")])
+def test_a_lesser_processor_plays_the_same_games(form, features):
+    if (
+        form == "avx2"
+        and form_for(get_process_triple(), get_host_cpu_features().flatten()) != "vbmi"
+    ):
+        pytest.skip("this processor has no better form")
     script = (
         "from dicewalk import race\n"
         f"for keys in {[RULES[rule] for rule in ('classic', 'fine spinner', 'void')]}:\n"
         "    board = race.load('milton-bradley').replace(**keys)\n"
         "    print(race.simulate(board, games=20_000, seed=1, kernel='byte').counts)"
     )
-    generic = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    generic = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     printed = subprocess.check_output([sys.executable, "-c", script], env=generic, text=True)
     boards = (CLASSIC.replace(**RULES[rule]) for rule in ("classic", "fine spinner", "void"))
     assert printed.splitlines() == [

@@ -16,6 +16,7 @@ from dicewalk.race._bench import numpy_loop
 from dicewalk.race._simulate.simulate import DEFAULT_MAX_TURNS, simulate
 from dicewalk.race.boardfile.loading import load
 from dicewalk.race.kernel import byte_lanes
+from dicewalk.race.kernel.byte_board import BURST
 from dicewalk.race.kernel.simulator import ByteSimulator
 from dicewalk.race.kernel.tally import MAX_LANES
 from dicewalk.race.rules import RollTable, roll_table
@@ -95,7 +96,7 @@ def bench(*, seconds: float = 0.5, jobs: int | None = None, seed: int | None = N
 
 
 def _bulk_roll_costs(table: RollTable, seed: int) -> dict[str, float]:
-    rng, offsets = np.random.default_rng(seed), np.empty((2_000, byte_lanes.BURST), dtype=np.int64)
+    rng, offsets = np.random.default_rng(seed), np.empty((2_000, BURST), dtype=np.int64)
     tracks = ByteSimulator(table, DEFAULT_MAX_TURNS).fresh_track(seed, 0, MAX_LANES)
 
     def cost(roll: Callable[[], object], rolls: int) -> float:

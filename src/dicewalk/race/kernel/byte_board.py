@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from dicewalk.race.rules import RollTable
 
 ENTRIES = 128
+BURST = 8
+"""The rolls in a round."""
 STAY = 255
 """The landing of a token that does not move."""
 NEVER = 255
@@ -21,11 +23,15 @@ MAX_TURNS_A_ROLL = 16
 """More would overflow a byte too soon."""
 
 PLAIN, TIMED, LEELA = range(3)
-"""Every roll is a turn; or some earn another roll or miss turns; or sixes are saved up."""
+"""Every roll is a turn, and nothing traps; or turns are counted roll by roll; or sixes are saved.
+
+Only `PLAIN` uses the later lists of landings, and it needs room for their codes.
+"""
 
 BOARD = np.dtype(
     [
-        ("landings", "u1", ENTRIES),
+        # A list for each roll of a round. In list n, a token that finishes lands on `goal + n`.
+        ("landings", "u1", BURST * ENTRIES),
         ("turns", "u1", ENTRIES),
         ("rules", "u1"),
         ("start", "u1"),
@@ -96,10 +102,12 @@ def _squeeze(table: RollTable, own_row: bool) -> NDArray[Any] | None:
     goal = max(codes[squares].max(), places[~stays].max(initial=0)) + 1
     if not agree.all() or (entry_turns[places] != turns).any() or goal + 1 + span >= ENTRIES:
         return None
+    plain = table.turns_are_rolls and _TRAPPED not in entries and goal + BURST + span <= ENTRIES
+    lists = entries + (entries == _FINISHED) * np.arange(BURST)[:, None]
     record = (
-        np.where(entries >= _FINISHED, entries - _FINISHED + goal, entries),
+        np.where(lists >= _FINISHED, lists - _FINISHED + goal, lists).ravel(),
         entry_turns,
-        LEELA if leela else PLAIN if table.turns_are_rolls else TIMED,
+        LEELA if leela else PLAIN if plain else TIMED,
         codes[table.squares[table.start]],
         codes[board.start if board.third_six == "restart" else table.squares[table.start]],
         goal,

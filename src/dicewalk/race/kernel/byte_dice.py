@@ -11,16 +11,17 @@ from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy import int16, uint16, uint64
+from numpy import int16, int64, uint16, uint64
 from numpy.typing import NDArray
 
 from dicewalk.core.jit_rules import rule
+from dicewalk.race.kernel.byte_board import BURST
+from dicewalk.race.kernel.tally import MAX_LANES
 from dicewalk.race.kernel.vector import (
     WIDTH,
     Vector,
     bits,
     load,
-    minimum,
     multiply_high,
     narrow,
     rotate_left,
@@ -30,7 +31,7 @@ from dicewalk.race.kernel.vector import (
 )
 
 MAX_FACES = 128
-MAX_ROLLS = 8192
+MAX_ROLLS = BURST * MAX_LANES
 """The most that one call of `roll` gives."""
 KEY_WORDS = 65
 """Four for each generator, and one for the generator that replaces draws."""
@@ -38,7 +39,7 @@ KEY_WORDS = 65
 _DRAWS = 2**16
 _MOST_DIGITS = 3
 _MAX_SURPLUS = 127
-"""A replaced draw costs as much as a hundred others. The limit is also the most for `narrow`."""
+"""A replaced draw costs as much as a hundred others."""
 _SPARE = KEY_WORDS - 1
 _GOLDEN = uint64(0x9E3779B97F4A7C15)
 
@@ -47,9 +48,9 @@ DICE = np.dtype(
         ("rolls", "u1", MAX_ROLLS + _MOST_DIGITS * WIDTH),
         ("generators", "u8", KEY_WORDS),
         ("key", "u8", KEY_WORDS),
-        # The batches with draws to replace: where each starts, and which lanes.
-        ("flawed_at", "u8", MAX_ROLLS // WIDTH),
-        ("flawed_lanes", "u8", MAX_ROLLS // WIDTH),
+        # The batches with draws to replace: where each starts, and which draws.
+        ("flawed_at", "i8", MAX_ROLLS // WIDTH),
+        ("flawed_draws", "u8", MAX_ROLLS // WIDTH),
         ("surplus", "u8"),
         # An even die, if there are digits.
         ("sides", "u8"),
@@ -124,31 +125,32 @@ def _roll(dice: Dice, count: int, digits: int) -> None:
                 offsets = narrow(multiply_high(first, sides), multiply_high(second, sides))
                 store(dice.rolls, at + digit * WIDTH, offsets)
                 first, second = first * sides, second * sides
-            flawed = bits(narrow(_lack(first, surplus), _lack(second, surplus)) != 0)
+            flawed = bits(first < surplus) | bits(second < surplus) << uint64(32)
         else:
-            offsets = _by_thresholds(dice, vector_of(first, int16), vector_of(second, int16))
-            store(dice.rolls, at, offsets)
-            flawed = bits(offsets)
+            one, other = _by_thresholds(dice, vector_of(first, int16), vector_of(second, int16))
+            store(dice.rolls, at, narrow(one, other))
+            flawed = bits(one) | bits(other) << uint64(32)
         # Listed without a branch, which could not be predicted.
-        dice.flawed_at[flaws], dice.flawed_lanes[flaws] = at, flawed
+        dice.flawed_at[flaws], dice.flawed_draws[flaws] = at, flawed
         flaws += uint64(flawed != 0)
     _store_state(words, 0, left)
     _store_state(words, 32, right)
     for flaw in range(flaws):
-        lanes = dice.flawed_lanes[flaw]
-        while lanes:
-            _replace(dice, dice.flawed_at[flaw] + trailing_zeros(lanes), digits)
-            lanes &= lanes - uint64(1)
+        flawed = dice.flawed_draws[flaw]
+        while flawed:
+            draw, flawed = int64(trailing_zeros(flawed)), flawed & flawed - uint64(1)
+            lane = draw % 32 // 8 * 16 + draw // 32 * 8 + draw % 8  # Where `narrow` put it.
+            _replace(dice, dice.flawed_at[flaw] + lane, digits)
 
 
 @rule
-def _by_thresholds(dice: Dice, first: Vector, second: Vector) -> Vector:
+def _by_thresholds(dice: Dice, first: Vector, second: Vector) -> tuple[Vector, Vector]:
     """The offsets for some draws, or -1 for those of the surplus."""
     one = other = vector_of(-1, int16)
     for step in range(dice.steps):
         threshold, offset = dice.thresholds[step], vector_of(dice.offsets[step], int16)
         one, other = where(first < threshold, one, offset), where(second < threshold, other, offset)
-    return narrow(one, other)
+    return one, other
 
 
 @rule
@@ -173,18 +175,12 @@ def _next_draws(state: State) -> tuple[Vector, State]:
 
 
 @rule
-def _lack(draws: Vector, least: int) -> Vector:
-    """By how much each falls short: one instruction, where a mask would take two."""
-    return vector_of(least, uint16) - minimum(draws, least)
-
-
-@rule
-def _replace(dice: Dice, at: uint64, digits: int) -> None:
+def _replace(dice: Dice, at: int, digits: int) -> None:
     while digits:
         draw = _spare_word(dice) >> uint64(48)
         for digit in range(digits):
             product = draw * dice.sides
-            dice.rolls[at + uint64(digit * WIDTH)] = product >> uint64(16)
+            dice.rolls[at + digit * WIDTH] = product >> uint64(16)
             draw = product & uint64(0xFFFF)
         if draw >= dice.surplus:
             return

@@ -12,8 +12,8 @@ from numpy import int8, int64, uint8, uint64
 
 from dicewalk.core.jit import entry_point
 from dicewalk.core.jit_rules import rule
-from dicewalk.race.kernel.byte_board import BOARD, LEELA, PLAIN
-from dicewalk.race.kernel.byte_dice import DICE, MAX_ROLLS, reseed, roll
+from dicewalk.race.kernel.byte_board import BOARD, BURST, ENTRIES, LEELA, PLAIN
+from dicewalk.race.kernel.byte_dice import DICE, reseed, roll
 from dicewalk.race.kernel.tally import MAX_LANES, TALLY_FIELDS, Array, Track, count_game
 from dicewalk.race.kernel.vector import (
     WIDTH,
@@ -22,7 +22,6 @@ from dicewalk.race.kernel.vector import (
     compress,
     load,
     load_double,
-    load_table,
     lookup,
     mask_of,
     minimum,
@@ -31,7 +30,6 @@ from dicewalk.race.kernel.vector import (
     where,
 )
 
-BURST = MAX_ROLLS // MAX_LANES
 EPOCH = 32
 """The rounds between fresh seeds."""
 
@@ -111,24 +109,31 @@ def _roll(track: Track) -> None:
 
 @rule
 def _move_plainly(track: Track) -> None:
-    landings, goal, lanes = load_table(track.board.landings), track.board.goal, track.lanes
-    one = track.board.turns[0]  # LLVM makes slower code of a 1 that it can see.
+    """Turns are counted only at the end, from the code that a token finished on."""
+    landings, goal, lanes = track.board.landings, track.board.goal, track.lanes
     for step in range(0, BURST, 2):  # Two at a time, to load and store half as often.
+        first = load_double(landings, step * ENTRIES)
+        second = load_double(landings, (step + 1) * ENTRIES)
         for at in range(0, lanes, WIDTH):
-            code, turns = load(track.codes, at), load(track.turns, at)
-            for half in range(2):
-                offset = load(track.dice.rolls, (step + half) * lanes + at)
-                landing = lookup(landings, code + offset)
-                turns = where(_below(code, goal), turns + one, turns)
-                code = where(landing, code, landing)
-            store(track.codes, at, code)
-            store(track.turns, at, turns)
+            place = step * lanes + at
+            code = _step(first, load(track.codes, at), load(track.dice.rolls, place))
+            store(track.codes, at, _step(second, code, load(track.dice.rolls, place + lanes)))
+    for at in range(0, lanes, WIDTH):
+        code = load(track.codes, at)
+        store(track.turns, at, load(track.turns, at) + minimum(code - goal, BURST - 1) + 1)
+        store(track.codes, at, minimum(code, goal))
+
+
+@rule
+def _step(landings: Vector, code: Vector, offset: Vector) -> Vector:
+    landing = lookup(landings, code + offset)
+    return where(landing, code, landing)
 
 
 @rule
 def _move_and_keep_time(track: Track) -> None:
     board, lanes = track.board, track.lanes
-    landings, turn_table = load_table(board.landings), load_table(board.turns)
+    landings, turn_table = load_double(board.landings, 0), load_double(board.turns, 0)
     goal, six = board.goal, board.six
     limited, voids = board.third_six_mask, board.void_mask
     for step in range(0, BURST * lanes, lanes):
@@ -153,7 +158,7 @@ def _move_and_keep_time(track: Track) -> None:
 def _move_by_leelas_rule(track: Track) -> None:
     """Here `sixes` holds the steps saved up."""
     board, lanes = track.board, track.lanes
-    landings, goal, six = load_table(board.landings), board.goal, board.six
+    landings, goal, six = load_double(board.landings, 0), board.goal, board.six
     steps, gate, last = board.six_steps, board.gate, board.last_entry
     enough = max(last, 3 * steps + 1)
     for step in range(0, BURST * lanes, lanes):

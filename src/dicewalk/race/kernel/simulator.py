@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.race.kernel import byte_dice, byte_lanes, table_lanes
-from dicewalk.race.kernel.byte_board import squeeze
+from dicewalk.race.kernel.byte_board import BURST, squeeze
 from dicewalk.race.kernel.multistep_table import fold
 from dicewalk.race.kernel.rng import LANES, guide_table, seeded_generators
 from dicewalk.race.kernel.tally import MAX_LANES, Array
@@ -188,7 +188,7 @@ class ByteSimulator(Simulator):
     """Plays a board that `fits`, from vector registers."""
 
     _TRACK, _MOST_LANES = byte_lanes.TRACK, MAX_LANES
-    rolls_per_stride, _strides_per_chunk = byte_lanes.BURST, _BURSTS_PER_CHUNK
+    rolls_per_stride, _strides_per_chunk = BURST, _BURSTS_PER_CHUNK
 
     @staticmethod
     def fits(table: RollTable) -> bool:
@@ -200,7 +200,7 @@ class ByteSimulator(Simulator):
         track = self._blank[0]
         byte_dice.set_up(track["dice"], table.board.dice.weights)
         track["codes"], track["homes"] = track["board"]["start"], track["board"]["home"]
-        most_in_a_round = byte_lanes.BURST * int(track["board"]["turns"].max())
+        most_in_a_round = BURST * int(track["board"]["turns"].max())
         track["most_in_a_byte"] = min(255 - most_in_a_round, max_turns)
 
     def fresh_track(self, seed: int, first: int, playing: int) -> Array:
@@ -217,8 +217,8 @@ class ByteSimulator(Simulator):
     def _redraw(self, tracks: Array, lane: int, began: int, ended: int) -> NDArray[np.intp]:
         early, rolls = began % byte_lanes.EPOCH, self._table.rolls
         tracks["rounds"] = began - early
-        rounds = early + min(ended - began, MAX_LISTED_MOVES // byte_lanes.BURST)
-        offsets = np.empty((rounds, byte_lanes.BURST), dtype=np.int64)
+        rounds = early + min(ended - began, MAX_LISTED_MOVES // BURST)
+        offsets = np.empty((rounds, BURST), dtype=np.int64)
         byte_lanes.only_roll(tracks, lane, offsets)
         return np.searchsorted(rolls, offsets[early:].ravel() + rolls[0])
 

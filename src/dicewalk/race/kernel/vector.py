@@ -104,12 +104,6 @@ def load(site: _Site, array: Any, place: Any) -> Any:
     return site.read(array, place)
 
 
-@_operation(lambda _: VectorType(types.uint8, 2 * WIDTH))
-def load_table(site: _Site, array: Any) -> Any:
-    """128 bytes, for `lookup`."""
-    return site.read(array, I64(0))
-
-
 @_operation(lambda array, _: VectorType(array.dtype, 2 * WIDTH))
 def load_double(site: _Site, array: Any, place: Any) -> Any:
     """Two vectors as one, which halves the cost of the loops around them."""
@@ -130,7 +124,7 @@ def compress(site: _Site, array: Any, place: Any, vector: Any, chosen: Any) -> A
 
 @_operation(lambda *_: _BYTES)
 def lookup(site: _Site, table: Any, index: Any) -> Any:
-    """The table's entry for each index, which must be below 128."""
+    """The entry of a `load_double` table for each index, which must be below 128."""
     return site.form.lookup(site.builder, table, index)
 
 
