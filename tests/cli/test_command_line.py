@@ -50,6 +50,7 @@ def test_a_refusal_is_one_plain_line(cli):
         "race sensitivity",
         "race simulate -n 100 --runs 2 --seed 5",
         "race design --mean 30 --tolerance 3 --seed 5",
+        "race compare --sweep dice=d4,d6 --simulate -n 100 --seed 5",
         "monopoly odds",
         "monopoly returns --payback",
         "monopoly table",

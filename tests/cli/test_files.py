@@ -36,6 +36,7 @@ def dicewalk(words, **streams):
         ("monopoly tournament default --against IN --save OUT", "a"),
         ("monopoly optimize IN -o OUT", "a"),
         ("race design --mean 30 --keep IN -o OUT", "a"),
+        ("race compare leela IN --save OUT", "a"),
         ("race draw IN -o OUT", "a.svg"),
         ("merge other IN --save OUT", "a"),
     ],

@@ -29,6 +29,7 @@ EXAMPLES = {
     "race analyze": lambda board, _: race.analyze(board, players=2),
     "race simulate": lambda board, _: race.simulate(board, games=3_000, runs=2, seed=1),
     "race sensitivity": lambda board, _: race.sensitivity(board),
+    "race compare": lambda board, _: race.compare([board, HOPELESS], players=2),
     "race design": lambda *_: race.design(mean=30, tolerance=3, seed=1),
     "solitaire analyze": lambda *_: solitaire.analyze(
         0, lambda n: solitaire.roll("d6", n.__add__), lambda n: n > 20

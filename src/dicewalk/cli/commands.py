@@ -18,6 +18,7 @@ COMMANDS = {
     "race analyze": "How long is the game, and who wins? Solved exactly.",
     "race simulate": "Play millions of games, and check them against the exact answer.",
     "race sensitivity": "What does adding, removing or moving a jump do?",
+    "race compare": "Set boards, or the values of one rule, side by side.",
     "race design": "Search for a board with a wanted length.",
     "race draw": "Draw a board for printing, or as a heat map.",
     "race export": "Write the Markov chain for other tools.",

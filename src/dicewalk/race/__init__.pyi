@@ -2,6 +2,8 @@ from ._analyze import Analysis as Analysis
 from ._analyze import analyze as analyze
 from ._bench.bench import Bench as Bench
 from ._bench.bench import bench as bench
+from ._compare import Comparison as Comparison
+from ._compare import compare as compare
 from ._design.design import Design as Design
 from ._design.design import design as design
 from ._export import Export as Export

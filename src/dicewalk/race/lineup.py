@@ -41,10 +41,10 @@ class Lineup(Settings):
             if players not in (1, len(squares)):
                 raise InputError(f"{players} players need {players} positions, not {len(squares)}.")
             players = whole_number(len(squares), "the number of positions", 1, MAX_PLAYERS)
-        times = sorted({_amount(time, "the minutes") for time in _several(over_minutes)})
+        times = sorted({amount(time, "the minutes") for time in _several(over_minutes)})
         whole_number(len(times), "the number of times", 0, MAX_TIMES)
         if seconds_per_turn is not None:
-            seconds_per_turn = _amount(seconds_per_turn, "the seconds that a turn takes")
+            seconds_per_turn = amount(seconds_per_turn, "the seconds that a turn takes")
         elif times:
             raise InputError("to tell the games over so many minutes, give the seconds per turn.")
         return cls(players, squares, seconds_per_turn, tuple(times))
@@ -87,7 +87,7 @@ def _position(board: Board, square: object) -> int:
     return square
 
 
-def _amount(value: object, what: str) -> float:
+def amount(value: object, what: str) -> float:
     number = float(value) if isinstance(value, numbers.Real) else math.nan
     if isinstance(value, bool) or not 1 / _LONGEST <= number <= _LONGEST:
         raise InputError(

@@ -87,6 +87,16 @@ def margin(estimate: Estimate) -> float:
     return max((abs(end - estimate.value) for end in estimate.ci95 or ()), default=math.nan)
 
 
+def plus_minus(estimate: Estimate, spec: str) -> str:
+    """With its margin, for a narrow column. The margin is rounded up, so never to nothing."""
+    text, reach = number(estimate.value, spec), margin(estimate) * (100 if "%" in spec else 1)
+    if math.isnan(reach + estimate.value):
+        return text
+    digits = int(spec[spec.index(".") + 1 : -1])
+    reach = math.ceil(round(reach * 10**digits, 6)) / 10**digits if reach < math.inf else reach
+    return f"{text} \N{PLUS-MINUS SIGN}{number(reach, f',.{digits}f')}"
+
+
 def short(value: float) -> str:
     """About three digits, for the marks of a scale."""
     if 0.1 <= abs(value) < 10:

@@ -1,11 +1,14 @@
 """The flags that say who plays, where they stand and how long a turn takes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
 
 from dicewalk.cli.race.flags import read_entries
+from dicewalk.cli.running import SEED, Count, JobsFlag, SeedFlag, progress_bar
 from dicewalk.core.errors import InputError, excerpt
 
 _GROUP = Group("Players", sort_key=2)
@@ -48,5 +51,34 @@ class TimedPlayerFlags(PlayerFlags):
         return super().options() | clock
 
 
+@Parameter(name="*", group=_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class TableFlags:
+    players: int = 1
+    """How many play. Lengths then count the turns of them all."""
+    seconds_per_turn: float | None = None
+    """Also give the length in minutes."""
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class EachBoardFlags:
+    """For a command that simulates only the boards that it cannot solve."""
+
+    games: Annotated[Count | None, SEED, Parameter(alias="-n")] = None
+    """How many games to play on each board that is too large to solve, such as 1e6."""
+    jobs: JobsFlag = None
+    seed: SeedFlag = None
+
+    @contextmanager
+    def options(self) -> Iterator[dict[str, Any]]:
+        """The library's keyword arguments. A progress bar shows for as long as the block runs."""
+        given = {key: value for key, value in vars(self).items() if value is not None}
+        with progress_bar("boards") as progress:
+            yield given | {"progress": progress}
+
+
+ONE_SEAT = TableFlags()
+EACH_BOARD = EachBoardFlags()
 ONE_PLAYER = PlayerFlags()
 ONE_TIMED_PLAYER = TimedPlayerFlags()

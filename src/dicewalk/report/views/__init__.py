@@ -48,7 +48,7 @@ def _module(result: Result) -> str:
 def _provenance(result: Result) -> tuple[list[Fact], str]:
     """What it takes to repeat a run, as facts and as a sentence. An exact answer has neither."""
     keys = vars(result)
-    if "seed" not in keys:
+    if keys.get("seed") is None and "record" not in keys:
         return [], ""
     seeds = keys["record"].seeds if "record" in keys else [keys["seed"]]
     facts = [("Seed", fmt.listed(seeds))]

@@ -1,0 +1,45 @@
+"""`dicewalk race compare`."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from dicewalk import race
+from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
+from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags
+from dicewalk.cli.race.players import EACH_BOARD, ONE_TIMED_PLAYER, EachBoardFlags, TimedPlayerFlags
+from dicewalk.cli.sweep import read_sweep
+from dicewalk.race._compare import labels
+from dicewalk.race.boardfile.loading import DEFAULT_BOARD
+
+
+def compare(
+    *boards: str,
+    sweep: Annotated[str | None, Parameter(metavar="KEY=VALUES")] = None,
+    simulate: Switch = False,
+    players: TimedPlayerFlags = ONE_TIMED_PLAYER,
+    flags: BoardFlags = NO_BOARD_FLAGS,
+    run: EachBoardFlags = EACH_BOARD,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Set boards, or the values of one rule, side by side. Each is solved, or else simulated.
+
+    Example: `dicewalk race compare --sweep collision=none,send_back,swap --players 2`
+
+    Parameters
+    ----------
+    boards
+        Built-in boards or board files, one each. The first is the baseline.
+    sweep
+        Vary one rule, or players: `dice=d4,d6,2d6`, or `players=2:6` for 2 to 6.
+    simulate
+        Simulate every board, which also gives the lead changes, comebacks and waiting.
+    """
+    names = boards or [DEFAULT_BOARD]
+    loaded = {label: flags.load([name]) for label, name in zip(labels(names), names, strict=True)}
+    swept = None if sweep is None else read_sweep(sweep, "dice=d4,d6")
+    with run.options() as options:
+        result = race.compare(
+            loaded, sweep=swept, simulate=simulate, **players.options(), **options
+        )
+    return output.emit(result)

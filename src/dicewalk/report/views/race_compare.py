@@ -1,0 +1,141 @@
+"""Several races side by side."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from dicewalk.core.results import Estimate
+from dicewalk.race import Comparison
+from dicewalk.race._compare import Variant
+from dicewalk.race.minutes import scaled
+from dicewalk.race.playtime import difference
+from dicewalk.report import charts
+from dicewalk.report import format as fmt
+from dicewalk.report.document import Block, Chart, Document, Facts, Paragraph, TextTable
+from dicewalk.report.drawing.race_board import board_name
+from dicewalk.report.palette import BLUE, INK, ORANGE, SKY, WHITE
+from dicewalk.report.views.race_parts import board_line
+
+
+def view(result: Comparison) -> Document:
+    first, counts = result.variants[0], {row.players for row in result.variants}
+    boards = {row.label.partition(f"{result.swept}=")[0] for row in result.variants}
+    one_board = len(boards) == 1
+    opening = [board_line(first.board) if one_board else f"{len(boards)} boards."]
+    opening += [f"{fmt.count(first.players, 'player').capitalize()}."] * (len(counts) == 1)
+    opening += [f"The sweep sets {result.swept}."] * bool(result.swept)
+    if result.seconds_per_turn:
+        opening.append(f"{result.seconds_per_turn:g} seconds a turn.")
+    inputs = {
+        "players": sorted(counts),
+        "positions": list(result.positions or ()),
+        "seconds_per_turn": result.seconds_per_turn,
+        "swept": result.swept,
+    }
+    subject = board_name(first.board) if one_board else "Races compared"
+    blocks = list(_blocks(result))
+    return Document(subject, " ".join(opening), _headline(result), blocks, fmt.settings(inputs))
+
+
+def _unit(result: Comparison) -> tuple[str, float]:
+    """The unit of length, and how much of it a turn is."""
+    seconds = result.seconds_per_turn
+    return ("minutes", seconds / 60) if seconds else ("turns", 1)
+
+
+def _headline(result: Comparison) -> str:
+    won = [row for row in result.variants if not math.isnan(row.mean.value)]
+    if not won:
+        return "Nobody wins any of these games."
+    (unit, factor), ranked = _unit(result), sorted(won, key=lambda row: row.mean.value)
+    low, high = (
+        f"{fmt.number(row.mean.value * factor)} {unit} with {row.label}"
+        for row in (ranked[0], ranked[-1])
+    )
+    if len(won) == 1:
+        return f"Only one of these games can be won. On average it lasts {low}."
+    return f"On average, a game lasts from {low} to {high}."
+
+
+def _blocks(result: Comparison) -> Iterator[Block]:
+    unit, _ = _unit(result)
+    rows = [dict(_cells(result, row)) for row in result.variants]
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    cells = [[row.get(column, "") for column in columns] for row in rows]
+    counted = " of all players" * (unit == "turns" and any(r.players > 1 for r in result.variants))
+    yield TextTable(columns, cells, f"Lengths in {unit}{counted}")
+    played = [row.label for row in result.variants if row.num_games]
+    remarks = ["Lengths are of the games that somebody wins."] * _some_unwon(result)
+    if 0 < len(played) < len(rows):
+        remarks.append(f"Too large to solve, and so simulated: {'; '.join(played)}.")
+    yield Paragraph(" ".join(remarks))
+    fun = [
+        (
+            row.label,
+            fmt.plus_minus(row.fun.lead_changes, ".2f"),
+            *(
+                fmt.plus_minus(s, ".1%")
+                for s in (row.fun.comeback, row.fun.waiting_share, row.fun.seat_gap)
+            ),
+        )
+        for row in result.variants
+        if row.fun
+    ]
+    yield TextTable(("", "Lead changes", "Comebacks", "Waiting", "Seat gap"), fun, "Is it fun?")
+    caption = (
+        "Half of all games end within the box, and nine in ten within the line. "
+        "The white stroke is the median, and the diamond the mean."
+    )
+    yield Chart("lengths", "How long each game lasts", caption, partial(_lengths, result))
+    yield Facts([(r.label, board_line(r.board)) for r in result.variants], "The boards", full=True)
+
+
+def _cells(result: Comparison, row: Variant) -> Iterator[tuple[str, str]]:
+    _, factor = _unit(result)
+    yield "", row.label
+    yield "Mean", fmt.plus_minus(scaled(row.mean, factor), ",.2f")
+    yield (
+        "Change",
+        fmt.plus_minus(scaled(row.difference, factor), "+,.2f") if row.difference else "",
+    )
+    yield (
+        "95% by",
+        fmt.plus_minus(scaled(row.quantiles[0.95], factor), ",.0f" if factor == 1 else ",.1f"),
+    )
+    for over in row.minutes.over if row.minutes and result.over_minutes else ():
+        yield f"Over {over.minutes:g}", fmt.plus_minus(over.share, ".1%")
+    if any(each.players > 1 for each in result.variants):
+        yield "Seat 1 wins", fmt.plus_minus(row.seat_wins[0], ".1%")
+    if _some_unwon(result):
+        yield "Unwon", fmt.plus_minus(difference(Estimate(1, None), row.endings.win), ".1%")
+
+
+def _some_unwon(result: Comparison) -> bool:
+    return any(row.trap or row.endings.draw.value for row in result.variants)
+
+
+def _lengths(result: Comparison, axes: "charts.Axes") -> None:
+    (unit, factor), rows = _unit(result), result.variants
+    size = charts.TYPE_SIZE * min(12 / len(rows), 1)
+    for place, row in enumerate(rows):
+        first, low, median, high, last = (q.value * factor for q in row.quantiles.values())
+        if math.isnan(last):
+            axes.text(0, place, " nobody wins", va="center", size=size)
+            continue
+        axes.plot([first, last], [place] * 2, "|-", color=INK, linewidth=1, zorder=1)
+        axes.barh(place, high - low, 0.5, low, color=BLUE if row.method == "exact" else SKY)
+        axes.vlines(median, place - 0.25, place + 0.25, WHITE, linewidth=1.8)
+        axes.plot(row.mean.value * factor, place, "D", color=ORANGE, mec=WHITE, ms=0.7 * size)
+        played = "\nsimulated" * (row.method == "simulated")
+        text = f"mean {fmt.number(row.mean.value * factor, ',.1f')}{played}"
+        offset = {"xytext": (6, 0), "textcoords": "offset points"}
+        axes.annotate(text, (last, place), va="center", size=0.9 * size, **offset)  # type: ignore[arg-type]
+    for minutes in result.over_minutes:
+        axes.axvline(minutes, color=ORANGE, linestyle=":", linewidth=1.2, zorder=0.9)
+    axes.set_yticks(range(len(rows)), [fmt.clipped(row.label, 30) for row in rows], size=size)
+    axes.set_xlim(0, 1.2 * axes.get_xlim()[1])
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_xlabel(f"Length in {unit} (box: half of all games; line: nine in ten)")
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
