@@ -1,5 +1,6 @@
 """`dicewalk race design`."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -7,9 +8,10 @@ from cyclopts import Group, Parameter
 
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, Switch
-from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, read_entries
-from dicewalk.cli.running import SECONDS, SeedFlag, progress_bar
-from dicewalk.core.errors import InputError
+from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, read_entries, read_jumps
+from dicewalk.cli.race.players import EACH_BOARD, ONE_SEAT, EachBoardFlags, TableFlags
+from dicewalk.cli.running import SECONDS
+from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.files import check_writable
 from dicewalk.race._design.design import DEFAULT_SECONDS, DEFAULT_STD_TOLERANCE, DEFAULT_TOLERANCE
 from dicewalk.race._sensitivity.changes import existing_jump
@@ -19,23 +21,27 @@ from dicewalk.race.boardfile.writing import board_toml
 @Parameter(name="*", group=Group("Target", sort_key=1))
 @dataclass(frozen=True, kw_only=True)
 class TargetFlags:
-    mean: float
-    """The wanted mean length of one player's game, in turns."""
+    mean: float | None = None
+    """The wanted mean length, in the turns of all players. Give this or --minutes."""
+    minutes: float | None = None
+    """The same in minutes, at --seconds-per-turn."""
     tolerance: float = DEFAULT_TOLERANCE
-    """How far from it the mean may be."""
+    """How many turns from it the mean may be."""
     std: float | None = None
     """The wanted standard deviation."""
     std_tolerance: float = DEFAULT_STD_TOLERANCE
     """How far from it the standard deviation may be."""
     max_p95: Annotated[int | None, Parameter(name="--max-p95")] = None
     """The turn by which 95% of games must be over."""
+    max_p95_minutes: Annotated[float | None, Parameter(name="--max-p95-minutes")] = None
+    """The same in minutes."""
 
 
 @Parameter(name="*", group=Group("Jumps (the numbers count those kept)", sort_key=2))
 @dataclass(frozen=True, kw_only=True)
 class JumpFlags:
     jumps: int | None = None
-    """How many snakes and ladders in all. Default: one for every five squares."""
+    """How many snakes and ladders in all. Default: one for every five squares, or seven if tidy."""
     snakes: int | None = None
     """How many snakes."""
     ladders: int | None = None
@@ -45,35 +51,50 @@ class JumpFlags:
     max_length: int | None = None
     """The most squares that a new jump spans."""
     shared_ends: Switch = False
-    """Let a new jump touch a square that another jump uses."""
+    """Let a new jump touch a square that a jump or an effect uses."""
+    tidy: Switch = False
+    """Make a board that is fit to print: upright jumps of modest length, spread out, uncrossed."""
+    max_crossings: int | None = None
+    """How often new jumps may cross or touch other jumps."""
+    max_per_row: int | None = None
+    """The most snakes, and the most ladders, that start in one row."""
+    spacing: int | None = None
+    """The fewest squares between the starts of two jumps."""
 
 
-_ANY_JUMPS = JumpFlags()
+_NO_TARGET, _ANY_JUMPS = TargetFlags(), JumpFlags()
 
 
 def design(
     *,
-    target: TargetFlags,
+    target: TargetFlags = _NO_TARGET,
+    table: TableFlags = ONE_SEAT,
     limits: JumpFlags = _ANY_JUMPS,
     keep: list[str] | None = None,
     keep_only: str | None = None,
+    pin: Annotated[list[str] | None, Parameter(metavar="FROM:TO")] = None,
+    pin_effect: Annotated[list[str] | None, Parameter(metavar="SQUARES:KEY=VALUE")] = None,
     out: OutFile = None,
-    seed: SeedFlag = None,
+    run: EachBoardFlags = EACH_BOARD,
     seconds: Annotated[float, SECONDS] = DEFAULT_SECONDS,
     flags: RuleFlags = NO_RULE_FLAGS,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
     """Search for a board with a wanted length.
 
-    Example: `dicewalk race design --mean 30 --snakes 8 --ladders 8 -o mine.toml`
+    Example: `dicewalk race design --mean 30 --tidy -o mine.toml`
 
     Parameters
     ----------
     keep
-        A built-in board or a board file, whose size, rules and jumps are kept. Repeat it for
-        a board in several files.
+        A built-in board or a board file, whose size, rules, jumps and effects are kept. Repeat
+        it for a board in several files.
     keep_only
         Keep only its jumps from these squares, such as 28,80, or none.
+    pin
+        Also keep these jumps, such as 28:84,87:24.
+    pin_effect
+        Also keep an effect, such as 4,12:move=3 or 17:swap_with=leader. It can be repeated.
     out
         Write the board to this file.
     seconds
@@ -81,12 +102,27 @@ def design(
     """
     if out:
         check_writable(out)
-    board = _kept(flags, keep, keep_only)
-    with progress_bar("boards") as progress:
+    board = _pinned(_kept(flags, keep, keep_only), pin or [], pin_effect or [])
+    with run.options() as options:
         result = race.design(
-            board, **vars(target), **vars(limits), seed=seed, seconds=seconds, progress=progress
+            board, **vars(target), **vars(table), **vars(limits), seconds=seconds, **options
         )
     return output.emit_found(result, out, board_toml(result.board))
+
+
+def _pinned(board: "race.Board", jumps: list[str], effects: list[str]) -> "race.Board":
+    pinned = {jump for text in jumps for jump in read_jumps(text, "--pin")}
+    return board.replace(
+        jumps=[*pinned.union(board.jumps)], effects=[*board.effects, *map(_read_effect, effects)]
+    )
+
+
+def _read_effect(text: str) -> dict[str, object]:
+    form = "--pin-effect takes squares and an effect, such as 4,12:move=3"
+    if not (match := re.fullmatch(r"([\d, ]+):([\w -]+)(?:=(.+))?", text)):
+        raise InputError(f"{form}, not {excerpt(text)}.")
+    squares = [square for (square,) in read_entries(match[1], r"\d{1,9}", form)]
+    return {"squares": squares, match[2]: match[3].strip() if match[3] else True}
 
 
 def _kept(flags: RuleFlags, keep: list[str] | None, only: str | None) -> "race.Board":

@@ -9,6 +9,7 @@ import numpy as np
 
 from dicewalk.chain.model import Indices, Mask
 from dicewalk.core.errors import InputError, whole_number
+from dicewalk.race._design import looks
 from dicewalk.race._sensitivity.changes import Jump
 from dicewalk.race._sensitivity.landings import may_start_jump
 from dicewalk.race.board import MAX_SIZE, Board
@@ -27,31 +28,59 @@ class Constraints:
     min_length: int
     max_length: int
     shared_ends: bool
+    max_crossings: int | None
+    max_per_row: int | None
+    spacing: int
+    tidy: bool
 
     @classmethod
     def checked(
         cls,
         board: Board,
         counts: tuple[int | None, int | None, int | None],
-        lengths: tuple[int, int | None],
+        limits: dict[str, int | None],
+        *,
         shared_ends: bool,
+        tidy: bool,
     ) -> Self:
-        """`counts` are the jumps, snakes and ladders of the whole board, as far as they are set."""
-        new_jumps, new_snakes = _new_counts(board, *counts)
-        shortest = whole_number(lengths[0], "the least length", 1, max(board.size - 1, 1))
-        longest = board.size if lengths[1] is None else lengths[1]
+        """`counts` are the jumps, snakes and ladders of the whole board, as far as they are set.
+
+        `limits` are the fields from `min_length` on. One that is None is left to `tidy`.
+        """
+        usual = looks.tidy_jumps(board) if tidy else board.size // _SQUARES_A_JUMP
+        new_jumps, new_snakes = _new_counts(board, usual, *counts)
+        given = {key: value for key, value in limits.items() if value is not None}
+        if tidy:
+            snakes = None if new_snakes is None else new_snakes + len(board.snakes)
+            neat = looks.tidy_limits(board, new_jumps + len(board.jumps), snakes)
+            given = _making_way(neat, given) | given
+
+        def limit(key: str, what: str, low: int, high: int = MAX_SIZE) -> int | None:
+            return whole_number(given[key], what, low, high) if key in given else None
+
+        shortest = limit("min_length", "the least length", 1, max(board.size - 1, 1)) or 1
         constraints = cls(
             board=board,
             new_jumps=new_jumps,
             new_snakes=new_snakes,
             min_length=shortest,
-            max_length=whole_number(longest, "the greatest length", shortest, MAX_SIZE),
+            max_length=limit("max_length", "the greatest length", shortest) or board.size,
             shared_ends=bool(shared_ends),
+            max_crossings=limit("max_crossings", "the most crossings", 0),
+            max_per_row=limit("max_per_row", "the most in a row", 1),
+            spacing=limit("spacing", "the spacing", 1) or 1,
+            tidy=bool(tidy),
         )
+        if constraints.minds_looks:
+            looks.check_size(board)
         if counts == (None, None, None):
             return replace(constraints, new_jumps=min(new_jumps, constraints._room()))
         constraints._check_room()
         return constraints
+
+    @property
+    def minds_looks(self) -> bool:
+        return (self.max_crossings, self.max_per_row, self.spacing) != (None, None, 1)
 
     def with_jumps(self, jumps: Sequence[Jump]) -> Board:
         return self.board.replace(jumps=[*self.board.jumps, *jumps])
@@ -63,12 +92,20 @@ class Constraints:
         starts[[source for source, _ in placed]] = False
         if not self.shared_ends:
             starts[[target for _, target in placed]] = False
+            starts[[square for effect in self.board.effects for square in effect.squares]] = False
             ends = starts
         options = self._shapes[self._kinds_wanted(jumps)][sources] & starts[sources, None] & ends
         if self.shared_ends and self.board.chain:
             rests = jump_ends(self.board.model_copy(update={"jumps": placed}))
             options &= rests != np.arange(len(rests))[sources, None]  # That would be a loop.
+        if self.minds_looks:
+            options &= self._looks.allows(jumps)[sources]
         return np.asarray(options)
+
+    @cached_property
+    def _looks(self) -> looks.Looks:
+        fits = self._shapes[True, True]
+        return looks.Looks(self.board, fits, self.max_crossings, self.max_per_row, self.spacing)
 
     def _kinds_wanted(self, jumps: Sequence[Jump]) -> tuple[bool, bool]:
         """Whether a snake, and whether a ladder, is still to come."""
@@ -84,6 +121,8 @@ class Constraints:
         sources = may_start_jump(self.board) & (squares != self.board.start)
         fits = (abs(rises) >= self.min_length) & (abs(rises) <= self.max_length)
         fits &= sources[:, None] & (squares > 0)
+        if self.tidy:
+            fits &= looks.shapely(self.board)
         return {
             (True, True): fits,
             (True, False): fits & (rises < 0),
@@ -134,15 +173,22 @@ class Constraints:
         return jumps
 
 
+def _making_way(neat: dict[str, int], given: dict[str, int]) -> dict[str, int]:
+    """The tidy limits, less a length that the one given contradicts."""
+    keys = ("min_length", "max_length")
+    low, high = (whole_number((neat | given)[key], "a length", 1, MAX_SIZE) for key in keys)
+    return {key: limit for key, limit in neat.items() if low <= high or key not in keys}
+
+
 def _new_counts(
-    board: Board, jumps: int | None, snakes: int | None, ladders: int | None
+    board: Board, usual: int, jumps: int | None, snakes: int | None, ladders: int | None
 ) -> tuple[int, int | None]:
     """The new jumps, and how many of them are snakes."""
     jumps = _count(jumps, "jumps", len(board.jumps))
     snakes = _count(snakes, "snakes", len(board.snakes))
     ladders = _count(ladders, "ladders", len(board.ladders))
     if snakes is None and ladders is None:
-        usual = max(board.size // _SQUARES_A_JUMP, len(board.jumps) + 2)
+        usual = max(usual, len(board.jumps) + 2)
         return (usual if jumps is None else jumps) - len(board.jumps), None
     if jumps is None:
         snakes = max(ladders or 0, len(board.snakes)) if snakes is None else snakes

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from functools import partial
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from dicewalk.core.errors import InputError
 from dicewalk.race._design.constraints import Constraints
+from dicewalk.race._design.nudges import Nudge, best_groups, nudged, nudges
 from dicewalk.race._design.proposals import Proposer, guide
-from dicewalk.race._design.target import Figures, Target, measure
+from dicewalk.race._design.target import Figures, Measure, Target
 from dicewalk.race._sensitivity.changes import Jump
 from dicewalk.race._sensitivity.fresh import fresh_mean
+from dicewalk.race._sensitivity.landings import jumps_only_divert
 from dicewalk.race.board import Board
-from dicewalk.race.rules import roll_table
+from dicewalk.race.rules import holding_squares, roll_table
 
 _TRIES_TO_START = 200
 _CHECKS_A_STEP = 8
@@ -23,6 +26,8 @@ _PATIENCE = 40
 """Steps without progress before a restart. Each new jump adds two more."""
 _SLACK = 0.05
 """How much further from the target a step may lead, on average."""
+_NEAR = 0.01
+"""Within this share of the wanted mean, nudges do better than a rough guide."""
 
 
 class Candidate(NamedTuple):
@@ -35,11 +40,14 @@ class Candidate(NamedTuple):
 class Climb:
     """Nothing here looks at the clock, so a seed fixes the order in which boards come."""
 
-    def __init__(self, constraints: Constraints, target: Target, seed: int) -> None:
-        self._constraints, self._target = constraints, target
+    def __init__(
+        self, constraints: Constraints, target: Target, measure: Measure, seed: int
+    ) -> None:
+        self._constraints, self._target, self._measure = constraints, target, measure
         self._rng = np.random.default_rng(seed)
         self._proposer = Proposer(constraints, self._rng)
-        self._guided_by_cousin = guide(constraints.board) is not constraints.board
+        self._rough_guide = measure.lineup.players > 1 or constraints.board.has_effects
+        self._guided_by_cousin = self._rough_guide or not jumps_only_divert(constraints.board)
         self._placed_all = self._crowded = False
         self._solves = 0
         self.scans = 0
@@ -61,10 +69,15 @@ class Climb:
 
     def failure(self) -> InputError:
         """Why there is no best board."""
+        if self._measure.lineup.players == 1 and holding_squares(self._constraints.board):
+            return InputError(
+                'a token alone stays for ever on a square with wait_for = "player". '
+                "Say how many play, as with --players 2."
+            )
         if not self._placed_all:
             return InputError(
-                "found no way to place that many jumps of those lengths. "
-                "Ask for fewer, or allow shared ends or more lengths."
+                "found no way to place that many jumps within those limits. "
+                "Ask for fewer, or allow shared ends, more lengths or more crossings."
             )
         return InputError(
             "every board tried has a trap, from which a player never finishes. Allow more new "
@@ -78,7 +91,7 @@ class Climb:
         else:
             # Rules such as 2d6 with an exact finish leave squares that need a jump to get off.
             table = roll_table(constraints.board)
-            stuck = np.flatnonzero(table.walk.trapped[:: table.layers])
+            stuck = np.flatnonzero(table.by_square(table.walk.trapped))
             jumps = constraints.random_jumps(self._rng, stuck)
         if len(jumps) < constraints.new_jumps:
             self._crowded = True
@@ -100,8 +113,28 @@ class Climb:
                 if candidate and candidate.distance <= bar:
                     current, bar = candidate, candidate.distance
                 yield
+            if current.distance < record and self._is_worth_nudging(current):
+                yield from self._nudge(current)
             stalled = 0 if current.distance < record else stalled + 1
             record = min(record, current.distance)
+            yield
+
+    def _is_worth_nudging(self, current: Candidate) -> bool:
+        """Whether its mean is near, is all that it misses, and is known exactly."""
+        misses = self._target.misses(current.figures)
+        near = misses.keys() == {"mean"} and misses["mean"] < _NEAR * self._target.mean
+        return self._rough_guide and near and not current.figures.are_simulated
+
+    def _nudge(self, current: Candidate) -> Iterator[None]:
+        moved = partial(nudged, self._constraints, current.jumps)
+        effects: dict[Nudge, float] = {}
+        for nudge in nudges(self._constraints, current.jumps, self._rng):
+            if (jumps := moved([nudge])) and (candidate := self._judge(jumps)):
+                effects[nudge] = candidate.figures.mean - current.figures.mean
+            yield
+        groups = best_groups(effects, self._target.mean - current.figures.mean)
+        for jumps in islice(filter(None, map(moved, groups)), _CHECKS_A_STEP):
+            self._judge(jumps)
             yield
 
     def _aim(self, current: Candidate) -> float:
@@ -112,12 +145,15 @@ class Climb:
         return self._target.mean * (ratio if np.isfinite(ratio) else 1)
 
     def _judge(self, jumps: list[Jump]) -> Candidate | None:
-        """None if the board has a trap, or is too slow to be solved."""
+        """None if the board has a trap or an endless chain of effects, or is too slow to solve."""
         self._solves += 1
-        board = self._constraints.with_jumps(jumps)
         figures = None
         with suppress(InputError):
-            figures = measure(board, with_p95=self._target.max_p95 is not None)
+            board = self._constraints.with_jumps(jumps)
+            measure = partial(self._measure, board, with_p95=self._target.max_p95 is not None)
+            figures = measure()
+            if figures and figures.are_simulated and not self._target.distance(figures):
+                figures = measure(thorough=True)  # Of many boards, one is soon lucky.
         if figures is None:
             return None
         candidate = Candidate(self._target.distance(figures), jumps, board, figures)

@@ -13,7 +13,7 @@ import numpy as np
 from dicewalk.chain.model import Floats, Indices, Mask
 from dicewalk.race._design.constraints import Constraints
 from dicewalk.race._sensitivity.changes import Jump
-from dicewalk.race._sensitivity.landings import Landings, jumps_only_divert
+from dicewalk.race._sensitivity.landings import ALLOWED, Landings
 from dicewalk.race._sensitivity.rank_one import Fundamental
 from dicewalk.race._sensitivity.scan import careful_row
 from dicewalk.race.board import Board
@@ -33,12 +33,16 @@ class Proposal(NamedTuple):
 
 def guide(board: Board) -> Board:
     """The board itself or, if no update applies to its rules, the nearest to which one does."""
-    return board if jumps_only_divert(board) else board.replace(third_six="move")
+    if not (faults := ALLOWED.faults(board)):
+        return board
+    plain = {key: Board.model_fields[key].default for key in faults}
+    return board.replace(**plain)
 
 
 class Proposer:
     def __init__(self, constraints: Constraints, rng: np.random.Generator) -> None:
         self._constraints = constraints
+        self._guide = guide(constraints.board)
         self._rng = rng
         self.boards_tried = 0
 
@@ -99,7 +103,7 @@ class Proposer:
         return [divmod(place, len(gaps)) for place in chosen.tolist()]
 
     def _landings(self, jumps: Sequence[Jump]) -> Landings:
-        return Landings(roll_table(guide(self._constraints.with_jumps(jumps))))
+        return Landings(roll_table(self._guide.replace(jumps=[*self._guide.jumps, *jumps])))
 
 
 def _means(solved: Fundamental) -> Floats:

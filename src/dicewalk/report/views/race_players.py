@@ -11,7 +11,7 @@ from dicewalk.report import format as fmt
 from dicewalk.report.document import Bars, Block, Chart, Fact, Facts
 
 if TYPE_CHECKING:  # An exact answer must not wait for Numba.
-    from dicewalk.race import Analysis, Simulation
+    from dicewalk.race import Analysis, Design, Sensitivity, Simulation
 
 Figure = float | Estimate
 
@@ -48,6 +48,16 @@ def inputs(result: "Analysis | Simulation") -> list[Fact]:
     seconds = result.minutes and f"{result.minutes.seconds_per_turn:g}"
     given = {"players": result.players, "positions": list(result.positions or ())}
     return fmt.settings({**given, "seconds_per_turn": seconds})
+
+
+def table_settings(result: "Design | Sensitivity") -> dict[str, object]:
+    return {"players": result.players, "seconds_per_turn": result.seconds_per_turn}
+
+
+def in_minutes(turns: float, result: "Design | Sensitivity") -> str:
+    """Such as ", or 19.8 minutes", if the seconds of a turn were given."""
+    seconds = result.seconds_per_turn
+    return f", or {turns * seconds / 60:,.1f} minutes" if seconds else ""
 
 
 def who_wins(result: "Analysis | Simulation") -> Iterator[Block]:
