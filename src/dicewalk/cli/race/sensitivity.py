@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, read_entries, read_jumps
+from dicewalk.cli.race.players import EACH_BOARD, ONE_SEAT, EachBoardFlags, TableFlags
 from dicewalk.core.errors import InputError, excerpt
 
 
@@ -19,13 +20,15 @@ def sensitivity(
     all_additions: Annotated[Switch, Parameter(name="--all")] = False,
     spinners: Annotated[str | None, Parameter(metavar="SIDES")] = None,
     exact: ExactFlag = False,
+    table: TableFlags = ONE_SEAT,
     flags: BoardFlags = NO_BOARD_FLAGS,
+    run: EachBoardFlags = EACH_BOARD,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
     """What does adding, removing or moving a jump do?
 
-    With no change named: what each jump is worth, the strongest additions, and the paradoxes.
-    Changes can be repeated, and each is taken alone.
+    With no change named: what each jump and effect is worth, the strongest additions, and the
+    paradoxes. Changes can be repeated, and each is taken alone.
 
     Example: `dicewalk race sensitivity --add 46:94 --remove 28`
 
@@ -34,7 +37,7 @@ def sensitivity(
     add
         Add a jump, such as 46:94.
     remove
-        Remove the jump that starts on this square.
+        Remove the jump that starts on this square, or the square's effects.
     move
         Put a jump elsewhere: 28=30:84 makes the one from 28 go from 30 to 84.
     all_additions
@@ -45,15 +48,18 @@ def sensitivity(
     additions = [(a, b) for text in add or () for a, b in read_jumps(text, "--add")]
     removals = [square for text in remove or () for square in _read_squares(text)]
     moves = [_read_move(text) for text in move or ()]
-    result = race.sensitivity(
-        flags.load(board),
-        add=additions,
-        remove=removals,
-        move=moves,
-        all_additions=all_additions,
-        spinners=() if spinners is None else _read_sides(spinners),
-        exact=exact,
-    )
+    with run.options() as options:
+        result = race.sensitivity(
+            flags.load(board),
+            add=additions,
+            remove=removals,
+            move=moves,
+            all_additions=all_additions,
+            spinners=() if spinners is None else _read_sides(spinners),
+            exact=exact,
+            **vars(table),
+            **options,
+        )
     return output.emit(result)
 
 

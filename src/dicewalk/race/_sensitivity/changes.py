@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, overload
 
 from dicewalk.chain.model import Floats, Indices
 from dicewalk.core.errors import InputError, blame, excerpt, whole_number
-from dicewalk.core.results import in_json, plain
+from dicewalk.core.results import Interval, in_json, plain
 from dicewalk.race._sensitivity.fresh import Mean
 from dicewalk.race.board import MAX_SIZE, Board
 
@@ -20,7 +20,8 @@ Moves = Mapping[int, Jump] | Iterable[tuple[int, Jump]]
 class Change:
     """One change to a board, taken alone, and the mean length of the game after it."""
 
-    kind: Literal["add", "remove", "move"]
+    kind: Literal["add", "remove", "move", "clear"]
+    """To clear a square is to take its effects off. It is then both `from_` and `to`."""
     from_: int
     to: int
     mean: float | None
@@ -31,29 +32,43 @@ class Change:
     mean_exact: Fraction | None = field(
         default=None, repr=False, metadata=in_json(lambda change: change.mean_exact)
     )
+    ci95: Interval | None = field(default=None, metadata=in_json(lambda change: change.ci95))
+    """Of the mean, if that was simulated."""
 
 
 class Edit(NamedTuple):
-    """Takes the `old` jump off a board and puts the `new` one on."""
+    """Takes the `old` jump off a board and puts the `new` one on, or else clears a square."""
 
     old: Jump | None
     new: Jump | None
+    cleared: int = 0
 
     def apply(self, board: Board) -> Board:
+        if self.cleared:
+            return _without_effects(board, self.cleared)
         jumps = [jump for jump in board.jumps if jump != self.old]
         return board.replace(jumps=[*jumps, self.new] if self.new else jumps)
 
-    def outcome(self, mean: Mean) -> Change:
-        source, target = self.new or self.old or (0, 0)
+    def outcome(self, mean: Mean, ci95: Interval | None = None) -> Change:
+        source, target = self.new or self.old or (self.cleared, self.cleared)
         return Change(
-            kind="add" if not self.old else "move" if self.new else "remove",
+            kind=("move" if self.new else "remove") if self.old else "add" if self.new else "clear",
             from_=source,
             to=target,
             mean=finite(mean),
             trap=mean == math.inf,
             was=self.old if self.new else None,
             mean_exact=mean if isinstance(mean, Fraction) else None,
+            ci95=ci95,
         )
+
+
+def _without_effects(board: Board, square: int) -> Board:
+    left = ((effect, [s for s in effect.squares if s != square]) for effect in board.effects)
+    return board.replace(
+        effects=[effect.stated | {"squares": squares} for effect, squares in left if squares],
+        miss_turn=[entry for entry in board.miss_turn if entry[0] != square],
+    )
 
 
 class Changes(Sequence[Change]):
@@ -100,9 +115,11 @@ def read_edits(board: Board, add: Iterable[Jump], remove: Iterable[int], move: M
     """The edits that a caller asked for, each checked against the board."""
     jumps = dict(board.jumps)
     edits = [Edit(None, _jump(jump)) for jump in _entries(add, "add", "[(46, 94)]")]
-    edits += [
-        Edit(existing_jump(board, start), None) for start in _entries(remove, "remove", "[28]")
-    ]
+    for square in map(_square, _entries(remove, "remove", "[28]")):
+        has_effect = square not in jumps and square in board.effects_by_square
+        edits.append(
+            Edit(None, None, square) if has_effect else Edit(existing_jump(board, square), None)
+        )
     for entry in _entries(move, "move", "{28: (30, 84)}"):
         source, jump = _two(entry, "a move is a square and a jump, such as (28, (30, 84))")
         edits.append(Edit(existing_jump(board, source), _jump(jump)))

@@ -5,8 +5,7 @@ from scipy import sparse
 
 from dicewalk.chain.model import Floats, Indices, Mask
 from dicewalk.core.allowlist import AllowList, Refused
-from dicewalk.core.errors import InputError
-from dicewalk.race.board import EFFECT_KEYS, Board
+from dicewalk.race.board import Board
 from dicewalk.race.rules import NOWHERE, RollTable, jump_ends, roll_table
 
 ALLOWED = AllowList(
@@ -26,15 +25,6 @@ ALLOWED = AllowList(
 """The settings that the rank-one update follows. Any other board is solved afresh."""
 
 
-def refuse_effects(board: Board, command: str) -> None:
-    """Even a fresh solve of many boards at once follows only a lone token's dice and jumps."""
-    if keys := [key for key in ALLOWED.faults(board) if key in EFFECT_KEYS]:
-        raise InputError(
-            f"{command} cannot model this board's {', '.join(keys)}. "
-            "Change the board by hand, and try it with race analyze or race simulate."
-        )
-
-
 def jumps_only_divert(board: Board) -> bool:
     """Whether a jump changes no roll but those that land on it."""
     return not ALLOWED.faults(board)
@@ -43,7 +33,7 @@ def jumps_only_divert(board: Board) -> bool:
 def may_start_jump(board: Board) -> Mask:
     """The squares on which the rules allow a jump to start, whether or not one does."""
     allowed = np.ones(board.size + 1, dtype=bool)
-    allowed[[0, board.goal_square, *(square for square, _ in board.miss_turn)]] = False
+    allowed[[0, board.goal_square, *board.effects_by_square]] = False
     return allowed
 
 

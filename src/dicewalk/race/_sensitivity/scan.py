@@ -17,6 +17,7 @@ from dicewalk.race._sensitivity.landings import (
     passes,
 )
 from dicewalk.race._sensitivity.rank_one import Fundamental
+from dicewalk.race.board import EFFECT_KEYS
 from dicewalk.race.rules import RollTable, jump_ends
 
 MAX_SQUARES = 2_000
@@ -24,13 +25,19 @@ MAX_ENTRIES = 20_000_000
 """Positions times squares, which is reached first only under Leela's rule."""
 MAX_FRESH_EDGES = 75_000_000
 """Rolls in all the tables that are solved afresh: 160 squares with a d6."""
+MAX_FOLLOWED_EDGES = 16_000_000
+"""The same for several players, whose game is followed round by round: 138 squares."""
 
 
-def scan_limit(table: RollTable) -> str | None:
-    """Why the board is too large to scan, if it is."""
-    squares = table.board.size
-    reasons = " and ".join(ALLOWED.faults(table.board).values())
-    if reasons and table.landed.size * squares**2 > MAX_FRESH_EDGES:
+def scan_limit(table: RollTable, players: int = 1) -> str | None:
+    """Why the board cannot be scanned, if it cannot."""
+    board, squares = table.board, table.board.size
+    faults = ALLOWED.faults(board)
+    if keys := [key for key in faults if key in EFFECT_KEYS]:
+        return f"the scan of every possible jump cannot model this board's {', '.join(keys)}"
+    reasons = " and ".join([*faults.values(), *["several play"] * (players > 1)])
+    most = MAX_FRESH_EDGES if players == 1 else MAX_FOLLOWED_EDGES
+    if reasons and table.landed.size * squares**2 > most:
         return (
             f"where {reasons}, each of the {squares**2:,} possible jumps needs a "
             "fresh solve, which is limited to 160 squares with a d6"
@@ -43,17 +50,17 @@ def scan_limit(table: RollTable) -> str | None:
     return None
 
 
-def scan(table: RollTable, mean: float) -> Floats:
+def scan(table: RollTable, mean: float, players: int = 1) -> Floats:
     """Entry [i, j] is the mean if square i leads to j, and [i, i] the mean with no jump from i.
 
     It is infinite for a trap, and NaN where the board would not be valid. `mean` is the board's.
     """
     board = table.board
     allowed = may_start_jump(board)
-    if jumps_only_divert(board):
+    if players == 1 and jumps_only_divert(board):
         means = _by_update(Landings(table), allowed, mean)
     else:
-        means = _afresh(table, allowed)
+        means = _afresh(table, allowed, players)
     if board.chain:
         without = means.diagonal().copy()
         means = means[:, jump_ends(board)]
@@ -122,10 +129,10 @@ def careful_row(landings: Landings, source: int) -> Floats:
     return means
 
 
-def _afresh(table: RollTable, allowed: Mask) -> Floats:
+def _afresh(table: RollTable, allowed: Mask, players: int) -> Floats:
     ends, passed = jump_ends(table.board), passes(table.board).toarray() > 0
     rests = np.arange(len(ends), dtype=np.int32)[:, None]
     means = np.empty((len(ends), len(ends)))
     for source in np.flatnonzero(allowed):
-        means[source] = fresh_means(table.board, np.where(passed[:, source], rests, ends))
+        means[source] = fresh_means(table.board, np.where(passed[:, source], rests, ends), players)
     return means

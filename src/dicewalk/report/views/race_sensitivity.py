@@ -7,9 +7,12 @@ from functools import partial
 import numpy as np
 
 from dicewalk.chain.model import Floats
+from dicewalk.core.results import Estimate
 from dicewalk.race import Change, Sensitivity
 from dicewalk.race._sensitivity.highlights import Highlights, possible_additions
 from dicewalk.race._sensitivity.rank_one import ACCURACY
+from dicewalk.race._sensitivity.sensitivity import Spinner
+from dicewalk.race.playtime import difference
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import (
@@ -20,11 +23,13 @@ from dicewalk.report.document import (
     TextTable,
     fractions,
 )
+from dicewalk.report.drawing.wording import sign_lines
 from dicewalk.report.palette import (
     BLUE,
     ORANGE,
 )
 from dicewalk.report.views.race_parts import plain_board, race_document
+from dicewalk.report.views.race_players import in_minutes, table_settings
 
 _JUMPS_SHOWN = 30
 _ADDITIONS_SHOWN = 3
@@ -32,13 +37,18 @@ _MOST_BARS = 14
 
 
 def view(result: Sensitivity) -> Document:
-    return race_document(result.board, _headline(result), _blocks(result))
+    inputs = fmt.settings(table_settings(result))
+    return race_document(result.board, _headline(result), _blocks(result), inputs)
 
 
 def _headline(result: Sensitivity) -> str:
     if result.mean is None:
         return "As it stands, the board has a trap: a game may never end."
-    answer = f"As it stands, one player needs {fmt.number(result.mean)} turns on average."
+    need = "one player needs" if result.players == 1 else f"{result.players} players need"
+    mean = fmt.between(result.mean, result.ci95, ",.2f")
+    together = " between them" * (result.players > 1)
+    answer = f"As it stands, {need} {mean} turns{together} on average"
+    answer += f"{in_minutes(result.mean, result)}."
     if found := result.highlights:
         slow, quick = found.slow_ladders.count, found.quick_snakes.count
         ladders, snakes = fmt.count(slow, "new ladder"), fmt.count(quick, "new snake")
@@ -46,20 +56,21 @@ def _headline(result: Sensitivity) -> str:
             answer += f" Oddly, {ladders} would lengthen the game, and {snakes} would shorten it."
     elif len(result.changes) == 1:
         change = result.changes[0]
-        outcome = "there is a trap" if change.trap else f"it is {_mean_text(change.mean)}"
-        answer += f" If you {_change_name(change)}, {outcome}."
+        outcome = "there is a trap" if change.trap else f"it is {_length(change)}"
+        answer += f" If you {_change_name(result, change)}, {outcome}."
     return answer
 
 
 def _blocks(result: Sensitivity) -> Iterator[Block]:
     found = result.highlights
     if result.overview:
-        named = [c for c in result.changes if c.kind == "remove"]
+        named = [c for c in result.changes if c.kind != "add"]
         yield from _worth(result, [c for c in named if not (c.trap and result.trap)])
     else:
         named = list(result.changes[: len(result.changes) - (found.additions if found else 0)])
-        rows = [(_change_name(c), *_cells(result, c), _remark(result, c)) for c in named]
-        yield TextTable(("Change, taken alone", "Mean", "Turns", ""), rows, align="lrrl")
+        rows = [(_change_name(result, c), *_cells(result, c), _remark(result, c)) for c in named]
+        columns = ("Change, taken alone", "Mean", *_units(result), "")
+        yield TextTable(columns, rows, align=_align(columns))
     if found and result.means is not None:
         caption = (
             "Each cell is the board with one more jump: ladders above the diagonal, and snakes "
@@ -73,12 +84,14 @@ def _blocks(result: Sensitivity) -> Iterator[Block]:
         title = (
             "Each change, taken alone" if len(changes) <= _MOST_BARS else "The strongest changes"
         )
-        caption = "Exact effects on the mean length, each made to the board as it stands."
+        caption = "What each does to the mean length, if made to the board as it stands."
         yield Chart("changes", title, caption, partial(_changes, result, changes[:_MOST_BARS]))
     yield from _spinner_blocks(result)
     yield plain_board(result.board)
     exact = {
-        f"Exact mean if you {_change_name(c)}": c.mean_exact for c in named if not result.overview
+        f"Exact mean if you {_change_name(result, c)}": c.mean_exact
+        for c in named
+        if not result.overview
     }
     yield from fractions({"Exact mean as it stands": result.mean_exact} | exact)
 
@@ -91,13 +104,15 @@ def _strongest(result: Sensitivity, changes: Iterable[Change]) -> list[Change]:
 
 def _worth(result: Sensitivity, removals: list[Change]) -> Iterator[Block]:
     rows = [
-        (_jump_name(c), *_cells(result, c), _remark(result, c))
+        (_name(result, c), *_cells(result, c), _remark(result, c))
         for c in _strongest(result, removals)
     ]
-    table = partial(TextTable, ("Jump", "Mean without it", "Turns", ""), align="lrrl")
-    yield table(rows[:_JUMPS_SHOWN], "What each jump is worth")
+    what = "jump or effect" if result.board.effects else "jump"
+    columns = (what.capitalize(), "Mean without it", *_units(result), "")
+    table = partial(TextTable, columns, align=_align(columns))
+    yield table(rows[:_JUMPS_SHOWN], f"What each {what} is worth")
     if weaker := rows[_JUMPS_SHOWN:]:
-        yield table(weaker, "The weaker jumps", full=True)
+        yield table(weaker, "The weaker ones", full=True)
         yield Paragraph(f"--csv also lists {len(weaker):,} weaker ones.", style="hint")
 
 
@@ -110,12 +125,12 @@ def _highlights(result: Sensitivity, found: Highlights) -> Iterator[Block]:
         "make a trap": found.traps,
     }
     rows = [
-        (f"{group.count:,} {title}" * (place == 0), _jump_name(change), *_cells(result, change))
+        (f"{group.count:,} {title}" * (place == 0), _name(result, change), *_cells(result, change))
         for title, group in groups.items()
         for place, change in enumerate(group.top[:_ADDITIONS_SHOWN])
     ]
     title = f"Of {fmt.count(found.additions, 'possible new jump')}"
-    yield TextTable(("", "The strongest", "Mean", "Turns"), rows, title, align="ll")
+    yield TextTable(("", "The strongest", "Mean", *_units(result)), rows, title, align="ll")
     if found.additions and not rows:
         yield Paragraph(
             "None removes the trap." if result.trap else "None changes the mean.", title
@@ -141,30 +156,54 @@ def _spinner_blocks(result: Sensitivity) -> Iterator[Block]:
     spinners = result.spinners
     for best in (each for each in spinners if each.sides == result.best_spinner):
         tried = f"Of the spinners tried, from {spinners[0].sides} to {spinners[-1].sides} sides,"
-        yield Paragraph(f"{tried} {best.sides} is quickest: {_mean_text(best.mean)} turns.")
-        caption = "The exact mean with a fair spinner in place of the dice. A gap is a trap."
+        yield Paragraph(f"{tried} {best.sides} is quickest: {_length(best)} turns.")
+        caption = "The mean with a fair spinner in place of the dice. A gap is a trap."
         yield Chart("spinners", "Other spinners", caption, partial(_spinners, result))
-    rows, means = [(s.sides, _mean_text(s.mean)) for s in spinners], [s.mean or 0 for s in spinners]
+    rows, means = [(s.sides, _length(s)) for s in spinners], [s.mean or 0 for s in spinners]
     yield TextTable(
         ("Sides", "Mean"), rows, "Each spinner", align="r", bars=means, full=result.overview
     )
 
 
-def _cells(result: Sensitivity, change: Change) -> tuple[str, str]:
+def _units(result: Sensitivity) -> tuple[str, ...]:
+    return ("Turns", "Minutes") if result.seconds_per_turn else ("Turns",)
+
+
+def _align(columns: Sequence[str]) -> str:
+    """For a name, some figures and a remark."""
+    return "l".ljust(len(columns) - 1, "r") + "l"
+
+
+def _cells(result: Sensitivity, change: Change) -> tuple[str, ...]:
     """The mean after the change, and what that adds unless there is a trap before or after."""
-    if change.mean is None or result.mean is None:
-        return _mean_text(change.mean), ""
-    return _mean_text(change.mean), fmt.number(change.mean - result.mean, "+,.2f")
+    added = ["", ""]
+    if change.mean is not None and result.mean is not None:
+        turns = _added(result, change)
+        minutes = turns.value * (result.seconds_per_turn or 0) / 60
+        added = [fmt.plus_minus(turns, "+,.2f"), fmt.number(minutes, "+,.1f")]
+    return _mean_text(change.mean), *added[: len(_units(result))]
 
 
-def _jump_name(change: Change) -> str:
+def _added(result: Sensitivity, change: Change) -> Estimate:
+    after = Estimate(change.mean or math.nan, change.ci95)
+    return difference(after, Estimate(result.mean or 0, result.ci95))
+
+
+def _name(result: Sensitivity, change: Change) -> str:
+    if change.kind == "clear":
+        sign = ", ".join(sign_lines(result.board.effects_by_square[change.to]))
+        return f"{fmt.clipped(sign.lower(), 24)} on {change.to}"
     return f"{'ladder' if change.to > change.from_ else 'snake'} {change.from_}:{change.to}"
 
 
-def _change_name(change: Change) -> str:
+def _change_name(result: Sensitivity, change: Change) -> str:
     if change.was:
         return f"move {change.was[0]}:{change.was[1]} to {change.from_}:{change.to}"
-    return f"{change.kind} {_jump_name(change)}"
+    return f"{'add' if change.kind == 'add' else 'remove'} {_name(result, change)}"
+
+
+def _length(row: Change | Spinner) -> str:
+    return "trap" if row.mean is None else fmt.between(row.mean, row.ci95, ",.2f")
 
 
 def _mean_text(mean: float | None) -> str:
@@ -176,7 +215,9 @@ def _remark(result: Sensitivity, change: Change) -> str:
         return (
             "" if change.trap == result.trap else f"{'makes a' if change.trap else 'ends the'} trap"
         )
-    if change.kind == "move" or abs(change.mean - result.mean) <= ACCURACY * result.mean:
+    added = _added(result, change)
+    noise = fmt.margin(added) if added.ci95 else ACCURACY * result.mean
+    if change.kind in ("move", "clear") or abs(added.value) <= noise:
         return ""
     lengthens = (change.mean > result.mean) == (change.kind == "add")
     if lengthens != (change.to > change.from_):
@@ -191,13 +232,13 @@ def _map(result: Sensitivity, axes: "charts.Axes") -> None:
 
 
 def _changes(result: Sensitivity, changes: Sequence[Change], axes: "charts.Axes") -> None:
-    effects = [(change.mean or math.nan) - (result.mean or 0) for change in changes]
+    effects = [_added(result, change) for change in changes]
     charts.bars(
         axes,
-        [_change_name(change) for change in changes],
-        charts.exact(effects),
+        [_change_name(result, change) for change in changes],
+        effects,
         [_cells(result, change)[1] or _mean_text(change.mean) for change in changes],
-        [ORANGE if each > 0 and result.mean else BLUE for each in effects],
+        [ORANGE if each.value > 0 and result.mean else BLUE for each in effects],
     )
     axes.set_xlabel("Change in the mean, in turns" if result.mean else "Mean length in turns")
 
