@@ -106,6 +106,14 @@ def test_a_waiting_player_does_no_business_until_each_rival_has_had_a_turn(turn,
     assert stage.position().player[0].houses
 
 
+def test_a_named_build_is_completed_although_rivals_win_scarce_houses():
+    edition = monopoly.load_edition().replace(houses=12)
+    position = table({"cash": 400, "square": 5}, {"square": 6}, {"cash": 600, "square": 21})
+    advice = monopoly.advise(position, Plan(build="orange=2"), player=1, edition=edition, games=1)
+    assert named(advice).label.startswith("Build 2 houses on orange")
+    assert "Player 3 wins" in named(advice).detail
+
+
 def test_choosing_the_best_does_not_flatter_its_gain():
     plans = [Plan(build={"orange": count}) for count in range(3, 9)]
     ask = {"player": 1, "rules": SHORT, "jobs": 1}

@@ -19,7 +19,7 @@ _JAIL_CARD = ("jail_card", "get_out_of_jail_free")
 
 
 def _split(texts: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(part.strip() for text in texts for part in text.split(","))
+    return tuple(part.strip() for text in texts for part in text.split(",") if part.strip())
 
 
 @Parameter(name="*", group=Group("A move of your own to judge", sort_key=2))

@@ -35,11 +35,15 @@ def _headline(result: Advice) -> str:
     who, options = f"Player {result.player}", result.options
     if len(options) == 1:
         wins = fmt.estimated(result.seat_wins[result.player - 1])
-        return f"{who} has nothing worth doing now, and wins {wins} of games."
+        return f"{who} wins {wins} of games. No move was found that is worth making now."
     if len(options) == 2 and (named := next((each for each in options if each.named), None)):
         return f"{named.label}. {_verdict(who, named.gain)}{_for_partner(named)}"
     best = options[0]
-    text = f"{who}: {best.label}. That wins {best.wins.value:.1%} of games"
+    unproven = not best.baseline and not any(_is_gain(each.gain) for each in options)
+    text = (
+        f"{who}: " + f"no option clearly beats {_baseline(result)}. The likeliest is: " * unproven
+    )
+    text += f"{best.label}. That wins {best.wins.value:.1%} of games"
     text += "." if best.baseline else f", {fmt.points(best.gain)} against {_baseline(result)}."
     # One that leads the first on the fresh games is not clearly worse either.
     close = [n for n, each in enumerate(options, 1) if not _is_gain(each.behind)]
@@ -102,19 +106,22 @@ def _stacked(text: str) -> str:
 def _gain_bars(axes: "charts.Axes", result: Advice) -> None:
     options = result.options
     names = [
-        "\n".join(textwrap.wrap(f"{number}. {each.label}", 36, max_lines=2, placeholder=" ..."))
+        "\n".join(textwrap.wrap(f"{number}. {each.label}", 44, max_lines=3, placeholder=" ..."))
         for number, each in enumerate(options, 1)
     ]
     texts = [fmt.points(Estimate(each.gain.value, None)) for each in options]
     colours = [BLUE, *[SKY] * (len(options) - 1)]
     charts.bars(axes, names, [each.gain for each in options], texts, colours)
+    axes.set_yticks(range(len(names)), names, fontsize="small")  # A trade needs several lines.
     axes.set(xlabel=f"Gain for Player {result.player}, in points")
     charts.percentages(axes.xaxis, "")
 
 
 def _bid_headline(result: Advice, bidding: Bidding) -> str:
     sign, most, dearest = result.edition.currency, bidding.most, bidding.prices[-1].price
-    text = f"Player {result.player}: Bid up to {sign}{most.value:,.0f} for {bidding.deed}."
+    if result.options[0].baseline:
+        return f"Player {result.player}: These games show no gain from {bidding.deed} at any price."
+    text = f"Player {result.player}: {result.options[0].label}."
     if most.value == dearest:
         return f"{text} Winning beat being outbid at every price that was played."
     if most.ci95 is None:
@@ -128,14 +135,18 @@ def _prices(result: Advice, bidding: Bidding) -> Iterator[Block]:
     sign, prices = result.edition.currency, bidding.prices
     names = [f"{sign}{each.price:,}" for each in prices]
     rows = [
-        (name, fmt.estimated(each.won), fmt.estimated(each.outbid), fmt.points(each.margin))
+        (
+            name,
+            *map(_stacked, (*map(fmt.estimated, (each.won, each.outbid)), fmt.points(each.margin))),
+        )
         for name, each in zip(names, prices, strict=True)
     ]
     columns = ("Price", "You buy it", f"Player {bidding.rival + 1} buys it", "Difference")
     title = "Your chance to win, if the auction ends at each price"
     yield TextTable(columns, rows, title, align="r")
     if not (best := result.options[0]).baseline:
-        yield Paragraph(f"{best.detail} That is {fmt.points(best.gain)} against making no bid.")
+        gain = f" That is {fmt.points(best.gain)} against making no bid."
+        yield Paragraph(best.detail + gain * bool(best.gain.value))
 
     def draw(axes: "charts.Axes") -> None:
         texts = [fmt.points(Estimate(each.margin.value, None)) for each in prices]

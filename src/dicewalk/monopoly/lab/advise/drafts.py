@@ -147,7 +147,9 @@ class Draft:
         for square in streets if streets in self.sets(seat) else ():
             if self.titles[square].mortgaged:
                 draft = draft.lift(seat, square, keep)
-        return draft.with_cash(seat, deed.house_cost, keep).then(Act(seat, "build", street))
+        while draft.titles[street].level == self.titles[street].level:  # A rival may outbid it.
+            draft = draft.with_cash(seat, deed.house_cost, keep).then(Act(seat, "build", street))
+        return draft
 
     def lift(self, seat: int, square: int, keep: Iterable[int]) -> "Draft":
         """Lift a mortgage, with others taken out for as long as the cash falls short."""
@@ -167,10 +169,7 @@ class Draft:
         draft = self
         with suppress(IllegalError):
             while True:
-                street = draft.next_street(streets)
-                draft, before = draft.build(seat, street), draft.titles[street].level
-                if draft.titles[street].level == before:  # A rival won it at auction.
-                    return
+                draft = draft.build(seat, draft.next_street(streets))
                 yield draft
 
     def new_sets(self, before: "Draft", seat: int) -> list[tuple[int, ...]]:

@@ -51,6 +51,8 @@ def sequel(start: Draft, draft: Draft, seat: int) -> str:
         if sets:
             building = f", and is taken to build {built}" * bool(built)
             replies.append(f" Player {rival + 1} completes {sets}{building}.")
+        elif built:
+            replies.append(f" Houses are short, and Player {rival + 1} wins {built} at auction.")
     return f"That leaves {left}.{''.join(replies)}"
 
 

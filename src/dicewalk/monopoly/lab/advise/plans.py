@@ -54,37 +54,37 @@ class Plan:
 
 def follow(plan: Plan, start: Draft, seat: int) -> Draft:
     """The draft of a plan, in which a trade's partner builds on any set that it completes."""
-    draft, board = start, start.board
+    draft, board, who = start, start.board, f"player {seat + 1}"
     for name, streets, count in _buildings("sell", plan.sell, board):
-        with blame(f"cannot sell from {name}"):
-            for _ in range(count):
+        for done in range(count):
+            with blame(f"{who} cannot sell {f'more than {done} ' * bool(done)}from {name}"):
                 tallest = max(streets, key=lambda street: draft.titles[street].level)
                 draft = draft.then(Act(seat, "sell", tallest))
     for square in _deeds("mortgage", plan.mortgage, board):
-        with blame(f"cannot mortgage {board.squares[square].name}"):
+        with blame(f"{who} cannot mortgage {board.squares[square].name}"):
             draft = draft.then(Act(seat, "mortgage", square))
     builders = []
     if plan.trade is not None:
-        with blame("cannot trade"):
+        with blame(f"{who} cannot trade"):
             trade = _trade(plan.trade, draft, seat)
             draft = draft.traded(trade)
         builders = [seat] * (not plan.build) + [trade.partner or 0]
     lifts = _deeds("lift", plan.lift, board)
     for square in lifts:
-        with blame(f"cannot lift the mortgage on {board.squares[square].name}"):
+        with blame(f"{who} cannot lift the mortgage on {board.squares[square].name}"):
             if not (square in draft.held(seat) and _just_lifted(square, start, draft)):
                 draft = draft.lift(seat, square, lifts)
     builds = list(_buildings("build", plan.build, board))
     keep = lifts + [street for _, streets, _ in builds for street in streets]
     for name, streets, count in builds:
         for done in range(count):
-            with blame(f"cannot build {f'more than {done} ' * bool(done)}on {name}"):
+            with blame(f"{who} cannot build {f'more than {done} ' * bool(done)}on {name}"):
                 draft = draft.build(seat, draft.next_street(streets), keep)
     draft = draft.developed(start, builders)
     if not isinstance(plan.jail, str) or plan.jail not in WAYS_OUT:
         raise InputError(f"jail: it must be roll, pay or card, not {excerpt(plan.jail)}.")
     if plan.jail != "roll":
-        with blame("cannot leave jail"):
+        with blame(f"{who} cannot leave jail"):
             draft = leave_jail(draft, seat, plan.jail)
     return draft
 
@@ -96,7 +96,7 @@ def faces_jail(draft: Draft, seat: int) -> bool:
 
 def leave_jail(draft: Draft, seat: int, way: Literal["pay", "card"]) -> Draft:
     if not faces_jail(draft, seat):
-        raise IllegalError(f"player {seat + 1} must be in jail, and the next to roll.")
+        raise IllegalError("they must be in jail, and the next to roll.")
     return draft.with_cash(seat, draft.board.jail_fine * (way == "pay")).then(Act(seat, way))
 
 

@@ -14,7 +14,8 @@ from dicewalk.monopoly.lab.advise.plans import Plan, faces_jail, follow, leave_j
 from dicewalk.monopoly.lab.advise.result import Advice
 from dicewalk.monopoly.lab.advise.scores import FREE, NOTHING, Candidate
 from dicewalk.monopoly.lab.advise.shortlist import shortlist
-from dicewalk.monopoly.lab.advise.trials import Contest
+from dicewalk.monopoly.lab.advise.trades import repriced
+from dicewalk.monopoly.lab.advise.trials import Contest, Field
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.match.staging import Stage
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
@@ -113,12 +114,18 @@ def advise(
     )
     game, everyone = start.stage.setup, tuple(range(len(drafts)))
     job = AdviceJob(game, seat, game.cap(rounds), wait, candidates, everyone)
+
+    def reprice(place: int, lead: float, trust: float) -> tuple[Candidate, float]:
+        draft = repriced(start, drafts[place], lead, trust)
+        return _candidate(start, draft, seat, named=False), draft.chances[seat]
+
     with sharing_client(options) as shared:
         contest = Contest(job, shared, preview)
         if deed is not None or len(drafts[NOTHING:]) <= 2:
             return contest.measure()
         opinions = [draft.chances[seat] for draft in drafts]
-        return contest.decide(opinions, {n for n in everyone[NOTHING:] if drafts[n] in sure})
+        kept = {place for place in everyone[NOTHING:] if drafts[place] in sure}
+        return contest.decide(Field(opinions, kept, reprice))
 
 
 def _experts(

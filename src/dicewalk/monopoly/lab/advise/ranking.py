@@ -22,7 +22,8 @@ def ranked(scores: Scores, *, in_order: bool) -> list[Option]:
         lead = scores.lead(one, other)
         if not in_order:
             return lead.value > 0
-        return lead.ci95 is not None and lead.value > _OVERTURN * (lead.value - lead.ci95[0])
+        needed = 1 if one == NOTHING else _OVERTURN
+        return lead.ci95 is not None and lead.value > needed * (lead.value - lead.ci95[0])
 
     waiting, order = list(scores.playing[1:]), []
     while waiting:

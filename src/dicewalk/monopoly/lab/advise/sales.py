@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly.lab.advise.drafts import Act, Draft
 from dicewalk.monopoly.lab.advise.labels import money
-from dicewalk.monopoly.lab.advise.shortlist import round_sum
+from dicewalk.monopoly.lab.advise.trades import round_sum
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.model.position import Position
 

@@ -51,11 +51,12 @@ class Scores:
     def is_acceptable(self, place: int) -> bool:
         """False for a trade that clearly costs the partner."""
         partner = self.candidates[place].partner
-        if partner is None:
-            return True
-        interval = self.lead(place, NOTHING, partner).ci95
-        return interval is None or interval[1] >= 0
+        return partner is None or not is_loss(self.lead(place, NOTHING, partner))
 
     def _both(self, one: int, other: int, seat: int | None) -> int:
         table = self.together[self.seat if seat is None else seat]
         return int(table[self.playing.index(one), self.playing.index(other)])
+
+
+def is_loss(difference: Estimate) -> bool:
+    return difference.ci95 is not None and difference.ci95[1] < 0

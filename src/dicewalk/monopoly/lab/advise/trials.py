@@ -4,11 +4,12 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from dicewalk.core.errors import blame, whole_number
 from dicewalk.monopoly.lab.advise.job import AdviceJob
-from dicewalk.monopoly.lab.advise.result import Advice
-from dicewalk.monopoly.lab.advise.scores import FREE, NOTHING
+from dicewalk.monopoly.lab.advise.result import Advice, Option
+from dicewalk.monopoly.lab.advise.scores import FREE, NOTHING, Candidate, is_loss
 from dicewalk.monopoly.match.match import Match
 from dicewalk.runner.checkpoint import DAMAGED, parse_checkpoint, read_json
 from dicewalk.runner.record import expecting_intact
@@ -16,14 +17,25 @@ from dicewalk.runner.run import MAX_GAMES, RunOptions, checked_seconds, checked_
 
 _FOUND = 4
 """How many of the moves that were found reach the fresh games."""
-_DEFAULT_WORK = 5_000_000
-"""Turns times players, since each turn's thought grows with them: ten seconds on two cores."""
+_DEFAULT_TURNS = 1_300_000
+"""In all the games together, which takes about ten seconds on two cores."""
 _PILOT_GAMES = 50
 _FEWEST_GAMES, _MOST_GAMES = 200, 20_000
 _HEATS = 2
 """Each takes half as many games or seconds as the final."""
-_NETWORK_GAMES = 300
+_NETWORK_GAMES = 150
 """In the trials, the network's opinion of a candidate counts as this many games."""
+
+
+class Field(NamedTuple):
+    """What the trials know of the candidates, which go by their places."""
+
+    opinions: Sequence[float]
+    """The network's chance for the advised seat after each."""
+    sure: set[int]
+    """Those that are never dropped or changed."""
+    reprice: Callable[[int, float, float], tuple[Candidate, float]]
+    """A trade at a fairer price, with its opinion. See `trades.repriced`."""
 
 
 @dataclass
@@ -40,10 +52,10 @@ class Contest:
         games = self._games(len(self.job.playing))
         return self._run({**self.options, "games": games}, 1.0)
 
-    def decide(self, opinions: Sequence[float], sure: set[int]) -> Advice:
-        """`opinions` has the network's chance after each. Those in `sure` are never dropped."""
+    def decide(self, field: Field) -> Advice:
+        """Hold the trials, and play the best."""
         self.job = replace(self.job, in_order=True)
-        places = min(len(sure) + _FOUND, len(opinions))
+        places = min(len(field.sure) + _FOUND, len(field.opinions))
         games, seconds = self._games(2 * places), checked_seconds(self.options.get("seconds"))
         final: RunOptions = {**self.options, "games": games}
         path = self.options.get("checkpoint")
@@ -53,32 +65,24 @@ class Contest:
             final["seed"] = seed = checked_seed(self.options.get("seed"))
             each = min(games or (_MOST_GAMES if seconds else self.job.default_games), _MOST_GAMES)
             try:
-                self._heats(opinions, sure, each * places / _HEATS, seconds, seed)
+                self._heats(field, each * places / _HEATS, seconds, seed)
             except KeyboardInterrupt:
                 return self._cut_short()
         return self._run({**final, "seconds": seconds and seconds / 2}, 1 - self.share_done)
 
     def _games(self, courses: int) -> int | None:
-        """The default is an amount of work, so that no clock decides what a seed gives."""
+        """The default is a number of turns, so that no clock decides what a seed gives."""
         if (given := self.options.get("games")) is not None:
             return whole_number(given, "the number of games", 1, MAX_GAMES)
         if self.options.get("seconds") is not None or self.options.get("precision") is not None:
             return None
         pilot = Match(self.job.game).play_games(0, 0, _PILOT_GAMES, self.job.rounds)
-        assert self.job.game.position
-        players = sum(not each.bankrupt for each in self.job.game.position.player)
-        games = _DEFAULT_WORK / (float(pilot.turns.mean()) * players * courses)
+        games = _DEFAULT_TURNS / float(pilot.turns.mean()) / courses
         return int(min(max(round(games, -2), _FEWEST_GAMES), _MOST_GAMES))
 
-    def _heats(
-        self,
-        opinions: Sequence[float],
-        sure: set[int],
-        games: float,
-        seconds: float | None,
-        seed: int,
-    ) -> None:
-        gains = [_NETWORK_GAMES * (each - opinions[NOTHING]) for each in opinions]
+    def _heats(self, field: Field, games: float, seconds: float | None, seed: int) -> None:
+        gains = [each - field.opinions[NOTHING] for each in field.opinions]
+        weights = [_NETWORK_GAMES] * len(gains)
         self._rank(self.job.playing[1:], gains)
         for heat in range(1, _HEATS + 1):
             options: RunOptions = {
@@ -91,11 +95,30 @@ class Contest:
             result = self._run(options, 0.5 / _HEATS)
             if result.interrupted:
                 raise KeyboardInterrupt
-            for option in result.options:
-                gains[option.course] += option.gain.value * result.num_games
-            left = sorted((each.course for each in result.options), key=lambda n: -gains[n])
-            found = [place for place in left if place not in sure][:_FOUND]
-            self._rank([place for place in left if place in sure or place in found], gains)
+            found = []
+            for option in (*result.options, *result.rejected):
+                place = option.course
+                weights[place] += result.num_games
+                trust = result.num_games / weights[place]
+                gains[place] += trust * (option.gain.value - gains[place])
+                if place in field.sure:
+                    continue
+                if heat == 1 and option.partner is not None:
+                    gains[place] += self._reprice(field, option, trust)
+                    weights[place] = _NETWORK_GAMES
+                if heat == 1 or _is_worth_listing(option):
+                    found.append(place)
+            best = sorted(found, key=lambda place: -gains[place])[:_FOUND]
+            self._rank([*field.sure, *best], gains)
+
+    def _reprice(self, field: Field, trade: Option, trust: float) -> float:
+        """Change the trade's price, and return what the network thinks that is worth."""
+        assert trade.partner is not None
+        lead = trade.gain.value - trade.seat_gains[trade.partner].value
+        candidates = list(self.job.candidates)
+        candidates[trade.course], opinion = field.reprice(trade.course, lead, trust)
+        self.job = replace(self.job, candidates=tuple(candidates))
+        return opinion - field.opinions[trade.course]
 
     def _rank(self, places: Sequence[int], gains: Sequence[float]) -> None:
         order = sorted(places, key=lambda place: (-gains[place], place))
@@ -129,11 +152,23 @@ class Contest:
         return replace(self.sharpest, interrupted=True)
 
 
+def _is_worth_listing(option: Option) -> bool:
+    """A build that loses shows how far to go, but a trade must not cost either side."""
+    return option.partner is None or (option.acceptable and not is_loss(option.gain))
+
+
 def _resumed(job: AdviceJob, path: str | os.PathLike[str]) -> AdviceJob:
-    """The job with a checkpoint's finalists. `run` refuses one that differs in anything else."""
+    """The job with a checkpoint's finalists and prices.
+
+    `run` refuses one that differs in anything else.
+    """
     with blame(str(path)), expecting_intact(DAMAGED):
         stored = parse_checkpoint(read_json(path), path)
         if stored.kind != job.kind:
             return job
         earlier = AdviceJob.restore(stored.settings)
-    return replace(job, playing=earlier.playing, trial_games=earlier.trial_games)
+    if len(earlier.candidates) != len(job.candidates):
+        return job
+    pairs = zip(job.candidates, earlier.candidates, strict=True)
+    priced = tuple(new if new.named or new.partner is None else old for new, old in pairs)
+    return replace(job, candidates=priced, playing=earlier.playing, trial_games=earlier.trial_games)
