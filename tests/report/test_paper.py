@@ -6,8 +6,10 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from hypothesis import given
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from oracles import naive_table
 
 from dicewalk import InputError, race, report
 from dicewalk.race.effects import Effect
@@ -64,7 +66,7 @@ def words_on(scene, square):
 
 
 def rules(board):
-    return " ".join(entry.text for entry in key.entries(board))
+    return " ".join(entry.text for entry in key.entries(board)).replace("\xa0", " ")
 
 
 def extent(line):
@@ -87,6 +89,16 @@ def test_an_effect_is_on_its_square_and_in_the_key(keys, sign, rule):
     assert words_on(race_scene(board), 9) == f"9 {sign}"
     assert signs(board)[9].kind != "stay"
     assert re.search(rf"9\)?: {re.escape(rule)}", rules(board))
+
+
+@given(naive_table.boards())
+def test_any_board_is_printed_with_a_sign_and_a_rule_for_each_effect(board):
+    scene, text = race_scene(board), rules(board)
+    for square in board.effects_by_square:
+        assert words_on(scene, square) != str(square)
+        assert re.search(rf"\b{square}(, \d+)*: \w", text)
+    assert not re.search("None|  ", text)
+    assert len(pages(board, "letter")) >= 2  # These boards all have cards.
 
 
 def test_other_marks():

@@ -1,5 +1,6 @@
 """A drawing as filled shapes and labels, back to front. A point is complex, with y downwards."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -105,7 +106,7 @@ def moved(shape: Shape, scale: float, offset: complex) -> Shape:
 def wrapped(text: str, width: float) -> list[str]:
     """In lines of at most `width` ems. A word that is wider is broken."""
     lines = [""]
-    for word in text.split():
+    for word in re.findall(r"[\S\N{NO-BREAK SPACE}]+", text):
         if ems(longer := f"{lines[-1]} {word}".lstrip()) <= width:
             lines[-1] = longer
             continue

@@ -74,7 +74,8 @@ def faces(roll: SpecialRoll) -> str:
 
 def pile_words(cards: Iterable[Card], board: Board) -> str:
     listed = (
-        f"{card.name}: " * bool(card.name) + f"{card_words(card, board)} ({card.copies})"
+        f"{card.name}: " * bool(card.name)
+        + f"{card_words(card, board)}\N{NO-BREAK SPACE}({card.copies})"
         for card in cards
     )
     return "; ".join(listed) + "."
