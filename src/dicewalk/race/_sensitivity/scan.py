@@ -36,11 +36,13 @@ def scan_limit(table: RollTable, players: int = 1) -> str | None:
     if keys := [key for key in faults if key in EFFECT_KEYS]:
         return f"the scan of every possible jump cannot model this board's {', '.join(keys)}"
     reasons = " and ".join([*faults.values(), *["several play"] * (players > 1)])
-    most = MAX_FRESH_EDGES if players == 1 else MAX_FOLLOWED_EDGES
+    most, usual = (MAX_FRESH_EDGES, 160) if players == 1 else (MAX_FOLLOWED_EDGES, 138)
     if reasons and table.landed.size * squares**2 > most:
         return (
             f"where {reasons}, each of the {squares**2:,} possible jumps needs a "
-            "fresh solve, which is limited to 160 squares with a d6"
+            f"fresh solve, which is limited to {usual} squares with a d6"
+            + " and no count of sixes"
+            * (players > 1)
         )
     if squares > MAX_SQUARES or len(table.squares) * squares > MAX_ENTRIES:
         return (
