@@ -8,6 +8,7 @@ from dicewalk.monopoly.engine.deeds import (
     level_above,
     level_below,
     level_of,
+    owner_of,
     set_level,
     status,
 )
@@ -74,17 +75,19 @@ def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
 def _rivals(game: Game, builder: PlayerState, hotels: bool) -> Mask:
     """The other players who could build, if between them all they could empty the bank."""
     state, rules = game.state, game.rules
-    streets = count(state.in_sets & ~state.mortgaged & ~state.at_level[HOTEL])
-    spare_houses = rules.houses - streets * rules.houses_before_hotel
+    streets = state.in_sets & ~state.mortgaged & ~state.at_level[HOTEL]
+    spare_houses = rules.houses - count(streets) * rules.houses_before_hotel
     spare_hotels = state.hotels - count(state.at_level[rules.houses_before_hotel])
     if (spare_hotels if hotels else spare_houses) >= 0:
         return 0  # There are enough to fill every set.
     rivals = demand = 0
-    for seat in range(game.rules.seats):
-        if seat != builder.seat and state.players[seat].sets:
-            wanted = _demand(game, state.players[seat], hotels)
-            rivals |= int(wanted > 0) << seat
-            demand += wanted
+    streets &= ~builder.deeds
+    while streets:
+        rival = state.players[owner_of(game, game.tables.deeds[lowest(streets)])]
+        streets &= ~rival.deeds
+        wanted = _demand(game, rival, hotels)
+        rivals |= int(wanted > 0) << rival.seat
+        demand += wanted
     return rivals if rivals and demand + _demand(game, builder, hotels) > stock(game, hotels) else 0
 
 

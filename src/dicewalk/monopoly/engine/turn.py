@@ -67,10 +67,11 @@ def _try_to_leave_jail(game: Game, player: PlayerState, doubles: bool) -> None:
 @rule
 def _move(game: Game, player: PlayerState) -> None:
     square = player.square + game.state.pips
-    laps = int(square >= game.rules.squares)
-    if rarely(square >= 2 * game.rules.squares):  # Dividing is slow, and for tiny boards.
-        laps = square // game.rules.squares
-    move_to(game, player, square - laps * game.rules.squares, laps)
+    passed = square >= game.rules.squares
+    square, laps = square - game.rules.squares if passed else square, int(passed)
+    while rarely(square >= game.rules.squares):  # On a tiny board.
+        square, laps = square - game.rules.squares, laps + 1
+    move_to(game, player, square, laps)
 
 
 @rule
@@ -144,30 +145,32 @@ def _pass_dice(game: Game) -> None:
 
 
 @rule
-def _is_due(game: Game, phase: Phase) -> bool:
-    return game.state.phase == phase and not game.state.pending
+def _take_roll(game: Game, player: PlayerState) -> None:
+    """Go through the steps of one roll, from wherever it stands, until a matter comes up."""
+    state = game.state
+    if state.phase == Phase.ROLL:
+        _roll(game, player)
+    if state.phase == Phase.MOVE and not rarely(state.pending):
+        _move(game, player)
+    while state.phase == Phase.LAND and not state.pending:  # A card may move the token on.
+        land(game, player)
+    if state.phase == Phase.FINISH and not state.pending:
+        _finish_roll(game, player)
 
 
 @rule
 def _take_turn(game: Game) -> None:
     """Play on until a matter comes up, the turn or the game is over, or it is time to pause."""
     state = game.state
-    while not state.pending and state.phase != Phase.OVER and state.phase != Phase.BREAK:
-        if state.phase == Phase.PASS_DICE:
-            _pass_dice(game)
-        player = state.players[state.seat]
-        if state.phase == Phase.START:
-            if rarely(state.turns >= state.last_turn or log_needs_emptying(game)):
-                return
-            _start(game, player)
-        if _is_due(game, Phase.ROLL):
-            _roll(game, player)
-        if _is_due(game, Phase.MOVE):
-            _move(game, player)
-        if _is_due(game, Phase.LAND):
-            land(game, player)
-        if _is_due(game, Phase.FINISH):
-            _finish_roll(game, player)
+    if state.phase == Phase.PASS_DICE:
+        _pass_dice(game)
+    player = state.players[state.seat]
+    if state.phase == Phase.START:
+        if rarely(state.turns >= state.last_turn or log_needs_emptying(game)):
+            return
+        _start(game, player)
+    while not state.pending and Phase.ROLL <= state.phase <= Phase.FINISH:
+        _take_roll(game, player)
 
 
 @rule
