@@ -18,6 +18,10 @@ Index = Annotated[int, np.uint32]
 """Unsigned, which spares compiled code the test for a negative index."""
 
 
+class Padded:
+    """A base for records that are often indexed. A size that is a power of two makes that quick."""
+
+
 @cache
 def layout(kind: Any, plain: bool = False) -> np.dtype[Any]:
     """The NumPy record that a class declares."""
@@ -32,16 +36,15 @@ def layout(kind: Any, plain: bool = False) -> np.dtype[Any]:
     aligned: Any = np.dtype(
         [(name, layout(field, True)) for name, field in fields.items()], align=True
     )
-    if plain:
-        return cast(np.dtype[Any], aligned)
-    formats, offsets = [*map(layout, fields.values())], [aligned.fields[f][1] for f in fields]
+    size = aligned.itemsize
     spec = {
         "names": [*fields],
-        "formats": formats,
-        "offsets": offsets,
-        "itemsize": aligned.itemsize,
+        "formats": [layout(field, plain) for field in fields.values()],
+        "offsets": [aligned.fields[name][1] for name in fields],
+        "itemsize": 1 << (size - 1).bit_length() if issubclass(kind, Padded) else size,
     }
-    return cast(np.dtype[Any], np.dtype((np.record, np.dtype(cast(Any, spec), align=True))))
+    structure: np.dtype[Any] = np.dtype(cast(Any, spec), align=True)
+    return structure if plain else np.dtype((np.record, structure))
 
 
 def blank(kind: type, count: int = 1) -> NDArray[Any]:

@@ -1,7 +1,11 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import dicewalk
 from dicewalk import monopoly
 
 SETTINGS = [
@@ -32,3 +36,22 @@ def test_a_trace_needs_machine_code_only_once_it_is_long_and_is_the_same_game_ei
     traces, (after_short_games, after_a_long_one, expert) = json.loads(done.stdout)
     assert traces == [*compiled, compiled[0]]
     assert (after_short_games, after_a_long_one, expert) == (False, True, False)
+
+
+def test_an_edit_to_a_constant_of_the_model_renames_the_cached_code(tmp_path):
+    copy = tmp_path / "dicewalk"
+    shutil.copytree(Path(dicewalk.__file__).parent, copy, ignore=shutil.ignore_patterns("*.nb?"))
+    code = (
+        "from dicewalk.monopoly.match.driver import execute\n"
+        "from dicewalk.monopoly.expert.deciding import decide\n"
+        "print(execute.py_func.__qualname__, decide.py_func.__qualname__)"
+    )
+
+    def names():
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return set(subprocess.check_output([sys.executable, "-c", code], env=environment).split())
+
+    before = names()
+    with (copy / "monopoly/model/limits.py").open("a") as limits:
+        limits.write("DOUBLES_TO_JAIL = 4\n")
+    assert len(before | names()) == 4

@@ -64,7 +64,7 @@ def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
 
 @rule
 def _best_step(game: Game, bot: Bot, streets: Mask, budget: int) -> tuple[int, int]:
-    """The best step within the budget and its cost, or else no street and the lowest cost."""
+    """The best affordable step in these streets' sets and its cost, or NONE and the lowest cost."""
     best, best_cost, best_rank, cheapest = NONE, 0, -1, NEVER
     while streets:
         group = game.tables.groups[game.tables.deeds[lowest(streets)].group]

@@ -63,6 +63,7 @@ def _find_top_rent(game: Game, owner: PlayerState) -> None:
 
 @rule
 def _reprice(game: Game, deed: Deed, owner: PlayerState, rent: int) -> None:
+    """Set a deed's rent, and keep the highest rents in step. Only a fall needs a search."""
     state = game.state
     before, top = usual_rent(game, deed), state.top_rents[owner.seat]
     state.rents[deed.number] = rent
@@ -77,6 +78,7 @@ def _reprice(game: Game, deed: Deed, owner: PlayerState, rent: int) -> None:
 
 @rule
 def _note_means(game: Game, player: PlayerState) -> None:
+    """Keep the player's bit of `State.improvers` in step."""
     able = player.sets | player.deeds & game.state.mortgaged != 0
     game.state.improvers = game.state.improvers & ~(1 << player.seat) | int(able) << player.seat
 

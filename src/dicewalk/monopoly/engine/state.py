@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from dicewalk.core.records import Index, Int8, Int16
+from dicewalk.core.records import Index, Int8, Int16, Padded
 from dicewalk.monopoly.engine.tables import Mask, RuleRecord, Tables
 from dicewalk.monopoly.model.limits import HOTEL, MAX_CARDS, MAX_DEEDS, MAX_PLAYERS, MAX_SQUARES
 
@@ -18,7 +18,7 @@ class Stream:
     counter: np.uint64
 
 
-class PlayerState:
+class PlayerState(Padded):
     seat: int
     cash: int
     square: Index
@@ -46,7 +46,7 @@ class PlayerState:
     """The next throw is made ahead of time, so that a move need not wait for it. It is secret."""
 
 
-class GroupState:
+class GroupState(Padded):
     holder: Int16
     """Whoever owns all of it."""
     first_holder: Int16

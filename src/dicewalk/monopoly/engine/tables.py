@@ -6,7 +6,7 @@ group is a range of them.
 
 from typing import Annotated
 
-from dicewalk.core.records import Index, UInt16
+from dicewalk.core.records import Index, Padded, UInt16
 from dicewalk.monopoly.model.limits import MAX_CARDS, MAX_DEEDS, MAX_SQUARES
 
 MAX_THROWS = 512
@@ -15,7 +15,7 @@ GUIDE_BITS = 10
 Mask = int
 
 
-class Deed:
+class Deed(Padded):
     number: int
     bit: Mask
     square: int
@@ -31,7 +31,7 @@ class Deed:
     """Where its rents start in `Tables.rents`."""
 
 
-class Group:
+class Group(Padded):
     """A colour set, the railroads or the utilities."""
 
     number: int
@@ -42,7 +42,7 @@ class Group:
     buildable: bool
 
 
-class SquareRecord:
+class SquareRecord(Padded):
     place: int
     deed: int
     deck: int

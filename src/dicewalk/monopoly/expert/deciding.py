@@ -227,7 +227,7 @@ def _answer(
             choice.action = Action.ACCEPT
 
 
-@entry_point("monopoly/engine", "monopoly/bot", pipeline_class=WholeProgram)
+@entry_point("monopoly/engine", "monopoly/bot", "monopoly/model", pipeline_class=WholeProgram)
 def decide(
     state: State,
     tables: Tables,

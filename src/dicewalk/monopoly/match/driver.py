@@ -116,7 +116,7 @@ def _write_wealth(game: Game, row: Integers) -> None:
         row[seat] = wealth(game.state.players[seat])
 
 
-@entry_point("monopoly/engine", "monopoly/bot", pipeline_class=WholeProgram)
+@entry_point("monopoly/engine", "monopoly/bot", "monopoly/model", pipeline_class=WholeProgram)
 def execute(
     states: Records,
     players: Records,

@@ -77,7 +77,13 @@ def _play_on(games: Games, index: int, driver: int, game: Game) -> int:
     return 0
 
 
-@entry_point("monopoly/engine", "monopoly/bot", "monopoly/match", pipeline_class=WholeProgram)
+@entry_point(
+    "monopoly/engine",
+    "monopoly/bot",
+    "monopoly/model",
+    "monopoly/match",
+    pipeline_class=WholeProgram,
+)
 def step(
     games: Games,
     driver: int,
