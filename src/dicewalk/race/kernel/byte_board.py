@@ -33,6 +33,7 @@ BOARD = np.dtype(
         # A list for each roll of a round. In list n, a token that finishes lands on `goal + n`.
         ("landings", "u1", BURST * ENTRIES),
         ("turns", "u1", ENTRIES),
+        ("most_turns", "u1"),
         ("rules", "u1"),
         ("start", "u1"),
         ("home", "u1"),
@@ -107,6 +108,7 @@ def _squeeze(table: RollTable, own_row: bool) -> NDArray[Any] | None:
     record = (
         np.where(lists >= _FINISHED, lists - _FINISHED + goal, lists).ravel(),
         entry_turns,
+        entry_turns.max(),
         LEELA if leela else PLAIN if plain else TIMED,
         codes[table.squares[table.start]],
         codes[board.start if board.third_six == "restart" else table.squares[table.start]],

@@ -134,14 +134,15 @@ def _step(landings: Vector, code: Vector, offset: Vector) -> Vector:
 def _move_and_keep_time(track: Track) -> None:
     board, lanes = track.board, track.lanes
     landings, turn_table = load_double(board.landings, 0), load_double(board.turns, 0)
-    goal, six = board.goal, board.six
+    goal, six, misses = board.goal, board.six, board.most_turns > 1
     limited, voids = board.third_six_mask, board.void_mask
     for step in range(0, BURST * lanes, lanes):
         for at in range(0, lanes, WIDTH):
             code, offset = load(track.codes, at), load(track.dice.rolls, step + at)
             sixes, home = load(track.sixes, at), load(track.homes, at)
             playing = _below(code, goal)
-            landing, turns = lookup(landings, code + offset), lookup(turn_table, code + offset)
+            landing = lookup(landings, code + offset)
+            turns = lookup(turn_table, code + offset) if misses else vector_of(1, uint8)
             third = (offset == six) & (sixes == 2) & playing
             code = where(third, home, where(landing, code, landing))
             # Winning or missing a turn ends the turn, even on a six.

@@ -200,7 +200,7 @@ class ByteSimulator(Simulator):
         track = self._blank[0]
         byte_dice.set_up(track["dice"], table.board.dice.weights)
         track["codes"], track["homes"] = track["board"]["start"], track["board"]["home"]
-        most_in_a_round = BURST * int(track["board"]["turns"].max())
+        most_in_a_round = BURST * int(track["board"]["most_turns"])
         track["most_in_a_byte"] = min(255 - most_in_a_round, max_turns)
 
     def fresh_track(self, seed: int, first: int, playing: int) -> Array:
