@@ -12,9 +12,8 @@ from dicewalk.runner.job import Rows
 def lone_rows(listed: NDArray[np.uint32], max_turns: int, turns_are_rolls: bool) -> Rows:
     """From what the kernel of a lone token lists."""
     turns, rolls, missed = listed
-    ending = np.select(
-        [turns > max_turns, missed > 0], [Ending.CUT_OFF, Ending.TRAPPED], Ending.WON
-    )
+    ending = np.full(len(turns), Ending.WON, np.uint8)
+    ending[missed > 0], ending[turns > max_turns] = Ending.TRAPPED, Ending.CUT_OFF
     return _rows(ending, turns=turns, rolls=turns if turns_are_rolls else rolls)
 
 
