@@ -1,0 +1,173 @@
+"""How good `expert` is, and how fast. Run it with the names of some parts, or none for all.
+
+    python benchmarks/monopoly_expert.py speed calibration [--strategy mine.toml] [--scale 0.1]
+"""
+
+import argparse
+import time
+from collections.abc import Iterator
+
+import numpy as np
+from exploiters import EXPLOITERS
+
+from dicewalk import monopoly
+from dicewalk.core.results import Estimate
+from dicewalk.monopoly import Position
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Setup
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*")
+parser.add_argument("--strategy", default="expert")
+parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of games")
+parser.add_argument("--seed", type=int, default=2026)
+parser.add_argument("--jobs", type=int)
+ARGS = parser.parse_args()
+EXPERT, SEED = monopoly.load_strategy(ARGS.strategy), ARGS.seed
+BUILT_IN = [name for name in monopoly.strategies() if name != "expert"]
+
+
+def run(games: int) -> dict[str, int]:
+    return {"games": round(games * ARGS.scale), "seed": SEED, "jobs": ARGS.jobs}
+
+
+def shown(share: Estimate) -> str:
+    return f"{share.value:6.1%} ({share.ci95[0]:.1%} to {share.ci95[1]:.1%})"
+
+
+def lone(player: object, field: object, games: int, **game: object) -> str:
+    return shown(monopoly.tournament(player, against=field, **game, **run(games)).entrants[0].wins)
+
+
+def stalls(games: int, **game: object) -> str:
+    result = monopoly.simulate(strategy=EXPERT, **game, **run(games))
+    return shown(Estimate(result.unfinished, result.unfinished_ci95))
+
+
+def speed() -> None:
+    best = {}
+    for _ in range(5):
+        for strategy, games in ((monopoly.load_strategy(), 20_000), (EXPERT, 1_000)):
+            match = Match(Setup.load(strategy=strategy))
+            match.play_games(SEED, 0, 1, 1_000)
+            began = time.thread_time()
+            match.play_games(SEED, 0, games, 1_000)
+            best[strategy.name] = max(best.get(strategy.name, 0), games / (time.thread_time() - began))
+    for name, rate in best.items():
+        print(f"{name:12}{rate:8,.0f} games a second, {best['default'] / rate:.1f} times as long")
+
+
+def built_ins() -> None:
+    print("unfinished among four experts:", stalls(8_000))
+    print(f"{'':12}{'expert against three':26}{'against three experts':26}expert in a duel")
+    for name in BUILT_IN:
+        wins = lone(EXPERT, name, 4_000), lone(name, EXPERT, 4_000)
+        print(f"{name:12}{wins[0]:26}{wins[1]:26}{lone(EXPERT, name, 4_000, players=2)}")
+
+
+def exploiters() -> None:
+    for kind in EXPLOITERS:
+        wins = lone(kind("champion"), EXPERT, 1_000), lone(kind(ARGS.strategy), EXPERT, 4_000)
+        print(f"{kind.__name__:12}on champion {wins[0]:26}on expert {wins[1]}")
+
+
+def search() -> None:
+    found = monopoly.optimize(
+        "champion", against=EXPERT, trial_games=400, final_games=8_000, **run(240_000)
+    )
+    print(f"from {shown(found.start_wins)} to {shown(found.wins)}")
+
+
+def other_tables() -> None:
+    tables = [
+        *({"players": players} for players in (2, 3, 6, 8)),
+        *({"rules": name} for name in monopoly.rule_sets() if name != "official"),
+        *({"edition": name} for name in ("uk-classic", "us-2008")),
+    ]
+    print(f"{'':28}{'against default':26}unfinished among experts")
+    for game in tables:
+        name = "{} {}".format(*next(iter(game.items())))
+        print(f"{name:28}{lone(EXPERT, 'default', 2_400, **game):26}{stalls(1_000, **game)}")
+
+
+def calibration() -> None:
+    """Each game gives every seat's stated chance at every tenth turn."""
+    match, games = Match(Setup.load(strategy=EXPERT)), run(20_000)["games"]
+    sums = np.zeros((games, 3, 10))
+    for game, (seen, stated, won) in enumerate(sums):
+        match.reset(SEED, game)
+        match.play(turns=game % 10)
+        chances = []
+        while not match.over and match.facts.rounds < 1_000:
+            chances.append(match.chances())
+            match.play(turns=match.facts.turns + 10)
+        for seat, column in enumerate(np.array(chances).T):
+            tenths = np.minimum(column[column > 0] * 10, 9).astype(int)
+            seen += (counts := np.bincount(tenths, minlength=10))
+            stated += np.bincount(tenths, column[column > 0], 10)
+            won += counts * (seat == match.facts.winner)
+    seen, stated, won = sums.sum(axis=0)
+    # One game's positions share its result, so the game is the unit of the error.
+    error = np.linalg.norm(sums[:, 2] - sums[:, 0] * won / seen, axis=0) / seen
+    for row in zip(stated / seen, won / seen, 1.96 * error, seen, strict=True):
+        print("stated {:6.1%}, won {:6.1%} within {:.1%}, {:9,.0f} times".format(*row))
+
+
+def _changed(position: Position, seat: int, **changes: object) -> Position:
+    players = [*position.player]
+    players[seat] = players[seat].model_copy(update=changes)
+    return position.model_copy(update={"player": tuple(players)})
+
+
+def _gifts(position: Position, random: np.random.Generator) -> Iterator[tuple[int, Position]]:
+    """A receiver and the position after a gift of cash, and then of a deed that completes a set."""
+    players, edition = position.player, monopoly.load_edition()
+    seat = random.choice([seat for seat, player in enumerate(players) if not player.bankrupt])
+    yield seat, _changed(position, seat, cash=players[seat].cash + int(random.choice([100, 300])))
+    last = [
+        (seat, *lacking)
+        for seat, player in enumerate(players)
+        for name in edition.colour_sets
+        if len(lacking := set(edition.sets[name]) - set(player.owns)) == 1
+    ]
+    if last:
+        seat, deed = last[random.integers(len(last))]
+        owed = [deed] * any(deed in player.mortgaged for player in players)
+        for each, player in enumerate(players):
+            owns, mortgaged = ([*{*held} - {deed}] for held in (player.owns, player.mortgaged))
+            if each == seat:
+                owns, mortgaged = [*owns, deed], mortgaged + owed
+            position = _changed(position, each, owns=tuple(owns), mortgaged=tuple(mortgaged))
+        yield seat, position
+
+
+def _winners(position: Position, seed: int, games: int) -> np.ndarray:
+    match = Match(Setup.load(strategy=EXPERT, position=position))
+    return match.play_games(seed, 0, run(games)["games"], 1_000).winner
+
+
+def gifts() -> None:
+    """Any gift that seems to cost two points is played again, on ten times as many fresh games."""
+    random, match = np.random.default_rng(SEED), Match(Setup.load(strategy=EXPERT))
+    gains, game = ([], []), 0
+    while len(gains[1]) < 100:
+        match.reset(SEED, game := game + 1)
+        match.play(turns=int(random.integers(12, 140)))
+        if match.over or len(found := [*_gifts(position := match.position(), random)]) < 2:
+            continue
+        before = _winners(position, SEED, 600)
+        for kind, (seat, after) in zip(gains, found, strict=True):
+            gain = np.mean(_winners(after, SEED, 600) == seat) - np.mean(before == seat)
+            if gain < -0.02:
+                old, new = (np.mean(_winners(p, SEED + 1, 6_000) == seat) for p in (position, after))
+                gain = new - old
+            kind.append((100 * gain, game))
+    for name, kind in zip(("cash", "deed"), gains, strict=True):
+        worst = ", ".join(f"{gain:+.1f} (game {game})" for gain, game in sorted(kind)[:3])
+        print(f"{name}: {np.mean(kind, axis=0)[0]:+.1f} points on average. The least: {worst}")
+
+
+for part in (speed, built_ins, calibration, gifts, other_tables, exploiters, search):
+    if part.__name__ in (ARGS.parts or [part.__name__]):
+        print(f"\n{part.__name__.replace('_', ' ').capitalize()}, seed {SEED}", flush=True)
+        part()
