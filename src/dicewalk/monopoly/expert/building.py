@@ -12,6 +12,7 @@ from dicewalk.monopoly.expert.judging import judge
 from dicewalk.monopoly.expert.records import BEST, NOW, PLAN, TRIAL, Diary, Expert, Sketch
 from dicewalk.monopoly.expert.sketch import (
     add_building,
+    borrow,
     buildings_on,
     by_yield,
     draw_on,
@@ -31,7 +32,7 @@ _DIP = 0.005
 
 @routine
 def _step_up(expert: Expert, sketch: Sketch, group: Group) -> bool:
-    """Clear the set's mortgages or add a building, mortgaging loose deeds for it if need be."""
+    """Clear the set's mortgages or add a building, mortgaging other deeds for it if need be."""
     seat, pledged = expert.seat, sketch.mortgaged & group.deeds
     if not pledged and not has_room(expert, sketch, group):
         return False
@@ -40,7 +41,7 @@ def _step_up(expert: Expert, sketch: Sketch, group: Group) -> bool:
         sketch.seats[seat].cash -= expert.atlas.groups[group.number].house_cost
     while sketch.mortgaged & group.deeds:
         toggle_mortgage(sketch, expert.tables.deeds[lowest(sketch.mortgaged & group.deeds)], seat)
-    return draw_on(expert, sketch, seat, loose_deeds(sketch, seat))
+    return borrow(expert, sketch, seat, group.deeds)
 
 
 @rule

@@ -9,7 +9,7 @@ import math
 from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
 from dicewalk.monopoly.engine.tables import Group, Mask
-from dicewalk.monopoly.expert.records import CLAIMS, Expert, GroupFacts, SeatSketch, Sketch
+from dicewalk.monopoly.expert.records import CLAIMS, PROSPECTS, Expert, GroupFacts, SeatSketch, Sketch
 from dicewalk.monopoly.expert.sketch import group_of, houses_in
 
 _INCOME = 10.0
@@ -46,6 +46,7 @@ def _claim(expert: Expert, sketch: Sketch, mine: SeatSketch, group: Group) -> No
                 x.best_swap = max(x.best_swap + 0.0, _INCOME * max(shared[rival], facts.bargain))
                 x.other_swap = max(x.other_swap + 0.0, _INCOME * min(shared[rival], facts.bargain))
             shared[rival] = max(shared[rival], facts.bargain)
+    mine.hoped_for[kind - 1 - (kind == CLAIMS - 1) if rivals else 0] |= facts.rank
     x.promises[kind] += _INCOME * facts.promise
     x.bargains[kind] += _INCOME * facts.bargain
 
@@ -55,6 +56,8 @@ def _describe_deeds(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     tables, atlas, x = expert.tables, expert.atlas, mine.features
     for kind in range(CLAIMS):
         x.promises[kind] = x.bargains[kind] = 0
+    for kind in range(PROSPECTS):
+        mine.hoped_for[kind] = 0
     for seat in range(len(expert.mind.shared)):
         expert.mind.shared[seat] = 0
     x.best_swap = x.other_swap = 0
@@ -101,13 +104,15 @@ def _rent(facts: GroupFacts, buildings: float) -> float:
 @rule
 def _develop(expert: Expert, sketch: Sketch, sets: Mask, budget: float, facing: bool) -> float:
     """The income from these sets if the budget were built, best set first and then the rest."""
-    atlas, income, houses = expert.atlas, 0.0, float(sketch.houses)
+    atlas, income, houses, best = expert.atlas, 0.0, float(sketch.houses), sets & -sets
     while sets:
         group = expert.tables.groups[atlas.ranked[lowest(sets)]]
         facts, built = atlas.groups[group.number], float(sketch.buildings[group.number])
         sets ^= facts.rank
         mortgages = count(sketch.mortgaged & group.deeds)
         lifting = mortgages * lifting_cost(expert.tables.deeds[group.first]) * atlas.scale
+        if not built and facts.rank != best:  # The budget counted on mortgaging it.
+            lifting += (facts.streets - mortgages) * facts.mortgage
         most = facts.most_houses + facts.streets * (sketch.hotels > 0)
         if built + houses < facts.most_houses:
             most = int(built + houses)
@@ -129,6 +134,12 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
     invested = houses = lacking = 0
     income = affordable = within_sight = potential = top_rent = 0.0
     mine.means = (mine.cash + mine.credit) * atlas.scale
+    sets = mine.sets & mine.sets - 1
+    while sets:
+        group = expert.tables.groups[atlas.ranked[lowest(sets)]]
+        facts, bare = atlas.groups[group.number], not sketch.buildings[group.number]
+        sets ^= facts.rank
+        mine.means += count(group.deeds & ~sketch.mortgaged) * facts.mortgage * bare
     if mine.sets:
         affordable = _develop(expert, sketch, mine.sets, mine.means - 0.05, managing)
         within_sight = _develop(expert, sketch, mine.sets, mine.means + 0.5, False)
@@ -148,7 +159,7 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
         if not managing:
             expert.mind.rents[group.number] = rent
         top_rent = max(top_rent, expert.mind.rents[group.number])
-    mine.wealth = mine.means + (mine.pledge + invested / 2) * atlas.scale
+    mine.wealth = (mine.cash + mine.credit + mine.pledge + invested / 2) * atlas.scale
     mine.worth = max(mine.cash + mine.face + invested, 0) * atlas.scale
     mine.income, mine.takings = mine.bare_income + (affordable if managing else income), 0.0
     x.income, x.income_root = min(_INCOME * income, 4.0), _root(_INCOME * income)
@@ -157,6 +168,23 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
     x.cost_to_bite, x.top_rent = _squash(lacking * atlas.scale), _root(top_rent)
     x.coming = _root(_INCOME * mine.income)
     x.houses_held = houses / max(expert.tables.rules.houses, 1)
+
+
+@rule
+def _describe_prospects(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
+    for kind in range(PROSPECTS):
+        prospect = 0.0
+        if mine.hoped_for[kind]:
+            group = expert.tables.groups[expert.atlas.ranked[lowest(mine.hoped_for[kind])]]
+            facts, lacking = expert.atlas.groups[group.number], group.deeds & ~mine.deeds
+            houses = max(mine.means - count(lacking) * facts.price, 0.0) * facts.per_cost
+            rent = _rent(facts, min(houses, float(facts.most_houses)))
+            prospect, lacking = _root(_INCOME * facts.odds * rent), lacking & ~sketch.unsold
+            while lacking:
+                holder = sketch.seats[sketch.owners[lowest(lacking)]]
+                holder.features.vetoes[kind] = max(holder.features.vetoes[kind] + 0.0, prospect)
+                lacking &= ~holder.deeds
+        mine.features.prospects[kind] = prospect
 
 
 @rule
@@ -193,11 +221,14 @@ def describe(expert: Expert, sketch: Sketch) -> None:
             if sketch.stale >> seat & 1:
                 _describe_deeds(expert, sketch, mine)
             _describe_sets(expert, sketch, mine, seat == sketch.manager)
+            for kind in range(PROSPECTS):
+                mine.features.vetoes[kind] = 0
             worth, income = worth + mine.worth, income + mine.income
     sketch.stale = 0
     for seat in range(rules.seats):
         if sketch.playing >> seat & 1:
             _describe_risks(expert, sketch, sketch.seats[seat])
+            _describe_prospects(expert, sketch, sketch.seats[seat])
     crowd, waited = 1 / playing, count(sketch.playing & ((1 << sketch.roller) - 1))
     unsold = count(sketch.unsold) / max(rules.deeds, 1)
     houses_left, jackpot = min(sketch.houses, 16) / 16, _squash(sketch.jackpot * atlas.scale)

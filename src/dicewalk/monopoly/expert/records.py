@@ -14,6 +14,8 @@ MAX_SPOTS = MAX_SQUARES + JAIL_TRIES
 MAX_TALKS = 128
 MAX_ENTRIES = 2**14
 CLAIMS = 6
+PROSPECTS = 4
+"""Where the rest is all unsold, partly unsold, with several opponents, or with one."""
 
 
 class GroupFacts:
@@ -22,6 +24,9 @@ class GroupFacts:
     per_cost: float
     """Reciprocals, as dividing is slow."""
     house_cost: int
+    price: float
+    mortgage: float
+    """Of one street, on average."""
     most_houses: int
     """The buildings on the set when its next one is a hotel."""
     rank: Mask
@@ -70,7 +75,7 @@ class Features:
     fortune: Float32
     ready: Float32
     means: Float32
-    """Cash and what the deeds outside whole sets would raise, on two scales."""
+    """Cash and what mortgaging would raise, short of the best set, on two scales."""
     wealth: Float32
     worth: Float32
     share_of_worth: Float32
@@ -87,6 +92,10 @@ class Features:
     best_swap: Float32
     other_swap: Float32
     """Two sets that are shared with the same one opponent."""
+    prospects: Annotated[list[Float32], PROSPECTS]
+    """What the seat could afford to make of its best part set, if it bought the rest."""
+    vetoes: Annotated[list[Float32], PROSPECTS]
+    """The best such prospect of an opponent's that needs a deed of this seat's."""
 
     has_set: Float32
     income: Float32
@@ -146,6 +155,8 @@ class SeatSketch:
 
     sets: Mask
     """By rank. This and all below is worked out from the rest."""
+    hoped_for: Annotated[list[int], PROSPECTS]
+    """The best part set of each kind, by rank."""
     credit: int
     pledge: int
     """What mortgaging would raise, outside whole sets and in them."""

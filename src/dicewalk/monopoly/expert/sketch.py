@@ -138,9 +138,22 @@ def draw_on(expert: Expert, sketch: Sketch, seat: int, deeds: Mask) -> bool:
     return mine.cash >= 0
 
 
+@routine
+def borrow(expert: Expert, sketch: Sketch, seat: int, spared: Mask) -> bool:
+    """Mortgage loose deeds, then whole sets with no buildings, and say whether that is enough."""
+    if draw_on(expert, sketch, seat, loose_deeds(sketch, seat)):
+        return True
+    bare, sets = 0, sketch.seats[seat].deeds & sketch.in_sets & ~spared
+    while sets:
+        group = group_of(expert, sets)
+        sets ^= group.deeds
+        bare |= group.deeds * (not sketch.buildings[group.number])
+    return draw_on(expert, sketch, seat, bare)
+
+
 @rule
 def finance(expert: Expert, sketch: Sketch, seat: int) -> bool:
-    """Raise what the seat is short of, from loose deeds first, and say whether that is possible."""
-    if sketch.seats[seat].cash >= 0 or draw_on(expert, sketch, seat, loose_deeds(sketch, seat)):
+    """Raise what the seat is short of, selling buildings last, and say whether that is possible."""
+    if sketch.seats[seat].cash >= 0 or borrow(expert, sketch, seat, 0):
         return True
     return draw_on(expert, sketch, seat, sketch.seats[seat].deeds)
