@@ -43,7 +43,6 @@ def _describe(facts: GroupFacts, atlas: Atlas, deeds: list[Square], odds: Floats
         1 / facts.streets,
         1 / (facts.house_cost * atlas.scale + 1e-9),
     )
-    facts.price = sum(deed.price for deed in deeds) * facts.per_street * atlas.scale
     facts.mortgage = sum(deed.mortgage_value for deed in deeds) * facts.per_street * atlas.scale
     facts.most_houses = facts.streets * atlas.houses_before_hotel
     if deeds[0].kind != "street":

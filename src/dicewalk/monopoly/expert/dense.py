@@ -54,14 +54,23 @@ def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def _dense(builder: Any, kinds: Any, inputs: Any, weights: Any, outputs: Any) -> None:
+    """About half of the inputs are 0, so it visits the set bits of a mask of the others."""
     rows, columns = kinds[1].shape
+    given, mask = _load(builder, inputs, rows), ir.IntType(rows)
+    live = builder.bitcast(builder.fcmp_ordered("!=", given, given.type(None)), mask)
+    left = cgutils.alloca_once_value(builder, live)
     total = cgutils.alloca_once_value(builder, ir.VectorType(_FLOAT, columns)(None))
-    with cgutils.for_range(builder, cgutils.intp_t(rows)) as loop:
-        value = _pick(builder, _load(builder, builder.gep(inputs, [loop.index]), 1), [0] * columns)
-        row = builder.gep(weights, [builder.mul(loop.index, cgutils.intp_t(columns))])
-        product = builder.fmul(value, _load(builder, row, columns))
-        builder.store(builder.fadd(builder.load(total), product), total)
-    _store(builder, builder.load(total), outputs)
+    with cgutils.for_range(builder, builder.ctpop(live)):
+        bits = builder.load(left)
+        index = builder.cttz(bits, cgutils.true_bit)
+        builder.store(builder.and_(bits, builder.sub(bits, mask(1))), left)
+        value = _pick(builder, _load(builder, builder.gep(inputs, [index]), 1), [0] * columns)
+        row = _load(builder, builder.gep(weights, [builder.mul(index, mask(columns))]), columns)
+        builder.store(builder.fadd(builder.load(total), builder.fmul(value, row)), total)
+    # In pieces, as they are read. LLVM takes a part of a longer vector out lane by lane.
+    for start in range(0, columns, WIDTH):
+        piece = _pick(builder, builder.load(total), [*range(start, start + WIDTH)])
+        _store(builder, piece, builder.gep(outputs, [mask(start)]))
 
 
 def _rectify(builder: Any, kinds: Any, values: Any) -> None:

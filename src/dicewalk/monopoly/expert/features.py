@@ -9,7 +9,7 @@ import math
 from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
 from dicewalk.monopoly.engine.tables import Group, Mask
-from dicewalk.monopoly.expert.records import CLAIMS, PROSPECTS, Expert, GroupFacts, SeatSketch, Sketch
+from dicewalk.monopoly.expert.records import CLAIMS, Expert, GroupFacts, SeatSketch, Sketch
 from dicewalk.monopoly.expert.sketch import group_of, houses_in
 
 _INCOME = 10.0
@@ -46,7 +46,6 @@ def _claim(expert: Expert, sketch: Sketch, mine: SeatSketch, group: Group) -> No
                 x.best_swap = max(x.best_swap + 0.0, _INCOME * max(shared[rival], facts.bargain))
                 x.other_swap = max(x.other_swap + 0.0, _INCOME * min(shared[rival], facts.bargain))
             shared[rival] = max(shared[rival], facts.bargain)
-    mine.hoped_for[kind - 1 - (kind == CLAIMS - 1) if rivals else 0] |= facts.rank
     x.promises[kind] += _INCOME * facts.promise
     x.bargains[kind] += _INCOME * facts.bargain
 
@@ -56,8 +55,6 @@ def _describe_deeds(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     tables, atlas, x = expert.tables, expert.atlas, mine.features
     for kind in range(CLAIMS):
         x.promises[kind] = x.bargains[kind] = 0
-    for kind in range(PROSPECTS):
-        mine.hoped_for[kind] = 0
     for seat in range(len(expert.mind.shared)):
         expert.mind.shared[seat] = 0
     x.best_swap = x.other_swap = 0
@@ -171,23 +168,6 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
 
 
 @rule
-def _describe_prospects(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
-    for kind in range(PROSPECTS):
-        prospect = 0.0
-        if mine.hoped_for[kind]:
-            group = expert.tables.groups[expert.atlas.ranked[lowest(mine.hoped_for[kind])]]
-            facts, lacking = expert.atlas.groups[group.number], group.deeds & ~mine.deeds
-            houses = max(mine.means - count(lacking) * facts.price, 0.0) * facts.per_cost
-            rent = _rent(facts, min(houses, float(facts.most_houses)))
-            prospect, lacking = _root(_INCOME * facts.odds * rent), lacking & ~sketch.unsold
-            while lacking:
-                holder = sketch.seats[sketch.owners[lowest(lacking)]]
-                holder.features.vetoes[kind] = max(holder.features.vetoes[kind] + 0.0, prospect)
-                lacking &= ~holder.deeds
-        mine.features.prospects[kind] = prospect
-
-
-@rule
 def _describe_risks(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     atlas, x = expert.atlas, mine.features
     exposure = over_cash = over_means = ruin = strain = shortfall = 0.0
@@ -221,14 +201,11 @@ def describe(expert: Expert, sketch: Sketch) -> None:
             if sketch.stale >> seat & 1:
                 _describe_deeds(expert, sketch, mine)
             _describe_sets(expert, sketch, mine, seat == sketch.manager)
-            for kind in range(PROSPECTS):
-                mine.features.vetoes[kind] = 0
             worth, income = worth + mine.worth, income + mine.income
     sketch.stale = 0
     for seat in range(rules.seats):
         if sketch.playing >> seat & 1:
             _describe_risks(expert, sketch, sketch.seats[seat])
-            _describe_prospects(expert, sketch, sketch.seats[seat])
     crowd, waited = 1 / playing, count(sketch.playing & ((1 << sketch.roller) - 1))
     unsold = count(sketch.unsold) / max(rules.deeds, 1)
     houses_left, jackpot = min(sketch.houses, 16) / 16, _squash(sketch.jackpot * atlas.scale)

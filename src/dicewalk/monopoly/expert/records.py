@@ -14,8 +14,6 @@ MAX_SPOTS = MAX_SQUARES + JAIL_TRIES
 MAX_TALKS = 128
 MAX_ENTRIES = 2**14
 CLAIMS = 6
-PROSPECTS = 4
-"""Where the rest is all unsold, partly unsold, with several opponents, or with one."""
 
 
 class GroupFacts:
@@ -24,7 +22,6 @@ class GroupFacts:
     per_cost: float
     """Reciprocals, as dividing is slow."""
     house_cost: int
-    price: float
     mortgage: float
     """Of one street, on average."""
     most_houses: int
@@ -92,10 +89,6 @@ class Features:
     best_swap: Float32
     other_swap: Float32
     """Two sets that are shared with the same one opponent."""
-    prospects: Annotated[list[Float32], PROSPECTS]
-    """What the seat could afford to make of its best part set, if it bought the rest."""
-    vetoes: Annotated[list[Float32], PROSPECTS]
-    """The best such prospect of an opponent's that needs a deed of this seat's."""
 
     has_set: Float32
     income: Float32
@@ -155,8 +148,6 @@ class SeatSketch:
 
     sets: Mask
     """By rank. This and all below is worked out from the rest."""
-    hoped_for: Annotated[list[int], PROSPECTS]
-    """The best part set of each kind, by rank."""
     credit: int
     pledge: int
     """What mortgaging would raise, outside whole sets and in them."""

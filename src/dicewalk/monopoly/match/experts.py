@@ -52,6 +52,14 @@ def last_chances(experts: Experts) -> list[float]:
     return list(map(float, experts.mind[0].view(layout(Mind))[0].sketches[NOW].chances))
 
 
+def _aligned(rows: Words) -> Words:
+    """A copy that starts on a cache line, so that no row of weights straddles one more."""
+    room = np.empty(rows.size + 8, np.int64)
+    copy = room[-room.ctypes.data // 8 % 8 :][: rows.size].reshape(rows.shape)
+    copy[:] = rows
+    return copy
+
+
 def seat_experts(setup: Setup, networks: list[NDArray[np.float32]]) -> Experts:
     key = json.dumps([setup.board.to_data(), setup.rules.to_data(), setup.players])
-    return Experts(_atlas(key), words(np.stack(networks)), words(blank(Mind)), _NO_DIARY)
+    return Experts(_atlas(key), _aligned(words(np.stack(networks))), words(blank(Mind)), _NO_DIARY)

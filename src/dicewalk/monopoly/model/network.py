@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from dicewalk.core.errors import InputError
 from dicewalk.core.models import Model
 
-FEATURES, HIDDEN, WIDTH = 72, 32, 32
+FEATURES, HIDDEN, WIDTH = 64, 64, 32
 SHAPES = ((FEATURES, HIDDEN), (HIDDEN, 2 * WIDTH), (2, WIDTH))
 SIZE = sum(rows * columns for rows, columns in SHAPES)
 
