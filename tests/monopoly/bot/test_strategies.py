@@ -112,4 +112,5 @@ def test_friedmans_player_never_trades():
 def test_no_built_in_player_gives_a_set_away_for_a_utility(name):
     game = scene({"owns": [16, 18, 12]}, {"owns": [19, 28]}, base=name).manage()
     game.answer(Choice(Action.OFFER, partner=1, gives=(12,), takes=(19,)))
-    assert game.match.suggest() == PASS
+    answer = game.match.suggest()
+    assert answer == PASS or (name == "expert" and answer.amount < -200)

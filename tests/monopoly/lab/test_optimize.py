@@ -58,7 +58,8 @@ def test_ctrl_c_keeps_the_best_so_far_and_a_checkpoint_goes_on(tmp_path):
 def test_a_cluster_gives_the_same_answers():
     def answers(**where):
         run = {"games": 100, "seed": 1, "rounds": 60, **where}
-        results = search(2, **where), monopoly.compare("official", "family", **run)
+        experts = monopoly.simulate(strategy=["expert", "default"], **run)
+        results = search(2, **where), monopoly.compare("official", "family", **run), experts
         return list(map(timeless, results))
 
     distributed = pytest.importorskip("distributed")

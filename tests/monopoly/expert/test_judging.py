@@ -1,0 +1,104 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from dicewalk import InputError, monopoly
+from dicewalk.core.records import layout
+from dicewalk.monopoly.expert.records import NOW, Mind
+from dicewalk.monopoly.lab.train import learning
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Setup
+
+STORED = Path(__file__).with_name("network-v1.toml")  # Never regenerate it.
+POSITION = {
+    "turn": 2,
+    "player": [
+        {"cash": 640, "square": 21, "owns": [16, 18, 5, 37, 6, 8, 9], "houses": {6: 1, 8: 1, 9: 1}},
+        {"cash": 900, "owns": [19, 21, 23, 12, 3, 31, 25], "mortgaged": [31]},
+        {"cash": 450, "in_jail": True, "owns": [11, 13, 14], "houses": {11: 2, 13: 2, 14: 2}},
+    ],
+}
+
+
+def at(position=POSITION, strategy="expert", **game):
+    match = Match(Setup.load(strategy=strategy, position=monopoly.Position.parse(position), **game))
+    match.reset(1, 0)
+    return match
+
+
+def test_a_stored_network_judges_as_it_did_when_it_was_written():
+    assert at(strategy=STORED).chances() == pytest.approx(
+        [0.4929044, 0.2288990, 0.2779416], abs=1e-7
+    )
+
+
+def test_the_compiled_network_is_the_one_that_training_fits():
+    match = at()
+    stated = match.chances()
+    seats = match.experts.mind[0].view(layout(Mind))[0].sketches[NOW].seats
+    features = np.array([np.frombuffer(seats[n].features.tobytes(), "f4") for n in range(3)])
+    fitted = learning.chances(monopoly.load_strategy("expert").network.values, features[:, None])
+    assert stated == pytest.approx(fitted[:3, 0], abs=1e-5)
+    assert sum(stated) + fitted[3, 0] == pytest.approx(1, abs=1e-5)
+
+
+def test_the_expert_plays_and_judges_alike_with_the_jit_off(tmp_path):
+    (path := tmp_path / "position.json").write_text(json.dumps(POSITION))
+    script = f"""
+from dicewalk.monopoly.match.match import Match, Setup
+match = Match(Setup.load(strategy="expert", position={str(path)!r}))
+match.reset(1, 0)
+chances = match.chances()
+match.play(rounds=4)
+print([chances, match.wealth()])
+"""
+    plain = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    output = subprocess.check_output([sys.executable, "-c", script], env=plain)
+    (chances, wealth), match = json.loads(output), at()
+    assert chances == pytest.approx(match.chances(), abs=1e-5)
+    match.play(rounds=4)
+    assert wealth == match.wealth()
+
+
+def test_turning_the_table_turns_the_chances():
+    players = POSITION["player"]
+    turned = at({"turn": 1, "player": [*players[1:], players[0]]}).chances()
+    assert [turned[2], *turned[:2]] == pytest.approx(at().chances(), abs=1e-5)
+
+
+def test_its_chances_come_true():
+    """Each game gives one seat's chance at one turn, so that the outcomes are independent."""
+    match, stated, won = Match(Setup.load(strategy="expert")), [], []
+    for game in range(2_000):
+        match.reset(2026, game)
+        match.play(turns=40 + game % 101)
+        if not match.over:
+            stated.append(match.chances()[game % 4])
+            match.play(rounds=1_000)
+            won.append(match.facts.winner == game % 4)
+    stated, won = np.array(stated), np.array(won)
+    for low in (0, 0.25, 0.5, 0.75):
+        some = (low <= stated) & (stated < low + 0.25)
+        error = np.sqrt((stated * (1 - stated))[some].sum())
+        assert abs((won - stated)[some].sum()) < 3.5 * error
+    assert np.mean((won - stated) ** 2) < 0.75 * won.var()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text.replace('weights = "', 'weights = "AAAA'), "damaged"),
+        (lambda text: text.replace('weights = "', 'weights = "é'), "damaged"),
+        (lambda text: text.replace("version = 1", "version = 2"), "version"),
+        (lambda text: "reserve = 10\n" + text, "'reserve' has no effect"),
+    ],
+)
+def test_a_changed_file_is_refused(change, message, tmp_path):
+    (path := tmp_path / "player.toml").write_text(change(STORED.read_text()), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        monopoly.load_strategy(path)

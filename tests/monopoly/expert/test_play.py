@@ -1,0 +1,142 @@
+import random
+from dataclasses import replace
+
+import pytest
+from monopoly.scenes import ACCEPT, DARK_BLUE, LIGHT_BLUE, ORANGE, PASS, Scene, built
+from oracles import audit
+
+from dicewalk import monopoly
+from dicewalk.monopoly.engine import rng
+from dicewalk.monopoly.engine.codes import Action, Event
+from dicewalk.monopoly.match.decisions import Choice
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Setup
+
+EXPERT = monopoly.load_strategy("expert")
+RUN = {"games": 400, "seed": 2026}
+YELLOW = [26, 27, 29]
+
+
+def wins(player, field, **more):
+    return monopoly.tournament(player, against=field, **RUN | more).entrants[0].wins
+
+
+def test_it_wins_most_games_against_three_default_players():
+    assert wins("expert", "default").ci95[0] > 0.5
+
+
+@pytest.mark.parametrize("rival", sorted(monopoly.strategies().keys() - {"expert"}))
+def test_no_other_built_in_does_well_against_three_experts(rival):
+    assert wins(rival, "expert").ci95[1] < 0.16
+
+
+def test_its_own_games_end():
+    assert monopoly.simulate(strategy="expert", games=800, seed=2026).unfinished_ci95[1] < 0.01
+
+
+def test_it_needs_no_familiar_board():
+    """The sides are dealt in another order, and all the money is ten times as large."""
+    data = monopoly.load_edition().to_data()
+    for square in data["squares"]:
+        for key in square.keys() & {"price", "house_cost", "mortgage", "amount"}:
+            square[key] = square[key] and 10 * square[key]
+        if "rents" in square:
+            square["rents"] = [10 * rent for rent in square["rents"]]
+    squares = data["squares"]
+    squares[1:10], squares[21:30] = squares[21:30], squares[1:10]
+    edition = monopoly.Edition.parse(data | {"starting_cash": 15_000, "salary": 2_000})
+    assert wins("expert", "default", edition=edition, games=200).ci95[0] > 0.4
+
+
+def test_it_keeps_the_rules_and_the_books_balance_on_any_table():
+    few_houses, seen = monopoly.load_edition().replace(houses=12), set()
+    setups = [audit.random_setup(random.Random(number)) for number in range(20)]
+    for number, setup in enumerate(setups + [Setup.load(edition=few_houses, players=6)] * 3):
+        seats = [each if n % 3 == 2 else EXPERT for n, each in enumerate(setup.strategies)]
+        match = Match(replace(setup, strategies=tuple(seats)), tracing=True)
+        match.reset(7, number)
+        auditor = audit.Auditor(match)
+        while not match.over and match.facts.turns < 100:
+            match.play(turns=match.facts.turns + 1)
+            auditor.check()
+        match.play(rounds=300)
+        seen |= {Event(entry[0]).name for entry in match.log} | auditor.seen.keys()
+    assert seen >= {"TRADE", "SHORTAGE", "SELL", "LIFT", "MORTGAGE", "BANKRUPT"}
+
+
+def test_it_sees_no_dice_cards_or_settings():
+    """At each question, a copy with other luck to come and other opponents must agree."""
+    match, asked = Match(Setup.load(strategy=["expert", "default", "champion"])), set()
+    others = [match.prepare(monopoly.load_strategy(n)) for n in ("expert", "cautious", "hoarder")]
+    for game in range(6):
+        match.reset(1, game)
+        while question := match.play(rounds=50, manual=[0]):
+            twin = match.copy()
+            twin.seat(others)
+            twin.experts.mind[:] = match.experts.mind
+            state = twin.game.state
+            for stream in (state.luck, *(p.dice for p in state.players)):
+                stream.counter ^= 12345
+            for player in state.players[:3]:
+                rng.throw_ahead(twin.game, player)
+            for deck in state.decks:
+                deck.order[:16] = deck.order[:16][::-1].copy()
+            choice = match.suggest()
+            assert twin.suggest() == choice
+            assert not match.apply(choice)
+            asked.add(question.matter)
+    assert len(asked) >= 6
+
+
+def test_threads_and_a_checkpoint_change_no_game(tmp_path):
+    def played(games, **more):
+        result = monopoly.simulate(strategy=["expert", "default"] * 2, games=games, seed=1, **more)
+        return result.to_data() | {"elapsed": 0}
+
+    played(70, checkpoint=tmp_path / "run")
+    assert played(200, checkpoint=tmp_path / "run", jobs=3) == played(200, jobs=1)
+
+
+def answer_to(offer, *players):
+    game = Scene(*players, {}, {}, strategy="expert").manage()
+    return game.answer(Choice(Action.OFFER, partner=1, **offer)).match.suggest()
+
+
+def test_it_takes_a_gift_and_a_fine_price_but_not_a_poor_one():
+    players = {"owns": [16, 18, 12]}, {"owns": [19, 28]}
+    assert answer_to({"gives": (12,)}, *players) == ACCEPT
+    assert answer_to({"takes": (19,), "amount": 1_450}, *players) == ACCEPT
+    assert answer_to({"takes": (19,), "amount": 250}, *players) != ACCEPT
+
+
+def test_its_counter_offer_asks_for_more():
+    players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}
+    answer = answer_to({"gives": (24,), "takes": (19,), "amount": -900}, *players)
+    assert (answer.action, answer.gives, answer.takes) == (Action.OFFER, (19,), (24,))
+    assert answer.amount < 300
+
+
+def after_its_business(mine, *others):
+    game = Scene(mine, *others, strategy="expert", trading=False).manage()
+    while game.question:
+        game.answer(game.match.suggest())
+    return game.players[0]
+
+
+def test_it_mortgages_a_bare_set_to_build_on_a_better_one():
+    mine = {"cash": 450, "owns": [*DARK_BLUE, *YELLOW]}
+    player = after_its_business(mine, {"cash": 300, "square": 31}, {"cash": 300, "square": 31})
+    assert set(player.mortgaged) & set(YELLOW)
+    assert sum(player.houses.values()) >= 4
+
+
+def test_it_keeps_the_last_houses_from_a_rival():
+    mine = built([*LIGHT_BLUE, 11, 13, 14, 1, 3], 4) | {"cash": 600}
+    player = after_its_business(mine, {"cash": 3_000, "owns": ORANGE})
+    assert set(player.houses.values()) == {4}
+
+
+@pytest.mark.parametrize(("rival", "stays"), [({}, False), (built(ORANGE, 5), True)])
+def test_it_leaves_jail_for_an_empty_board_and_stays_for_a_built_one(rival, stays):
+    game = Scene({"in_jail": True}, rival, {}, {}, strategy="expert").roll((1, 2))
+    assert (game.match.suggest() == PASS) == stays

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+
+from dicewalk import InputError, monopoly
+from dicewalk.monopoly.lab.train import learning, train
+from dicewalk.monopoly.match.lessons import Lesson, play_lesson
+from dicewalk.monopoly.match.match import Match
+from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.network import FEATURES, SIZE
+
+GENERATION = 64
+
+
+@pytest.fixture
+def small(monkeypatch):
+    monkeypatch.setattr(train, "_LESSON_GAMES", 4)
+    monkeypatch.setattr(train, "_CURVE_GAMES", 12)
+    monkeypatch.setattr(train._Trainer, "size", GENERATION)
+
+
+def trained(generations, **more):
+    options = {"varied": True, "final_games": 16, "seed": 1} | more
+    return monopoly.train(games=generations * GENERATION, **options)
+
+
+def test_the_gradient_is_the_slope_of_the_loss():
+    random = np.random.default_rng(1)
+    values, features = random.normal(0, 0.2, SIZE), random.random((3, 20, FEATURES))
+    targets = random.dirichlet(np.ones(4), 20).T
+
+    def loss(values):
+        return -(targets * np.log(learning.chances(values, features))).sum()
+
+    for direction in random.normal(0, 1e-7, (5, SIZE)):
+        change = (loss(values + direction) - loss(values - direction)) / 2
+        assert learning.gradient(values, features, targets) @ direction == pytest.approx(change)
+
+
+def test_targets_blend_later_estimates_and_stop_at_a_random_move():
+    values = learning.first_guess()
+    features = np.random.default_rng(1).random((10, FEATURES), np.float32)
+    cut = np.array([False, True, False, False, False])
+    games, winners = np.array([0, 0, 0, 0, 1]), np.array([1, -1])
+    [found] = learning.examples(
+        values, Lesson(winners, games, np.ones((5, 2), bool), cut, features)
+    )
+    stated = learning.chances(values, features.reshape(5, 2, -1).transpose(1, 0, 2)).T
+    second, nobody = np.eye(3)[1:]
+    wanted = [stated[1], 0.8 * second + 0.2 * stated[3], second, nobody]
+    assert np.allclose(found.targets.T, wanted, atol=1e-6)
+
+
+def test_one_generation_from_nothing_learns_much_about_who_wins():
+    result = monopoly.train(games=2_000, final_games=4, seed=1)
+    lesson = play_lesson(
+        Match(Setup.load(strategy=result.strategy)), [0, 1, 2, 3], 2, range(200), 200
+    )
+    found = learning.examples(monopoly.load_strategy("expert").network.values, lesson)
+
+    def miss(strategy):
+        values = strategy.network.values
+        return sum(((learning.chances(values, x) - y) ** 2).sum() for x, y in found)
+
+    assert miss(result.strategy) < 0.6 * miss(result.start)
+
+
+def test_ctrl_c_keeps_what_was_learned_and_a_checkpoint_goes_on(small, tmp_path):
+    def interrupt(games, _share):
+        if games == 2 * GENERATION:
+            raise KeyboardInterrupt
+
+    path = tmp_path / "training"
+    stopped = trained(4, checkpoint=path, progress=interrupt)
+    assert stopped.interrupted
+    assert stopped.strategy == trained(2).strategy
+    resumed, whole = trained(4, checkpoint=path, jobs=3), trained(4, jobs=1)
+    assert resumed.to_data() | {"elapsed": 0} == whole.to_data() | {"elapsed": 0}
+    assert whole.strategy != stopped.strategy != trained(2, seed=2).strategy
+    with pytest.raises(InputError, match="other settings"):
+        trained(4, checkpoint=path, rules="family")
+
+
+def test_the_command_writes_a_player_whose_final_games_can_be_replayed(small, cli, tmp_path):
+    out, page, game = tmp_path / "mine.toml", tmp_path / "page.html", "--rules family --players 3"
+    command = f"monopoly train expert {game} -n 128 --final-games 30 --seed 1 --json -o"
+    result = cli(command, out, "--html", page).json
+    again = cli(f"monopoly tournament {game} --against default -n 30 --seed 1 --json", out).json
+    assert again["entrants"][0]["wins"] == result["wins"]
+    assert [point["games"] for point in result["curve"]] == [GENERATION]
+    assert result["strategy"]["network"]["weights"][:40] not in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("default", "not a learned player"),
+        ("-n 100", "one generation takes 2,000"),
+        ("--precision 0.01", "no rows or precision"),
+        ("--scheduler tcp://127.0.0.1:1", "this machine alone"),
+    ],
+)
+def test_refusals(cli, flags, message):
+    assert message in cli(f"monopoly train {flags}").error
