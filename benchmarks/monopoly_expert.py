@@ -1,6 +1,6 @@
 """How good `expert` is, and how fast. Run it with the names of some parts, or none for all.
 
-    python benchmarks/monopoly_expert.py speed calibration [--strategy mine.toml] [--scale 0.1]
+python benchmarks/monopoly_expert.py speed calibration [--strategy mine.toml] [--scale 0.1]
 """
 
 import argparse
@@ -52,7 +52,8 @@ def speed() -> None:
             match.play_games(SEED, 0, 1, 1_000)
             began = time.thread_time()
             match.play_games(SEED, 0, games, 1_000)
-            best[strategy.name] = max(best.get(strategy.name, 0), games / (time.thread_time() - began))
+            rate = games / (time.thread_time() - began)
+            best[strategy.name] = max(best.get(strategy.name, 0), rate)
     for name, rate in best.items():
         print(f"{name:12}{rate:8,.0f} games a second, {best['default'] / rate:.1f} times as long")
 
@@ -159,7 +160,9 @@ def gifts() -> None:
         for kind, (seat, after) in zip(gains, found, strict=True):
             gain = np.mean(_winners(after, SEED, 600) == seat) - np.mean(before == seat)
             if gain < -0.02:
-                old, new = (np.mean(_winners(p, SEED + 1, 6_000) == seat) for p in (position, after))
+                old, new = (
+                    np.mean(_winners(p, SEED + 1, 6_000) == seat) for p in (position, after)
+                )
                 gain = new - old
             kind.append((100 * gain, game))
     for name, kind in zip(("cash", "deed"), gains, strict=True):

@@ -19,7 +19,7 @@ _FLOAT = ir.FloatType()
 
 
 def _floats(memory: Any) -> Any:
-    return np.frombuffer(memory.data, np.float32)
+    return np.asarray(memory).reshape(-1).view(np.float32)
 
 
 def dense(inputs: Any, weights: Any, outputs: Any) -> None:

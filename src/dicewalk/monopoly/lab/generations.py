@@ -4,11 +4,17 @@ import logging
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from dicewalk.core.errors import InputError, blame, whole_number
-from dicewalk.monopoly.lab.tournament.job import TournamentJob
+from dicewalk.monopoly.lab.tournament.job import TournamentJob, load_tournament
 from dicewalk.monopoly.lab.tournament.result import Tournament
+from dicewalk.monopoly.match.setup import Seating
+from dicewalk.monopoly.model.edition import EditionLike
+from dicewalk.monopoly.model.rules import RulesLike, load_rules
+from dicewalk.monopoly.model.strategy import Strategy, StrategyLike
+from dicewalk.monopoly.players.seating import listed, refuse_players
 from dicewalk.runner.checkpoint import DAMAGED, Checkpoint
 from dicewalk.runner.job import RunStopped
 from dicewalk.runner.record import expecting_intact
@@ -30,10 +36,30 @@ def check_options(options: RunOptions) -> None:
         raise TypeError(f"unexpected keyword argument '{unknown}'")
     if options.get("rows") is not None or options.get("precision") is not None:
         raise InputError("a search has no rows or precision. Play a tournament with its strategy.")
+    checked_jobs(options.get("jobs"))
 
 
-def play_trial(job: TournamentJob, games_each: int, seed: int, options: RunOptions) -> Tournament:
-    games = games_each * len(job.schedule.tables)
+def load_field(
+    start: StrategyLike,
+    against: Seating,
+    rules: RulesLike,
+    edition: EditionLike,
+    players: int | None,
+    rounds: int | None,
+) -> TournamentJob:
+    """The starting strategy against the field, which by default plays the rules' own."""
+    rules = load_rules(rules)
+    opponents = listed(against) or [rules.strategy]
+    refuse_players([start, *opponents], "a search")
+    return load_tournament([start], opponents, rules, edition, players, None, rounds)
+
+
+def games_each(base: TournamentJob, games: int | float, kind: str) -> int:
+    return base.whole_cycles(whole_number(games, f"the number of {kind} games", 1, 10**12))
+
+
+def play_trial(job: TournamentJob, each: int, seed: int, options: RunOptions) -> Tournament:
+    games = each * len(job.schedule.tables)
     where: RunOptions = {"jobs": options.get("jobs"), "client": options.get("client")}
     return job.run({**where, "games": games, "seed": seed})
 
@@ -42,7 +68,9 @@ class Generations(ABC):
     size: int
     """The games of one generation."""
     default_games: int
+    base: TournamentJob
     checkpoint: Checkpoint
+    stopped = False
 
     @property
     @abstractmethod
@@ -68,19 +96,20 @@ class Generations(ABC):
     def elapsed(self) -> float:
         return self.times[-1] if self.times else 0.0
 
-    def run(self, options: RunOptions) -> bool:
-        """Play the generations that are left, and say whether that was cut short."""
-        checked_jobs(options.get("jobs"))
+    def job(self, *entrants: Strategy) -> TournamentJob:
+        return replace(self.base, strategies=(*entrants, *self.base.strategies[1:]))
+
+    def run(self, options: RunOptions) -> None:
+        """Play the generations that are left, unless that is cut short."""
         most, seconds = self._most(options), checked_seconds(options.get("seconds")) or math.inf
         self._resume(most)
-        stopped = False
+        self.base.warm_up()  # Before the clock starts.
         try:
-            while not stopped and len(self.times) < most and self.elapsed < seconds:
-                stopped = not self.next_generation(options)
-                if progress := options.get("progress"):
-                    progress(
-                        self.games, min(max(len(self.times) / most, self.elapsed / seconds), 1)
-                    )
+            while not self.stopped and len(self.times) < most and self.elapsed < seconds:
+                self.stopped = not self.next_generation(options)
+                done = max(len(self.times) / most, self.elapsed / seconds)
+                if not self.stopped and (progress := options.get("progress")):
+                    progress(self.games, min(done, 1.0))
                 if self.checkpoint.due:
                     self.checkpoint.save(self.state())
         except (KeyboardInterrupt, RunStopped) as error:
@@ -88,22 +117,46 @@ class Generations(ABC):
                 raise
             if isinstance(error, RunStopped):
                 _log.warning("%s", error)
-            stopped = True
+            self.stopped = True
         finally:
             self.checkpoint.save(self.state())
-        if stopped and not self.times:
+        if self.stopped and not self.times:
             raise KeyboardInterrupt
-        if stopped:
+        if self.stopped:
             _log.warning("The search is stopped. Playing the final games of the best so far.")
-        return stopped
+
+    def judge(
+        self, learned: Strategy, games: int, options: RunOptions
+    ) -> tuple[Tournament, dict[str, Any]]:
+        """Play the learned and the starting strategy on the run's own seed, which no trial had.
+
+        This returns those games, and the fields that the result of any search has.
+        """
+        base, job = self.base, self.job(learned, self.base.strategies[0])
+        where: RunOptions = {"jobs": options.get("jobs")} if self.stopped else options
+        final = play_trial(job, games, self.checkpoint.seed, where)
+        return final, {
+            "strategy": learned,
+            "wins": final.entrants[0].wins,
+            "start_wins": final.entrants[1].wins,
+            "gain": job.scorer(final.record).gap(0, 1),
+            "final_games": final.entrants[0].games,
+            "num_games": self.games,
+            "seed": self.checkpoint.seed,
+            "elapsed": self.elapsed,
+            "interrupted": self.stopped or final.interrupted,
+            "start": base.strategies[0],
+            "against": base.strategies[1:],
+            "players": base.game.players,
+            "rounds": base.rounds,
+            "rules": base.game.rules,
+            "edition": base.game.board,
+        }
 
     def _most(self, options: RunOptions) -> int:
         if (games := options.get("games")) is None:
-            return (
-                MAX_GENERATIONS
-                if options.get("seconds")
-                else max(self.default_games // self.size, 1)
-            )
+            usual = max(self.default_games // self.size, 1)
+            return MAX_GENERATIONS if options.get("seconds") else usual
         games = whole_number(games, "the number of games", 1, MAX_GAMES)
         if games < self.size:
             raise InputError(f"one generation takes {self.size:,} games. Allow at least that many.")

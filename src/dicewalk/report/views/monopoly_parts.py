@@ -99,7 +99,7 @@ def game_document(
 
 
 def _described(preset: "RuleSet | Strategy") -> str:
-    data = preset.to_data() | {"name": None, "description": None}
+    data = preset.to_data() | {"name": None, "description": None, "network": None}
     return f"{': '.join(filter(None, (preset.name, preset.description)))}\n{fmt.setting(data)}"
 
 

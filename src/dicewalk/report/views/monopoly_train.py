@@ -33,7 +33,7 @@ def _blocks(result: Training) -> Iterator[Block]:
     )
     rows = [(f"{each.games:,}", fmt.estimated(each.wins)) for each in result.curve]
     wins = [each.wins.value for each in result.curve]
-    yield TextTable(("Games learned from", "Wins"), rows, "Learning curve", align="r", bars=wins)
+    yield TextTable(("Games", "Wins"), rows, "Learning curve", align="r", bars=wins)
     caption = "Against the field, on games that it did not learn from, with 95% intervals."
     yield Chart("curve", "Learning curve", caption, partial(_curve, result))
 

@@ -56,7 +56,7 @@ def any_table(setup: Setup, random: np.random.Generator) -> Setup:
 def _stranger(learner: Strategy, past: Sequence[Strategy], random: np.random.Generator) -> Strategy:
     draw = random.random()
     if draw < 0.35 and past:
-        return past[random.integers(len(past))]
+        return past[int(random.integers(len(past)))]
     if draw < 0.45:
         return learner.replace(trades=False)
     if draw < 0.8:

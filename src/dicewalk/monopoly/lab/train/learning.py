@@ -140,7 +140,7 @@ class Learner(NamedTuple):
         values, average, momentum, variance = self
         rate, memory = _RATE / (1 + age / _HALF_RATE_AGE), min(20 * age, _LONGEST_AVERAGE)
         for batch in _batches(found, random):
-            slope = sum(gradient(values, *each) for each in batch) / _BATCH
+            slope = np.sum([gradient(values, *each) for each in batch], axis=0) / _BATCH
             momentum = momentum + 0.1 * (slope - momentum)
             variance = variance + 0.005 * (slope * slope + 1e-14 - variance)
             values = values - rate * (momentum / np.sqrt(variance) + _DECAY * values)

@@ -9,11 +9,18 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from dicewalk.core.errors import InputError, whole_number
+from dicewalk.core.errors import InputError
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly.games.simulate import simulate
-from dicewalk.monopoly.lab.generations import Generations, check_options, play_trial, trial_seed
-from dicewalk.monopoly.lab.tournament.job import TournamentJob, load_tournament
+from dicewalk.monopoly.lab.generations import (
+    Generations,
+    check_options,
+    games_each,
+    load_field,
+    play_trial,
+    trial_seed,
+)
+from dicewalk.monopoly.lab.tournament.job import TournamentJob
 from dicewalk.monopoly.lab.train.league import any_table, seat_league
 from dicewalk.monopoly.lab.train.learning import Examples, Learner, examples, first_guess
 from dicewalk.monopoly.lab.train.result import Milestone, Training
@@ -22,9 +29,8 @@ from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Seating
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
 from dicewalk.monopoly.model.network import Network
-from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike, load_rules
-from dicewalk.monopoly.model.strategy import Strategy, StrategyLike, load_strategy
-from dicewalk.monopoly.players.seating import listed, refuse_players
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RulesLike
+from dicewalk.monopoly.model.strategy import Strategy, StrategyLike
 from dicewalk.runner.checkpoint import Checkpoint, open_checkpoint
 from dicewalk.runner.record import decode_tally, encode_tally
 from dicewalk.runner.run import RunOptions, checked_jobs
@@ -51,8 +57,9 @@ class _Plan(RunSettings):
 
     kind = Training.kind
 
-    def job(self, *entrants: Strategy) -> TournamentJob:
-        return replace(self.base, strategies=(*entrants, *self.base.strategies[1:]))
+    @property
+    def revision(self) -> int:
+        return self.base.revision
 
 
 def _player(values: Any, name: str = "trained") -> Strategy:
@@ -64,7 +71,7 @@ class _Trainer(Generations):
     default_games = DEFAULT_GAMES
 
     def __init__(self, plan: _Plan, checkpoint: Checkpoint) -> None:
-        self.plan, self.checkpoint = plan, checkpoint
+        self.plan, self.base, self.checkpoint = plan, plan.base, checkpoint
         network = plan.base.strategies[0].network
         assert network is not None
         self.learner = Learner.starting_from(network.values)
@@ -102,7 +109,7 @@ class _Trainer(Generations):
         if round(number**0.5) ** 2 == number:  # Less often as it changes less.
             past = [*past, _player(learner.average, "past")][-_PAST_SELVES:]
             dice = trial_seed(self.checkpoint.seed, 0)
-            trial = play_trial(self.plan.job(past[-1]), _CURVE_GAMES, dice, options)
+            trial = play_trial(self.job(past[-1]), _CURVE_GAMES, dice, options)
             if trial.interrupted:
                 return False
             curve = [*curve, Milestone(number * self.size, trial.entrants[0].wins)]
@@ -111,7 +118,7 @@ class _Trainer(Generations):
         return True
 
     def _lesson(self, player: Strategy, seed: int, number: int) -> list[Examples]:
-        random, table = np.random.default_rng([seed, number]), self.plan.base.game
+        random, table = np.random.default_rng([seed, number]), self.base.game
         table = any_table(table, random) if self.plan.varied else table
         seats = seat_league(player, self.past, table.players, random)
         match = Match(replace(table, strategies=tuple(seats)))
@@ -169,47 +176,34 @@ def train(
     check_options(options)
     if options.get("scheduler") or options.get("client"):
         raise InputError("training plays on this machine alone. Leave out the cluster.")
-    rules = load_rules(rules)
-    opponents = listed(against) or [rules.strategy]
-    refuse_players([*listed(start), *opponents], "training")
-    first = load_strategy(start) if start else _player(first_guess(), "untrained")
-    if first.network is None:
-        raise InputError(
-            f"{first.name} is not a learned player. Start from `expert`, or from nothing."
-        )
-    base = load_tournament([first], opponents, rules, edition, players, None, rounds)
-    final = base.whole_cycles(whole_number(final_games, "the number of final games", 1, 10**12))
-    plan = _Plan(base, varied, start is not None)
+    base = load_field(
+        start or _player(first_guess(), "untrained"), against, rules, edition, players, rounds
+    )
+    game, final = base.game, games_each(base, final_games, "final")
+    if base.strategies[0].network is None:
+        name = base.strategies[0].name
+        raise InputError(f"{name} is not a learned player. Start from `expert`, or from nothing.")
+    plan = _Plan(base, varied, bool(start))
     with open_checkpoint(options.get("checkpoint"), plan, options.get("seed")) as checkpoint:
         trainer = _Trainer(plan, checkpoint)
-        base.warm_up()  # Before the clock starts.
-        stopped = trainer.run(options)
-    where = "at many tables" if varied else f"in {base.players}-player {rules.name} games"
-    about = f"Learned by self-play on {base.game.edition.name}, {where}"[:200]
+        trainer.run(options)
+    where = "at many tables" if varied else f"in {game.players}-player {game.rules.name} games"
+    about = f"Learned by self-play on {game.edition.name}, {where}"[:200]
     learned = _player(trainer.learner.average).replace(description=about)
-    job = plan.job(learned, first)
-    judged = play_trial(job, final, checkpoint.seed, options)
-    among_equals = simulate(
-        rules, edition=base.game.edition, strategy=[learned] * base.players, rounds=base.rounds,
-        games=max(final // 4, 1), seed=checkpoint.seed, jobs=options.get("jobs"),
-    )  # fmt: skip
-    return Training(
-        strategy=learned,
-        wins=judged.entrants[0].wins,
-        start_wins=judged.entrants[1].wins,
-        gain=job.scorer(judged.record).gap(0, 1),
-        unfinished=Estimate(among_equals.unfinished, among_equals.unfinished_ci95),
-        final_games=judged.entrants[0].games,
-        num_games=trainer.games,
-        curve=tuple(trainer.curve),
-        seed=checkpoint.seed,
-        elapsed=trainer.elapsed,
-        interrupted=stopped or judged.interrupted or among_equals.interrupted,
-        start=first,
-        against=base.strategies[1:],
-        varied=varied,
-        players=base.players,
+    _, figures = trainer.judge(learned, final, options)
+    equals = simulate(
+        game.rules,
+        edition=game.edition,
+        strategy=[learned] * game.players,
         rounds=base.rounds,
-        rules=rules,
-        edition=base.game.board,
+        games=max(final // game.players, 1),
+        seed=checkpoint.seed,
+        jobs=options.get("jobs"),
+    )
+    figures["interrupted"] |= equals.interrupted
+    return Training(
+        **figures,
+        unfinished=Estimate(equals.unfinished, equals.unfinished_ci95),
+        curve=tuple(trainer.curve),
+        varied=varied,
     )
