@@ -111,7 +111,7 @@ def test_a_named_build_is_completed_although_rivals_win_scarce_houses():
     position = table({"cash": 400, "square": 5}, {"square": 6}, {"cash": 600, "square": 21})
     advice = monopoly.advise(position, Plan(build="orange=2"), player=1, edition=edition, games=1)
     assert named(advice).label.startswith("Build 2 houses on orange")
-    assert "Player 3 wins" in named(advice).detail
+    assert "auction" in named(advice).detail
 
 
 def test_choosing_the_best_does_not_flatter_its_gain():
@@ -132,7 +132,7 @@ def test_choosing_the_best_does_not_flatter_its_gain():
 def test_it_says_when_options_cannot_be_told_apart():
     plans = Plan(mortgage="Water"), Plan(mortgage="Reading")
     close = monopoly.advise(table(), *plans, player=1, rules=SHORT, games=30, seed=1)
-    assert "cannot tell it apart from options 2 and 3" in " ".join(str(close).split())
+    assert "cannot tell option 1 apart from options 2 and 3" in " ".join(str(close).split())
     plans = Plan(build="orange=9"), *plans
     clear = monopoly.advise(table(), *plans, player=1, games=150, seed=1)
     assert "cannot tell" not in " ".join(str(clear).split())

@@ -45,12 +45,13 @@ def _headline(result: Advice) -> str:
     )
     text += f"{best.label}. That wins {best.wins.value:.1%} of games"
     text += "." if best.baseline else f", {fmt.points(best.gain)} against {_baseline(result)}."
+    text += _for_partner(best)
     # One that leads the first on the fresh games is not clearly worse either.
     close = [n for n, each in enumerate(options, 1) if not _is_gain(each.behind)]
     if len(close) > 1:
         others = f"option{'s' * (len(close) > 2)} {listed(map(str, close[1:]))}"
-        text += f" These games cannot tell it apart from {others}."
-    return text + _for_partner(best)
+        text += f" These games cannot tell option 1 apart from {others}."
+    return text
 
 
 def _is_gain(difference: Estimate) -> bool:

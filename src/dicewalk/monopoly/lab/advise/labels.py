@@ -43,16 +43,16 @@ def sequel(start: Draft, draft: Draft, seat: int) -> str:
         for each in streets
     ]
     left = listed([money(board, draft.cash(seat)), *levels])
-    replies = []
+    replies, scarce = [], False
     for rival in draft.rivals(seat):
         new = draft.new_sets(start, rival)
         sets = listed(_spaced(name) for name, each in board.colour_sets.items() if each in new)
         built = _buildings(start, draft, rival, 1)
-        if sets:
-            building = f", and is taken to build {built}" * bool(built)
-            replies.append(f" Player {rival + 1} completes {sets}{building}.")
-        elif built:
-            replies.append(f" Houses are short, and Player {rival + 1} wins {built} at auction.")
+        doings = [f"completes {sets}"] * bool(sets) + [f"builds {built}"] * bool(built)
+        if doings:
+            replies.append(f" Player {rival + 1} {', and '.join(doings)}.")
+        scarce |= bool(built) and not sets
+    replies += [" Houses are short, so they go to auction."] * scarce
     return f"That leaves {left}.{''.join(replies)}"
 
 

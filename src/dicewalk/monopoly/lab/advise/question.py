@@ -115,9 +115,9 @@ def advise(
     game, everyone = start.stage.setup, tuple(range(len(drafts)))
     job = AdviceJob(game, seat, game.cap(rounds), wait, candidates, everyone)
 
-    def reprice(place: int, lead: float, trust: float) -> tuple[Candidate, float]:
-        draft = repriced(start, drafts[place], lead, trust)
-        return _candidate(start, draft, seat, named=False), draft.chances[seat]
+    def reprice(trade: Candidate, lead: float, trust: float) -> tuple[Candidate, float]:
+        draft, shift = repriced(start, trade.acts, lead, trust)
+        return _candidate(start, draft, seat, named=False), shift
 
     with sharing_client(options) as shared:
         contest = Contest(job, shared, preview)

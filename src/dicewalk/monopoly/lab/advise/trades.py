@@ -45,16 +45,18 @@ def trades(start: Draft, seat: int) -> Iterator[Draft]:
         yield deal.draft
 
 
-def repriced(start: Draft, draft: Draft, lead: float, trust: float) -> Draft:
-    """The draft's trade at a fairer price, now that games show its proposer to gain `lead` more.
+def repriced(start: Draft, acts: Iterable[Act], lead: float, trust: float) -> tuple[Draft, float]:
+    """The trade in `acts` at a fairer price, and what the network thinks that gains its proposer.
 
-    `trust` is the weight of those games against the network's opinion.
+    In games the proposer gained `lead` more than the partner. `trust` is the weight of those
+    games against the network's opinion.
     """
-    deal = _weigh(start, next(act for act in draft.acts if act.verb == "trade"))
+    deal = _weigh(start, next(act for act in acts if act.verb == "trade"))
     assert deal
     tilt = trust * (lead - deal.mine + deal.theirs) / 2
     tilted = deal._replace(mine=deal.mine + tilt, theirs=deal.theirs - tilt, tilt=tilt)
-    return _split_evenly(start, tilted).draft
+    even = _split_evenly(start, tilted)
+    return even.draft, even.mine - tilted.mine
 
 
 def _varied(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dicewalk.core.errors import blame, whole_number
+from dicewalk.core.results import Estimate
 from dicewalk.monopoly.lab.advise.job import AdviceJob
 from dicewalk.monopoly.lab.advise.result import Advice, Option
 from dicewalk.monopoly.lab.advise.scores import FREE, NOTHING, Candidate, is_loss
@@ -25,6 +26,8 @@ _HEATS = 2
 """Each takes half as many games or seconds as the final."""
 _NETWORK_GAMES = 150
 """In the trials, the network's opinion of a candidate counts as this many games."""
+_SHIFT_BELIEVED = 0.5
+"""The network tends to overrate a change of price."""
 
 
 class Field(NamedTuple):
@@ -34,8 +37,8 @@ class Field(NamedTuple):
     """The network's chance for the advised seat after each."""
     sure: set[int]
     """Those that are never dropped or changed."""
-    reprice: Callable[[int, float, float], tuple[Candidate, float]]
-    """A trade at a fairer price, with its opinion. See `trades.repriced`."""
+    reprice: Callable[[Candidate, float, float], tuple[Candidate, float]]
+    """A trade at a fairer price, and what the network thinks the change gains the seat."""
 
 
 @dataclass
@@ -103,22 +106,21 @@ class Contest:
                 gains[place] += trust * (option.gain.value - gains[place])
                 if place in field.sure:
                     continue
-                if heat == 1 and option.partner is not None:
-                    gains[place] += self._reprice(field, option, trust)
+                if option.partner is None:
+                    found.append(place)
+                elif not _is_hopeless(option, theirs := option.seat_gains[option.partner]):
+                    shift = self._reprice(field, place, option.gain.value - theirs.value, trust)
+                    gains[place] += _SHIFT_BELIEVED * shift
                     weights[place] = _NETWORK_GAMES
-                if heat == 1 or _is_worth_listing(option):
                     found.append(place)
             best = sorted(found, key=lambda place: -gains[place])[:_FOUND]
             self._rank([*field.sure, *best], gains)
 
-    def _reprice(self, field: Field, trade: Option, trust: float) -> float:
-        """Change the trade's price, and return what the network thinks that is worth."""
-        assert trade.partner is not None
-        lead = trade.gain.value - trade.seat_gains[trade.partner].value
+    def _reprice(self, field: Field, place: int, lead: float, trust: float) -> float:
         candidates = list(self.job.candidates)
-        candidates[trade.course], opinion = field.reprice(trade.course, lead, trust)
+        candidates[place], shift = field.reprice(candidates[place], lead, trust)
         self.job = replace(self.job, candidates=tuple(candidates))
-        return opinion - field.opinions[trade.course]
+        return shift
 
     def _rank(self, places: Sequence[int], gains: Sequence[float]) -> None:
         order = sorted(places, key=lambda place: (-gains[place], place))
@@ -152,9 +154,9 @@ class Contest:
         return replace(self.sharpest, interrupted=True)
 
 
-def _is_worth_listing(option: Option) -> bool:
-    """A build that loses shows how far to go, but a trade must not cost either side."""
-    return option.partner is None or (option.acceptable and not is_loss(option.gain))
+def _is_hopeless(trade: Option, theirs: Estimate) -> bool:
+    """No price mends a trade that costs one side more than it gives the other."""
+    return trade.gain.value + theirs.value < 0 and (is_loss(trade.gain) or is_loss(theirs))
 
 
 def _resumed(job: AdviceJob, path: str | os.PathLike[str]) -> AdviceJob:
