@@ -1,0 +1,69 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+SCREENS = {
+    "desktop": {"viewport": {"width": 1366, "height": 850}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True},
+}
+# A first run compiles, on a machine that may be busy.
+PATIENCE = 600_000
+
+
+class Studio:
+    """`dicewalk studio`, in a process of its own."""
+
+    def __init__(self, port=0):
+        command = [sys.executable, "-m", "dicewalk", "studio", "--no-browser", "--port", str(port)]
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        found = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
+        self.address, self.port = found[0], int(found[1])
+
+    def stop(self):
+        """Returns what it complained of. Its workers share that pipe, so they have ended too."""
+        self.process.terminate()
+        return self.process.communicate(timeout=60)[1]
+
+
+@pytest.fixture(scope="session")
+def studio():
+    running = Studio()
+    yield running
+    assert running.stop() == ""
+
+
+@pytest.fixture
+def start_studio():
+    started = []
+    yield lambda port=0: started.append(Studio(port)) or started[-1]
+    for each in started:
+        if each.process.returncode is None:
+            each.stop()
+
+
+@pytest.fixture
+def visit(browser, studio):
+    """Opens a page in a fresh browser, and checks that it raised no error and stayed at home."""
+    pages, troubles = [], []
+    expect.set_options(timeout=60_000)
+
+    def open_page(path="", screen="desktop", server=studio):
+        page = browser.new_page(**SCREENS[screen])
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("console", lambda m: "net::ERR" in m.text or troubles.append(m.text))
+        page.on("request", lambda r: server.address in r.url or troubles.append(r.url))
+        page.goto(path if path.startswith("http") else server.address + path)
+        page.wait_for_selector("[data-square]")
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not troubles

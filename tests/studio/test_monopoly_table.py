@@ -1,0 +1,97 @@
+"""The Monopoly table, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from dicewalk import monopoly
+
+
+def square(page, number):
+    return page.locator(f'[data-square="{number}"]')
+
+
+def choose(page, name):
+    page.get_by_role("radio", name=name, exact=True).first.check()
+
+
+def tap(page, tool, *squares):
+    choose(page, tool)
+    for number in squares:
+        square(page, number).tap()
+
+
+@pytest.fixture
+def example(visit):
+    page = visit("monopoly")
+    page.get_by_role("button", name="Or try an example").click()
+    return page
+
+
+def test_a_game_is_entered_on_a_phone(visit, tmp_path):
+    page = visit("monopoly", "phone")
+    page.get_by_role("combobox", name="Players").select_option("2")
+    page.locator("#ring").get_by_label("Cash").fill("640")
+    square(page, 16).tap()  # The field loses its focus, and the tap must not be lost with it.
+    tap(page, "Houses", 18)
+    expect(page.locator("#ring .problem")).to_contain_text("needs the whole set")
+    expect(square(page, 19)).to_have_accessible_name("New York Avenue, part of the problem")
+    expect(page.locator("#save")).to_be_disabled()
+    tap(page, "Houses", 19)
+    tap(page, "Token", 24)
+    tap(page, "2", 5, 39)
+    tap(page, "Mortgage", 39)
+    tap(page, "Token", 10, 10)
+    page.locator("#players").get_by_label("Next to roll").select_option("2")
+    page.reload()
+    with page.expect_download() as download:
+        page.locator("#save").tap()
+    download.value.save_as(tmp_path / "game.toml")
+    first = {"cash": 640, "square": 24, "owns": [16, 18, 19], "houses": {18: 1, 19: 1}}
+    second = {"cash": 1500, "square": 10, "in_jail": True, "owns": [5, 39], "mortgaged": [39]}
+    meant = monopoly.Position(player=[first, second], turn=2)
+    assert monopoly.load_position(tmp_path / "game.toml").to_data() == meant.to_data()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert square(page, 1).bounding_box()["width"] >= 24
+
+
+def test_the_board_works_by_keyboard(example):
+    square(example, 0).focus()
+    for key in ("ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter"):
+        example.keyboard.press(key)
+    expect(square(example, 3)).to_have_accessible_name("Baltic Avenue, owned by player 1")
+    expect(square(example, 3)).to_be_focused()
+
+
+def test_a_trade_is_judged_under_house_rules(example):
+    page = example
+    page.get_by_label("Edition").select_option("uk-classic")
+    page.get_by_text("House rules").click()
+    page.get_by_label("Landing on Go pays double").check()
+    choose(page, "Trade or build")
+    expect(page.locator("#answer")).to_contain_text("Put a trade or a build together")
+    theirs = page.get_by_role("group", name="Player 2 gives")
+    theirs.get_by_label("Vine").check()
+    page.get_by_role("group", name="Player 1 gives").get_by_label("Cash").fill("300")
+    page.get_by_label("Orange").fill("3")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#answer code:has-text('orange=3')")
+    expect(page.locator(".headline")).to_contain_text("£300 for Vine Street, then build 3 houses")
+    expect(page.locator("#answer code")).to_contain_text("--set double_salary_on_go=true")
+    expect(page.locator(".bars dt")).to_contain_text(["Player 1", "Player 2", "Player 3"])
+
+
+def test_a_first_compile_is_explained(example):
+    page = example
+    # The page is told of a compile, and then hears no more.
+    page.evaluate(
+        """() => {
+        const line = new TextEncoder().encode('{"compiling": true}\\n');
+        const [real, start] = [fetch, (stream) => stream.enqueue(line)];
+        window.fetch = (url, keys) =>
+            url.endsWith("advise") ? new Response(new ReadableStream({ start })) : real(url, keys);
+        }"""
+    )
+    square(page, 3).click()
+    expect(page.locator("#answer")).to_contain_text("happens once")
+    square(page, 3).click()
+    expect(square(page, 3)).to_have_accessible_name("Baltic Avenue")
