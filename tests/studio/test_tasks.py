@@ -93,7 +93,7 @@ def test_the_pdf_is_the_commands(repeat):
 def test_a_built_in_goes_by_its_name_and_survives_its_file(name):
     board = do(editor.catalogue)["boards"][name]
     assert editor.Game(board=board).source == (name, {})
-    file = do(editor.edit, board=board, players=2)["file"]
+    file = do(editor.write, board=board)["file"]
     assert do(editor.read, **upload(file["name"], file["text"].encode()))["board"] == board
 
 

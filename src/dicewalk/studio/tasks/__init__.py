@@ -28,6 +28,7 @@ class Task(NamedTuple):
 TASKS = {
     "race/catalogue": Task(QUICK, 10),
     "race/read": Task(QUICK, 10),
+    "race/write": Task(QUICK, 10),
     "race/edit": Task(QUICK, 20),
     "race/preview": Task(QUICK, 10),
     "race/play": Task("race", 120),

@@ -75,6 +75,10 @@ def read(request: File, page: Page) -> None:
     page.send({"board": _data(_drawable(race.load(request.upload)))})
 
 
+def write(request: Game, page: Page) -> None:
+    page.send({"file": {"name": f"{request.stem}.toml", "text": board_toml(request.board)}})
+
+
 class Edit(Game):
     heat: HeatName | None = None
 
@@ -83,10 +87,9 @@ def edit(request: Edit, page: Page) -> None:
     """The board as checked and drawn, and its answer if that is quick."""
     board, alone = request.board, Game(board=request.board)
     heat = request.heat if alone.is_quick else None
-    file = {"name": f"{request.stem}.toml", "text": board_toml(board)}
     cards = {name: [card_words(card, board) for card in pile] for name, pile in board.piles.items()}
     slow = not request.is_quick
-    page.send({"board": _data(board), "file": file, "cards": cards, "slow": slow, "heat": heat})
+    page.send({"board": _data(board), "cards": cards, "slow": slow, "heat": heat})
     if not heat:
         page.send({"drawing": html.board(board_scene(board, None))})
     solved = _analyze(request) if request.is_quick else None

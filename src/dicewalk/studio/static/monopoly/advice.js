@@ -46,6 +46,7 @@ export class Advice {
       return games <= played;
     });
     this.#answer.fresh = played > 0;
+    this.#answer.retry = () => this.#play(request, played);
     if (!(await asking)) return;
     this.#sharpen.hidden = false;
     this.#sharpen.onclick = () => this.#play(request, latest);

@@ -35,8 +35,8 @@ const edit = (change) => store.edit(change);
 const changePosition = (change) => edit((next) => change(next.position));
 const [checks, advice, hand] = [new Channel(), new Advice(), new Hand(changePosition, draw)];
 const ring = new Ring(byId("ring"), (square) => hand.tap(board, store.state.position, square));
-/** The library's last word: the board, and the position's file or what is impossible about it. */
-let [board, file, impossible] = [null, null, null];
+/** The library's last word: the board, and anything impossible about the position. */
+let [board, impossible] = [null, null];
 
 function game() {
   const { edition, own_edition, rules, changes } = store.state;
@@ -47,7 +47,8 @@ function draw() {
   if (!board) return;
   const { state } = store;
   const wrong = impossible?.squares ?? [];
-  const middle = hand.controls(board, state.position, wrong.length ? impossible.text : null);
+  const onBoard = wrong.length > 0 || impossible?.player === null;
+  const middle = hand.controls(board, state.position, onBoard ? impossible.text : null);
   ring.draw(board, state.position, wrong, middle);
   const { free_parking_jackpot: jackpot } = {
     ...catalogue.rule_sets[state.rules],
@@ -56,7 +57,7 @@ function draw() {
   drawPlayers(board, state.position, jackpot, wrong.length ? null : impossible, changePosition);
   drawRules(state, catalogue, edit, async (holds) => open(await choose(), holds));
   questions.drawQuestion(board, state, edit);
-  byId("save").disabled = !file;
+  byId("save").disabled = Boolean(impossible);
 }
 
 async function update() {
@@ -69,7 +70,7 @@ async function update() {
     return tell(`That was undone: ${reply.error}`, { error: true });
   }
   if (reply.error) return advice.rest("No answer", reply.error, button("Try again", update));
-  ({ board, file, impossible } = reply);
+  ({ board, impossible } = reply);
   draw();
   const { lacks, ...question } = questions.asked(board, store.state);
   if (impossible)
@@ -104,7 +105,11 @@ byId("clear").addEventListener("click", () => {
   begin({ position: positions.newGame(players, board.starting_cash) }, "a new game");
 });
 byId("open").addEventListener("click", async () => open(await choose()));
-byId("save").addEventListener("click", () => save(file));
+byId("save").addEventListener("click", async () => {
+  const reply = await ask("monopoly/check", { ...game(), position: store.state.position });
+  if (reply.file) save(reply.file);
+  else tell(reply.error ?? reply.impossible.text, { error: true });
+});
 byId("to-advice").addEventListener("click", () => byId("advice").scrollIntoView());
 onDrop(open);
 setUpPage(store);

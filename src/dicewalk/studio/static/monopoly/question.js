@@ -2,6 +2,7 @@
 
 import { button, byId, element, redraw, sentence } from "../shared/dom.js";
 import { check, number, segments, select } from "../shared/forms.js";
+import { same } from "../shared/store.js";
 import { ownerOf, toggled } from "./position.js";
 import { shortName } from "./ring.js";
 
@@ -59,7 +60,7 @@ function fitted(board, { position, question }) {
   return { player, playing, rivals, move, open, deed, cards };
 }
 
-const isEmpty = ({ partner: _, ...move }) => JSON.stringify(move) === JSON.stringify(NO_MOVE);
+const isEmpty = ({ partner: _, ...move }) => same(move, NO_MOVE);
 
 /** What to send with the position, or else `lacks`: the words for what must be chosen first. */
 export function asked(board, state) {

@@ -8,8 +8,20 @@ import { explain, tell } from "../shared/page.js";
 
 const read = async (file) => (file.error ? file : ask("race/read", file));
 
-/** `adopt` takes a board as the one to edit, and `boardFile` gives that one's file. */
-export function setUpFiles(adopt, boardFile) {
+/** `adopt` takes a board as the one to edit. */
+export function setUpFiles(store, adopt) {
+  async function withFile(use) {
+    const { file, error } = await ask("race/write", { board: store.state.board });
+    if (error) tell(error, { error: true });
+    else use(file);
+  }
+
+  function editText({ text }) {
+    byId("text").value = text;
+    explain(byId("text-problem"), null);
+    byId("text-dialog").showModal();
+  }
+
   async function open(file) {
     const { board, notes, error } = await read(file);
     if (error) return tell(error, { error: true });
@@ -30,13 +42,9 @@ export function setUpFiles(adopt, boardFile) {
 
   onDrop(open);
   byId("open").addEventListener("click", async () => open(await choose()));
-  byId("save").addEventListener("click", () => save(boardFile()));
+  byId("save").addEventListener("click", () => withFile(save));
   byId("apply-text").addEventListener("click", applyText);
-  byId("edit-text").addEventListener("click", () => {
-    byId("text").value = boardFile().text;
-    explain(byId("text-problem"), null);
-    byId("text-dialog").showModal();
-  });
+  byId("edit-text").addEventListener("click", () => withFile(editText));
 }
 
 export function setUpPrinting(store) {

@@ -33,10 +33,7 @@ export class Hand {
     this.store = store;
     this.change = change;
     this.surface = new Surface(byId("board"), this);
-    store.addEventListener("change", () => {
-      this.#held = null;
-      this.#previews.cancel();
-    });
+    store.addEventListener("change", () => this.letGo());
   }
 
   get #board() {

@@ -5,7 +5,7 @@ import { ask } from "../shared/api.js";
 import { byId, element, redraw } from "../shared/dom.js";
 import { segments, select } from "../shared/forms.js";
 import { explain, setUpPage, tell } from "../shared/page.js";
-import { Store } from "../shared/store.js";
+import { Store, same } from "../shared/store.js";
 import { setUpDesign } from "./design.js";
 import { setUpFiles, setUpPrinting, setUpReport } from "./documents.js";
 import { Hand } from "./hand.js";
@@ -46,16 +46,17 @@ function game() {
 async function update() {
   let accepted = false;
   const request = { ...game(), heat: store.state.heat };
-  const whole = await answer.ask("race/edit", request, "Solving…", (message) => {
+  const asking = answer.ask("race/edit", request, "Solving…", (message) => {
     if (message.board) {
       accepted = true;
       accept(message);
     }
     if (message.drawing) hand.show(message.drawing);
-    if (message.refused && !accepted) return refuse(message.error);
-    if (message.error) answer.retry = update;
+    if (message.refused && !accepted && refuse(message.error)) return true;
+    if (message.error) compare();
   });
-  if (!whole) return;
+  answer.retry = update;
+  if (!(await asking)) return;
   if (checked.slow) answer.ask("race/play", game(), "Working out the game of all the players…");
   compare();
 }
@@ -64,7 +65,6 @@ function accept(message) {
   checked = message;
   store.amend({ board: message.board });
   drawControls();
-  hand.letGo();
   if (refusal) showRefusal(refusal);
   refusal = null;
 }
@@ -84,13 +84,16 @@ function showRefusal({ text, setting }) {
 function drawControls() {
   const { state } = store;
   const starts = Object.keys(boards).map((name) => [name, name.replaceAll("-", " ")]);
+  const [current] = starts.find(([name]) => same(boards[name], state.board)) ?? [null];
   const start = (name) => {
     adopt(boards[name]);
-    drawControls();
-    tell(`This is the board “${name}”. Undo brings yours back.`);
+    if (!current) tell("Undo brings your own board back.");
   };
   const shade = (heat) => edit((next) => Object.assign(next, { heat }));
-  redraw(byId("start"), select("Start from", "", [["", "Choose a board…"], ...starts], start));
+  redraw(
+    byId("start"),
+    select("Start from", current, current ? starts : [[null, "your own board"], ...starts], start),
+  );
   redraw(
     byId("shading"),
     segments("Show", state.heat, SHADINGS, shade),
@@ -104,7 +107,7 @@ function drawControls() {
 const compare = setUpPinning(store, game);
 setUpPage(store);
 setUpDesign(store, adopt);
-setUpFiles(adopt, () => checked.file);
+setUpFiles(store, adopt);
 setUpPrinting(store);
 setUpReport(game);
 byId("settings").addEventListener("change", ({ target }) => {

@@ -2,6 +2,7 @@
 
 import { Answer } from "../shared/answer.js";
 import { byId, element } from "../shared/dom.js";
+import { same } from "../shared/store.js";
 
 /** Returns the function that brings the comparison up to date. */
 export function setUpPinning(store, game) {
@@ -17,7 +18,7 @@ export function setUpPinning(store, game) {
 
   return () => {
     const { board, pinned } = store.state;
-    const alike = JSON.stringify(board) === JSON.stringify(pinned);
+    const alike = same(board, pinned);
     byId("restore").hidden = alike;
     if (pinned && !alike) return answer.ask("race/compare", { ...game(), pinned }, "Comparing…");
     answer.empty(element("p", { class: "muted" }, "Edit the board to see what your changes do."));

@@ -3,7 +3,7 @@
 const MOST_STEPS = 100;
 const MOST_STORED_LETTERS = 1_000_000;
 
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 function encode(state) {
   const bytes = new TextEncoder().encode(JSON.stringify(state));
