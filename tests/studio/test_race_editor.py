@@ -69,7 +69,7 @@ def test_by_touch_on_a_phone(visit):
     square(page, 2).tap()
     shows(page, snaked := with_jumps((99, 2)))
     page.get_by_label("Effects").tap()
-    page.get_by_label("Effect", exact=True).select_option("Go back")
+    page.get_by_role("combobox", name="Effect").select_option("Go back")
     square(page, 50).tap()
     shows(page, snaked.replace(effects=[{"squares": [50], "move": -3}]))
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -4,8 +4,8 @@ import { number, select } from "../shared/forms.js";
 
 /** Each has its words, the name and first value of any number, and the keys that it makes. */
 export const ACTIONS = {
-  forward: ["Go forward", "Squares", 3, (n) => ({ move: n })],
-  back: ["Go back", "Squares", 3, (n) => ({ move: -n })],
+  forward: ["Go forward", "Steps", 3, (n) => ({ move: n })],
+  back: ["Go back", "Steps", 3, (n) => ({ move: -n })],
   go_to: ["Go to a square", "Square", 1, (n) => ({ go_to: n })],
   miss_turn: ["Miss a turn", "Turns", 1, (n) => ({ miss_turn: n })],
   roll_again: ["Roll again", null, 0, () => ({ roll_again: true })],

@@ -55,7 +55,11 @@ export class Hand {
     };
     const fields = actionFields("Effect", effects, this.#effect, (each) => choose("effects", each));
     const tools = segments("Tool", this.#tool, TOOLS, (tool) => choose(tool, this.#effect));
-    redraw(byId("tools"), tools, this.#tool === "effects" && fields);
+    redraw(
+      byId("tools"),
+      tools,
+      this.#tool === "effects" && element("div", { class: "effect" }, fields),
+    );
     byId("board").dataset.tool = this.#tool;
   }
 
@@ -71,7 +75,7 @@ export class Hand {
       wait_for: ["Wait for a roll", "Roll", 6, (roll) => ({ wait_for: [roll] })],
       rescue: ["Wait for another player", null, 0, () => ({ wait_for: "player" })],
       ...Object.fromEntries(draws),
-      safe: ["Safe from collisions", null, 0, () => ({})],
+      ...(this.#board.collision && { safe: ["Safe from collisions", null, 0, () => ({})] }),
     };
   }
 
@@ -150,8 +154,8 @@ export class Hand {
     const remove = () => this.erase(jump[0]);
     const fresh = () => this.#pickUp(square, null);
     this.#say(
-      `Choose a new square for this end of the ${edits.jumpName(jump)}.`,
-      jump[0] !== square && button("New from here", fresh, { class: "quiet" }),
+      `Move this end from ${square} to where?`,
+      jump[0] !== square && button("Add another", fresh, { class: "quiet" }),
       button("Remove", remove, { class: "quiet" }),
     );
   }

@@ -18,6 +18,9 @@ const SHADINGS = [
   ["remaining", "Heat: turns left"],
 ];
 
+/** Where in its file a message places a fault, which the page shows by other means. */
+const KEYS = /^(board\b[\w, ]*: )?(\w+(, entry \d+)?: )?/;
+
 const { boards, error: trouble } = await ask("race/catalogue");
 if (trouble) explain(byId("board"), trouble);
 
@@ -78,7 +81,7 @@ function showRefusal({ text, setting }) {
   const row = setting?.closest("#settings > *");
   const place = row ? element("div") : byId("hint");
   row?.after(place);
-  explain(place, `That was undone: ${text.replace(/^board: /, "")}`);
+  explain(place, `That was undone: ${text.replace(KEYS, "")}`);
 }
 
 function drawControls() {
