@@ -1,7 +1,7 @@
 // The Monopoly table. Each edit goes to the library, which checks the position and advises on it.
 
 import { ask, Channel } from "../shared/api.js";
-import { button, byId } from "../shared/dom.js";
+import { button, byId, sentence } from "../shared/dom.js";
 import { choose, onDrop, save } from "../shared/files.js";
 import { explain, setUpPage, tell } from "../shared/page.js";
 import { Store } from "../shared/store.js";
@@ -73,8 +73,7 @@ async function update() {
   ({ board, impossible } = reply);
   draw();
   const { lacks, ...question } = questions.asked(board, store.state);
-  if (impossible)
-    advice.rest("This position is impossible", "Mend what is marked, and the advice will follow.");
+  if (impossible) advice.rest("This position is impossible", sentence(impossible.text));
   else if (lacks) advice.rest(null, lacks);
   else if (store.state.question.kind === "best" && !position.player.some((p) => p.owns.length)) {
     const how = "Choose a player in the middle of the board, and tap the deeds that they own.";

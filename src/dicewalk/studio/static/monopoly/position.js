@@ -89,7 +89,7 @@ export function example() {
   const position = newGame(3, 0);
   const holdings = [
     { cash: 780, square: 24, owns: [5, 12, 16, 18, 23, 37] },
-    { cash: 420, square: 11, owns: [6, 8, 9, 15, 19, 26], houses: { 6: 2, 8: 2, 9: 3 } },
+    { cash: 140, square: 11, owns: [6, 8, 9, 15, 19], houses: { 6: 1, 8: 1, 9: 2 } },
     { cash: 560, square: 35, owns: [1, 11, 21, 24, 25, 31, 39], mortgaged: [1] },
   ];
   for (const [seat, each] of holdings.entries()) Object.assign(position.player[seat], each);

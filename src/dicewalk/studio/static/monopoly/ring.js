@@ -6,10 +6,9 @@ import { HOTEL, ownerOf } from "./position.js";
 const SIDES = ["bottom", "left", "top", "right"];
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** Words that a square has no room for, and that nobody says. */
-const UNSAID =
-  /(?<=.{5}|B&O) (Avenue|Place|Railroad|Station|Road|Street|Company)$|^(The|Community) /;
+const UNSAID = /(?<=.{5}) (Avenue|Place|Station|Road|Street|Company)$|^(The|Community) /;
 
-export const shortName = (name) => name.replace(UNSAID, "");
+export const shortName = (name) => name.replace(UNSAID, "").replace(/ Railroad$/, " RR");
 
 /** A player's number in their colour: square for an owner, and round for a token. */
 export const badge = (seat, kind = "") =>
@@ -100,6 +99,7 @@ export class Ring {
     const marks = [
       owner >= 0 && badge(owner),
       mortgaged && pledge(),
+      wrong && element("b", { class: "badge fault" }, "!"),
       here.map(([seat, jailed]) => badge(seat, jailed ? "token jailed" : "token")),
     ];
     return element(

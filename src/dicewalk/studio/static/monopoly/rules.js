@@ -17,7 +17,7 @@ const SWITCHES = {
 const NUMBERS = {
   salary: "Salary on Go",
   jail_fine: "Jail fine",
-  round_limit: "Rounds left (0: no limit)",
+  round_limit: "Round limit",
   jackpot_minimum: "Least on Free Parking",
 };
 const OWN = "";

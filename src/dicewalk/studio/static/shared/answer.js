@@ -113,11 +113,12 @@ export class Answer {
   }
 
   #show(html) {
-    const folds = () => [...this.view.querySelectorAll("details")];
-    const title = (fold) => fold.querySelector("summary").textContent;
-    const open = new Map(folds().map((fold) => [title(fold), fold.open]));
-    this.view.innerHTML = html; // The server's templates have escaped every name.
-    for (const fold of folds()) fold.open = open.get(title(fold)) ?? fold.open;
+    const model = element("div");
+    model.innerHTML = html; // The server's templates have escaped every name.
+    for (const fold of model.querySelectorAll("details")) {
+      fold.dataset.key = fold.querySelector("summary").textContent;
+    }
+    redraw(this.view, [...model.children]);
   }
 
   #showCommand(command, files) {
@@ -129,7 +130,11 @@ export class Answer {
     redraw(
       this.repeat,
       element("p", {}, "The same from the command line"),
-      element("code", {}, command),
+      element(
+        "code",
+        {},
+        command.split(/( )/).map((word) => (word === " " ? word : element("span", {}, word))),
+      ),
       element(
         "div",
         { class: "row" },

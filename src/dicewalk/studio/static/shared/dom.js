@@ -51,6 +51,7 @@ function identity(node) {
 
 function update(node, model) {
   if (node instanceof Text) return node.data === model.data || node.replaceWith(model);
+  if (node instanceof SVGElement) return node.replaceWith(model);
   const { value, checked, selectedIndex, onclick, onchange } = model;
   const typing = node === document.activeElement && node.defaultValue === model.defaultValue;
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
