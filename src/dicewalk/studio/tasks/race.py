@@ -3,7 +3,7 @@
 import base64
 import re
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, Field
 
@@ -25,6 +25,8 @@ from dicewalk.studio.tasks.parts import SEED, File, Nothing, answer, command
 MAX_PLAYERS = 8
 GAMES = 100_000
 """For a game that is too large to solve."""
+
+Played: TypeAlias = "race.Analysis | race.Simulation"  # In quotes, as Numba is slow to import.
 
 _built_in = cache(race.boards)
 
@@ -104,30 +106,34 @@ def play(request: Game, page: Page) -> None:
 
 
 def report(request: Game, page: Page) -> None:
-    text = html.html(_solved_or_played(request, page))
-    page.send({"file": {"name": f"{request.stem}.html", "text": text}})
+    result, name = _solved_or_played(request, page), f"{request.stem}.html"
+    repeat, files = _command(request, result, html=name)
+    page.send(
+        {"file": {"name": name, "text": html.html(result)}, "command": repeat, "files": files}
+    )
 
 
 def _analyze(game: Game) -> race.Analysis:
     return race.analyze(game.board, **game.table)
 
 
-def _solved_or_played(game: Game, page: Page) -> "race.Analysis | race.Simulation":
+def _solved_or_played(game: Game, page: Page) -> Played:
     try:
         return _analyze(game)
     except TooLargeError:
-        return race.simulate(
-            game.board, **game.table, games=GAMES, seed=SEED, progress=page.progress
-        )
+        run: dict[str, Any] = {"games": GAMES, "seed": SEED, "progress": page.progress}
+        return race.simulate(game.board, **game.table, **run)
 
 
-def _answer(
-    game: Game, result: "race.Analysis | race.Simulation", without: str = "board"
-) -> Message:
-    (name, files), exact = game.source, isinstance(result, race.Analysis)
-    run = {} if exact else {"n": GAMES, "seed": SEED}
-    repeat = command(*result.kind.split(), name, **game.table, **run)
-    return answer(document(result), repeat, files, instant=exact, without=without)
+def _command(game: Game, result: Played, **flags: object) -> tuple[str, dict[str, str]]:
+    name, files = game.source
+    run = {} if isinstance(result, race.Analysis) else {"games": GAMES, "seed": SEED}
+    return command(*result.kind.split(), name, **game.table, **run, **flags), files
+
+
+def _answer(game: Game, result: Played, without: str = "board") -> Message:
+    instant = isinstance(result, race.Analysis)
+    return answer(document(result), *_command(game, result), instant=instant, without=without)
 
 
 def _data(board: race.Board) -> dict[str, Any]:
@@ -161,7 +167,7 @@ def compare(request: Compare, page: Page) -> None:
     played = any(row.method != "exact" for row in result.variants)
     repeat = command("race", "compare", *boards, **request.table, **(run if played else {}))
     files = {name: board_toml(board) for name, board in boards.items()}
-    page.send(answer(document(result), repeat, files))
+    page.send(answer(document(result), repeat, files, instant=True))
 
 
 class Wanted(Game):

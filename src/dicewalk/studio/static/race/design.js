@@ -14,8 +14,8 @@ export function setUpDesign(store, adopt) {
   function drawForm() {
     const { players, seconds_per_turn: seconds } = store.state;
     const set = (key) => (value) => Object.assign(wanted, { [key]: value });
-    const units = [["mean", players > 1 ? `turns of all ${players} players` : "turns"]];
-    if (seconds) units.push(["minutes", `minutes, with ${plural(players, "player")}`]);
+    const units = [["mean", players > 1 ? `turns in all (${players} play)` : "turns"]];
+    if (seconds) units.push(["minutes", `minutes (${plural(players, "player")})`]);
     else wanted.unit = "mean";
     const pair = (...fields) => element("div", { class: "pair" }, fields);
     const length = { min: 1, step: "any", required: true, autofocus: true };

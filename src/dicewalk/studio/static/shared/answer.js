@@ -125,7 +125,7 @@ export class Answer {
     this.fresh = true;
     this.root.classList.remove("stale");
     const saves = Object.entries(files).map(([name, text]) =>
-      button(`Save ${name}`, () => save({ name, text }), { "data-key": name }),
+      button(`Save ${name}`, () => save({ name, text }), { "data-key": name, class: "quiet" }),
     );
     redraw(
       this.repeat,
@@ -138,7 +138,7 @@ export class Answer {
       element(
         "div",
         { class: "row" },
-        button("Copy", () => copy(command, "the command"), { "data-key": "copy" }),
+        button("Copy", () => copy(command, "the command"), { "data-key": "copy", class: "quiet" }),
         saves,
       ),
     );
