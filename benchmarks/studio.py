@@ -18,7 +18,7 @@ WATCH = """() => {
         new MutationObserver((_, observer) => {
             observer.disconnect();
             requestAnimationFrame(painted);
-        }).observe(document.querySelector("#answer .view"), { childList: true });
+        }).observe(document.querySelector(".headline"), { childList: true, subtree: true });
     });
 }"""
 

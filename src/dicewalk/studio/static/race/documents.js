@@ -2,7 +2,7 @@
 
 import { Answer } from "../shared/answer.js";
 import { ask } from "../shared/api.js";
-import { byId } from "../shared/dom.js";
+import { byId, element } from "../shared/dom.js";
 import { choose, onDrop, save, upload } from "../shared/files.js";
 import { explain, tell } from "../shared/page.js";
 
@@ -66,8 +66,9 @@ export function setUpReport(game) {
 
   function show(file) {
     report = file;
-    frame.srcdoc = file?.text ?? "";
-    frame.hidden = saver.hidden = !file;
+    const keys = { title: "The report", sandbox: "allow-scripts allow-downloads" };
+    frame.replaceChildren(file ? element("iframe", { ...keys, srcdoc: file.text }) : "");
+    saver.hidden = !file;
   }
 
   saver.addEventListener("click", () => save(report));
