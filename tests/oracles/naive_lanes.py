@@ -31,14 +31,15 @@ def draws(words):
 def thrower(weights):
     """A function from a draw, and a source of spare words, to the rolls that it gives."""
     rolls, total = list(weights), sum(weights.values())
-    if total == len(rolls) == rolls[-1] - rolls[0] + 1:
+    if total <= 128:
+        faces = [roll for roll in rolls for _ in range(weights[roll])]
         digits = 3 if 2**16 % total**3 < 128 else 1
 
         def throw(draw, spare):
             while draw * total**digits % 2**16 < 2**16 % total**digits:
                 draw = next(spare) >> 48
             number = draw * total**digits >> 16
-            return [rolls[number // total**n % total] for n in reversed(range(digits))]
+            return [faces[number // total**n % total] for n in reversed(range(digits))]
 
         return throw
     whole = [weight * 2**16 // total for weight in weights.values()]

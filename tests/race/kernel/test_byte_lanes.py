@@ -27,6 +27,8 @@ RULES = {
     "leela": dict(race.load("leela")),
     "a large die": {"dice": "d20"},
     "two dice": {"dice": "2d6", "overshoot": "bounce"},
+    "faces alike": {"dice": "1,2,2,5"},
+    "three dice": {"dice": "3d6"},
     "fine spinner": {"dice": {face: 10**9 + 7919 * face**2 for face in range(-1, 12)}},
     "a face too rare for 16 bits": {"dice": {1: 10**6, 2: 3 * 10**6, 5: 1}},
     "enter": {"enter": [1, 6], "enter_square": 2},
@@ -102,7 +104,7 @@ def test_a_lesser_processor_plays_the_same_games(form, features):
     ]
 
 
-@pytest.mark.parametrize("spec", ["2d6", "2,4", "1:1,2:3", "1:0.123456789,3:0.5,7:1e-17"])
+@pytest.mark.parametrize("spec", ["3d6", "1:1,2:255", "1:0.123456789,3:0.5,7:1e-17"])
 def test_thresholds_and_remainders_give_the_exact_chances(spec):
     dice, record = Dice.parse(spec), np.zeros(1, byte_dice.DICE)[0]
     byte_dice.set_up(record, dice.weights)

@@ -1,8 +1,9 @@
 """Rolls with exact chances, 64 at a time, from sixteen SFC64 generators (Doty-Humphrey).
 
-A roll is written as its offset above the lowest roll. Each 16-bit draw gives three rolls of a
-small even die or one of a large, as the digits of a fraction (Lemire's method, batched), or one
-roll of any other dice, by thresholds. The few draws that would bias either method are replaced.
+A roll is written as its offset above the lowest roll. Weights that add up to 128 or less make one
+even die, with some faces alike. A 16-bit draw gives three rolls of a small die or one of a large,
+as the digits of a fraction (Lemire's method, batched). With finer weights it gives one roll, by
+thresholds. The few draws that would bias either method are replaced, one by one.
 """
 
 from collections.abc import Mapping
@@ -22,6 +23,8 @@ from dicewalk.race.kernel.vector import (
     Vector,
     bits,
     load,
+    load_double,
+    lookup,
     multiply_high,
     narrow,
     rotate_left,
@@ -55,6 +58,8 @@ DICE = np.dtype(
         # An even die, if there are digits.
         ("sides", "u8"),
         ("digits", "i8"),
+        ("faces", "u1", MAX_FACES),
+        ("relabelled", "?"),
         # Other dice.
         ("steps", "i8"),
         ("thresholds", "i2", MAX_FACES),
@@ -71,9 +76,11 @@ State = tuple[Vector, Vector, Vector, Vector]
 
 def set_up(dice: Dice, weights: Mapping[int, int]) -> None:
     """Fill in a blank record for the dice with these weights, by rising roll."""
-    lowest, sides = min(weights), len(weights)
-    span, total = max(weights) - lowest, sum(weights.values())
-    if total == sides == span + 1:
+    lowest, total = min(weights), sum(weights.values())
+    span = max(weights) - lowest
+    if total <= MAX_FACES:
+        sides, faces = total, [r - lowest for r, weight in weights.items() for _ in range(weight)]
+        dice["faces"][:sides], dice["relabelled"] = faces, faces != list(range(sides))
         digits = _MOST_DIGITS if _DRAWS % sides**_MOST_DIGITS <= _MAX_SURPLUS else 1
         dice["sides"], dice["digits"], dice["surplus"] = sides, digits, _DRAWS % sides**digits
         return
@@ -90,7 +97,8 @@ def set_up(dice: Dice, weights: Mapping[int, int]) -> None:
 
 
 def key_for(seed: int, first_game: int) -> NDArray[uint64]:
-    return np.random.SeedSequence(seed, spawn_key=(first_game,)).generate_state(KEY_WORDS, uint64)
+    sequence = np.random.SeedSequence(seed, spawn_key=(first_game,))
+    return np.asarray(sequence.generate_state(KEY_WORDS, uint64), uint64)
 
 
 @rule
@@ -110,6 +118,10 @@ def roll(dice: Dice, count: int) -> None:
         _roll(dice, count, 1)
     else:
         _roll(dice, count, 0)
+    if dice.relabelled:
+        faces = load_double(dice.faces, 0)
+        for at in range(0, count, WIDTH):
+            store(dice.rolls, at, lookup(faces, load(dice.rolls, at)))
 
 
 @rule

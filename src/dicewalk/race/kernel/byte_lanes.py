@@ -84,7 +84,7 @@ def play(tracks: Array, long_games: Array, listed: Array, rounds: int) -> None:
             group, groups = int64(trailing_zeros(groups)), groups & groups - uint64(1)
             lanes = track.unusual[group] & track.in_use[group]
             while lanes:
-                lane = WIDTH * group + int64(trailing_zeros(lanes))
+                lane = int(WIDTH * group + int64(trailing_zeros(lanes)))
                 _take_slow_road(track, lane, long_games, listed)
                 lanes &= lanes - uint64(1)
 
@@ -221,7 +221,7 @@ def _collect_their_rolls(track: Track) -> None:
         store(track.homes, at, where(usual, home, load(track.homes, at)))
         track.unusual[group] |= bits(rolls > most) & ~chosen
         ended += compress(track.ended, ended, rolls, chosen)
-    total = squares = 0
+    total = squares = int64(0)
     for game in range(ended):
         total += track.ended[game]
         squares += int64(track.ended[game]) * int64(track.ended[game])
