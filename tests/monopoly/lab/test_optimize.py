@@ -88,7 +88,8 @@ def test_the_search_starts_at_the_given_strategy(name):
     start = monopoly.load_strategy(name)
     space = Space.around(start, None, monopoly.load_edition())
     found = space.strategy(space.origin)
-    assert found.replace(preferences={}) == start.replace(preferences={})
+    rest = {"preferences": {}, "description": ""}
+    assert found.replace(**rest) == start.replace(**rest)
     assert all(start.preferences.get(key, 1) == value for key, value in found.preferences.items())
 
 
