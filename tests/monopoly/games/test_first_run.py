@@ -20,22 +20,21 @@ from dicewalk.monopoly.match.driver import execute
 
 traces = [monopoly.trace(**settings).to_json() for settings in json.loads(sys.argv[1])]
 loaded = [bool(execute.overloads)]
-sys.modules[monopoly.trace.__module__].PLAIN_TURNS = 50
-traces.append(monopoly.trace(seed=1, game=7).to_json())
+traces += [monopoly.trace(seed=1, game=7).to_json() for _ in range(6)]
 loaded += [bool(execute.overloads), "dicewalk.monopoly.expert.deciding" in sys.modules]
 print(json.dumps([traces, loaded]))
 """
 
 
-def test_a_trace_needs_machine_code_only_once_it_is_long_and_is_the_same_game_either_way():
+def test_traces_need_machine_code_only_after_many_turns_and_are_the_same_games_either_way():
     monopoly.simulate(games=1)
     compiled = [monopoly.trace(**settings).to_json() for settings in SETTINGS]
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", IN_A_NEW_PROCESS]
     done = subprocess.run([*command, json.dumps(SETTINGS)], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    traces, (after_short_games, after_a_long_one, expert) = json.loads(done.stdout)
-    assert traces == [*compiled, compiled[0]]
-    assert (after_short_games, after_a_long_one, expert) == (False, True, False)
+    traces, (at_first, later, expert) = json.loads(done.stdout)
+    assert traces == compiled + 6 * compiled[:1]
+    assert (at_first, later, expert) == (False, True, False)
 
 
 def test_an_edit_to_a_constant_of_the_model_renames_the_cached_code(tmp_path):

@@ -19,8 +19,9 @@ from dicewalk.monopoly.players.seating import Contenders, load_table
 from dicewalk.runner.run import MAX_GAMES, checked_seed
 
 MAX_EVENTS = 2_000_000
-PLAIN_TURNS = 10_000
-"""Plain Python plays this many turns in far less time than the engine takes to compile."""
+
+_plain_turns = 1_000
+"""What a process may still play as plain Python: a second or two, against a long first compile."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -83,11 +84,12 @@ def trace(
     >>> game.winner, game.rounds
     (2, 57)
     """
+    global _plain_turns
     setup, guests = load_table(rules, edition, players, strategy, position)
     cap, seed = setup.cap(rounds), checked_seed(seed)
     game = whole_number(game, "the game's number", 0, MAX_GAMES - 1)
     match = Match(setup, tracing=True)
-    match.plain_turns = PLAIN_TURNS
+    match.plain_turns = _plain_turns
     narrator = Narrator(setup, match.position())
     driver = Host(match, guests.players) if guests else match
     driver.reset(seed, game)
@@ -102,6 +104,7 @@ def trace(
             )
     if isinstance(driver, Host):
         driver.finish()
+    _plain_turns = max(_plain_turns - match.facts.turns, 0)
     return Trace(
         seed=seed,
         game=game,
