@@ -139,16 +139,16 @@ def test_it_says_when_options_cannot_be_told_apart():
 
 
 def test_a_one_sided_trade_is_judged_for_both_sides(cli, file):
-    words = "--give Indiana,Kentucky --with 1 --receive 10 -n 200 --seed 1"
+    words = "--player 1 --give 16,18,19 --with 2 --receive 10 -n 100 --seed 1"
     advice = cli(f"monopoly advise {file} --json {words}").json
     nothing, trade = advice["options"]
     assert nothing["baseline"]
-    assert trade["label"] == "Give Player 1 Indiana Avenue and Kentucky Avenue for $10"
-    assert trade["gain"]["ci95"][1] < 0 < trade["seat_gains"][0]["ci95"][0]
-    assert len(advice["seat_wins"]) == 3
-    robbery = monopoly.advise(
-        file, Offer(1, take=["Indiana", "Kentucky"]), player=1, games=200, seed=1
+    assert trade["label"] == (
+        "Give Player 2 St. James Place, Tennessee Avenue and New York Avenue for $10"
     )
+    assert trade["gain"]["ci95"][1] < 0 < trade["seat_gains"][1]["ci95"][0]
+    assert len(advice["seat_wins"]) == 3
+    robbery = monopoly.advise(file, Offer(0, take=ORANGE), games=100, seed=1)
     assert not named(robbery).acceptable
     assert "would refuse" in " ".join(str(robbery).split())
 
