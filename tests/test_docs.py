@@ -1,6 +1,7 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it shows, and its links lead somewhere."""
 
 import contextlib
+import doctest
 import os
 import re
 import shlex
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from dicewalk.cli import main
+from dicewalk.cli.commands import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -35,14 +37,37 @@ def run_line(line):
         assert main(words[1:]) == 0, line
 
 
+def check_console(code, cli):
+    """Each `$ dicewalk` line must print what follows it, where `...` stands for any text."""
+    _, *examples = re.split(r"^\$ dicewalk ", code, flags=re.MULTILINE)
+    assert examples, code
+    for example in examples:
+        line, _, shown = example.partition("\n")
+        outcome = cli("", *shlex.split(line))
+        assert outcome.code == 0, outcome.err
+        printed = "".join(f"{row.rstrip()}\n" for row in outcome.out.splitlines())
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+def check_pycon(code, names, page):
+    session = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+    failed, tried = doctest.DocTestRunner(verbose=False).run(session, clear_globs=False)
+    assert (failed, tried > 0) == (0, True), code
+    names.update(session.globs)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
     for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if language == "sh":
             for line in code.replace("\\\n", " ").splitlines():
                 run_line(line)
+        elif language == "console":
+            check_console(code, cli)
+        elif language == "pycon":
+            check_pycon(code, names, page)
         elif language == "python":
             exec(compile(code, page.name, "exec"), names)
         elif named := FILE_NAME.match(code):
@@ -68,3 +93,17 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_index_lists_every_command():
+    index = (ROOT / "docs/index.md").read_text(encoding="utf-8")
+    assert [command for command in COMMANDS if f"`{command}`" not in index] == []
+
+
+def test_the_architecture_names_real_files():
+    text = BLOCK.sub("", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"))
+    paths = re.findall(r"`([a-z_][a-z_/]*(?:/|\.pyi?|\.toml))`", text)
+    tree = [*(ROOT / "src").rglob("*"), *(ROOT / "tests").rglob("*"), *ROOT.iterdir()]
+    names = [path.as_posix() + "/" * path.is_dir() for path in tree]
+    assert paths
+    assert [path for path in paths if not any(name.endswith(f"/{path}") for name in names)] == []
