@@ -22,6 +22,9 @@ def write(tmp_path):
 def test_the_files_of_official_and_default_spell_out_the_defaults():
     assert monopoly.load_rules().replace(**LABELS) == monopoly.RuleSet(**LABELS)
     assert monopoly.load_strategy().replace(**LABELS) == monopoly.Strategy(**LABELS)
+    official = monopoly.rule_sets()["official"].read_text(encoding="utf-8")
+    keys = monopoly.RuleSet.model_fields.keys() - LABELS.keys()
+    assert [key for key in keys if f"{key} =" not in official] == []
 
 
 def test_a_file_overrides_its_base(write):
