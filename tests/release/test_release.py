@@ -87,8 +87,16 @@ def test_a_command_keeps_its_flags(command):
     assert set(RELEASED["flags"][command]) <= set(surface.flags(command))
 
 
+def with_floats(part):
+    """A tally keeps its floats as text, and their last bit depends on the processor's `exp`."""
+    if isinstance(part, dict) and part.get("type") == "float":
+        return part | {"values": [float(word) for word in part["values"].split()]}
+    return part
+
+
 def differences(released, now, place=""):
     """Where `now` lacks or changes something. It may have more keys."""
+    released, now = with_floats(released), with_floats(now)
     if isinstance(released, dict) and isinstance(now, dict):
         for key, value in released.items():
             if key not in now:
