@@ -112,6 +112,7 @@ def test_pin_search_and_report(visit):
     press(page, "Full report")
     # Its script has run, which the page's policy allows by its hash alone.
     expect(page.frame_locator("iframe").locator("output")).to_contain_text("have finished")
+    expect(page.frame_locator("iframe").locator("h1")).to_be_in_viewport()
 
 
 def test_own_files_open_and_names_stay_text(visit):
@@ -137,11 +138,11 @@ def test_work_survives_a_restart_and_travels_in_a_link(visit, start_studio):
     shows(page, leela := race.load("leela"))
     link = page.url
     first.stop()
-    enter(page, "Squares", "80")
+    enter(page, "Start on", "2")
     expect(page.locator("#answer .problem")).to_contain_text("not running")
     second = start_studio(first.port)
     page.goto(second.address)
-    shows(page, leela.replace(size=80))
+    shows(page, leela.replace(start=2))
     shows(other := visit(link, server=second), leela)
     other.goto(link[:-30])
     expect(other.locator("#news")).to_contain_text("damaged")

@@ -3,7 +3,7 @@
 import { ask, Channel } from "../shared/api.js";
 import { button, byId, sentence } from "../shared/dom.js";
 import { choose, onDrop, save } from "../shared/files.js";
-import { explain, setUpPage, tell } from "../shared/page.js";
+import { askUntilAnswered, setUpPage, tell } from "../shared/page.js";
 import { Store } from "../shared/store.js";
 import { Advice } from "./advice.js";
 import { Hand } from "./hand.js";
@@ -13,8 +13,7 @@ import * as questions from "./question.js";
 import { Ring } from "./ring.js";
 import { drawRules } from "./rules.js";
 
-const catalogue = await ask("monopoly/catalogue");
-if (catalogue.error) explain(byId("ring"), catalogue.error);
+const catalogue = await askUntilAnswered("monopoly/catalogue", byId("ring"));
 
 const initial = {
   edition: "us-classic",

@@ -1,10 +1,9 @@
 // The race editor. Each edit goes to the library, which checks it, draws it and solves it.
 
 import { Answer } from "../shared/answer.js";
-import { ask } from "../shared/api.js";
 import { byId, element, redraw } from "../shared/dom.js";
 import { segments, select } from "../shared/forms.js";
-import { explain, setUpPage, tell } from "../shared/page.js";
+import { askUntilAnswered, explain, setUpPage, tell } from "../shared/page.js";
 import { Store, same } from "../shared/store.js";
 import { setUpDesign } from "./design.js";
 import { setUpFiles, setUpPrinting, setUpReport } from "./documents.js";
@@ -21,8 +20,7 @@ const SHADINGS = [
 /** Where in its file a message places a fault, which the page shows by other means. */
 const KEYS = /^(board\b[\w, ]*: )?(\w+(, entry \d+)?: )?/;
 
-const { boards, error: trouble } = await ask("race/catalogue");
-if (trouble) explain(byId("board"), trouble);
+const { boards } = await askUntilAnswered("race/catalogue", byId("board"));
 
 const first = boards["milton-bradley"];
 const initial = { board: first, players: 2, seconds_per_turn: null, heat: null, pinned: null };

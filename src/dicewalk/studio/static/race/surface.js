@@ -1,6 +1,6 @@
 // The drawn board as something to point at. Mouse, touch and keys all become the same few calls.
 
-import { shape } from "../shared/dom.js";
+import { parse, redraw, shape } from "../shared/dom.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -24,12 +24,13 @@ export class Surface {
   /** Show a new drawing, in which `ends` are the squares that can be dragged. */
   show(svg, ends) {
     const focused = this.#root.contains(document.activeElement);
-    this.#root.innerHTML = svg; // The server's templates have escaped every name.
-    for (const spot of this.#spots) {
+    const drawing = parse(svg).firstElementChild;
+    drawing.setAttribute("aria-describedby", "keys");
+    for (const spot of drawing.querySelectorAll("[data-square]")) {
       spot.setAttribute("role", "button");
       spot.classList.toggle("end", ends.includes(Number(spot.dataset.square)));
     }
-    this.#root.firstElementChild.setAttribute("aria-describedby", "keys");
+    redraw(this.#root, drawing);
     this.#moveCursor(this.#spot(this.#cursor) ?? this.#spot(1), focused);
   }
 

@@ -1,7 +1,7 @@
 // A place for one answer: its view, its progress, its errors, and the command that repeats it.
 
 import { Channel } from "./api.js";
-import { button, element, redraw, sentence } from "./dom.js";
+import { button, element, parse, redraw, sentence } from "./dom.js";
 import { save } from "./files.js";
 import { copy } from "./page.js";
 
@@ -113,8 +113,7 @@ export class Answer {
   }
 
   #show(html) {
-    const model = element("div");
-    model.innerHTML = html; // The server's templates have escaped every name.
+    const model = parse(html);
     for (const fold of model.querySelectorAll("details")) {
       fold.dataset.key = fold.querySelector("summary").textContent;
     }

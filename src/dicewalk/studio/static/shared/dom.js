@@ -25,33 +25,47 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 export const button = (text, onclick, keys = {}) =>
   element("button", { type: "button", onclick, ...keys }, text);
 
+/** The elements of the server's markup, whose templates have escaped every name. */
+export function parse(html) {
+  const holder = document.createElement("div");
+  holder.innerHTML = html.replaceAll(/(?<=\/>|<\/text>|<\/rect>)\n(?=<)/g, "");
+  return holder;
+}
+
 /**
  * Make a container hold these children. Like elements that are there already are updated in place,
  * so that a control keeps its focus, an open list, a press, or text that is half typed.
  */
 export function redraw(container, ...children) {
   const old = [...container.childNodes];
+  const identities = old.map(identity);
+  let next = 0;
   for (const child of present(children)) {
     const node = child instanceof Node ? child : new Text(child);
-    const place = old.findIndex((each) => identity(each) === identity(node));
+    const place = identities.indexOf(identity(node), next);
     if (place < 0) {
-      container.insertBefore(node, old[0] ?? null);
+      container.insertBefore(node, old[next] ?? null);
       continue;
     }
-    for (const passed of old.splice(0, place)) passed.remove();
-    update(old.shift(), node);
+    for (const passed of old.slice(next, place)) passed.remove();
+    if (!isShape(node)) update(old[place], node);
+    next = place + 1;
   }
-  for (const left of old) left.remove();
+  for (const left of old.slice(next)) left.remove();
 }
 
+/** Most of a board's thousand shapes outlive an edit, and need not be painted again. */
+const isShape = (node) => node instanceof SVGElement && !["svg", "g"].includes(node.nodeName);
+
 function identity(node) {
+  if (isShape(node)) return node.outerHTML;
+  if (node instanceof SVGElement) return node.nodeName;
   const keyed = node.dataset?.key ? node : node.querySelector?.("[data-key]");
   return `${node.nodeName} ${keyed?.dataset.key}`;
 }
 
 function update(node, model) {
   if (node instanceof Text) return node.data === model.data || node.replaceWith(model);
-  if (node instanceof SVGElement) return node.replaceWith(model);
   const { value, checked, selectedIndex, onclick, onchange } = model;
   const typing = node === document.activeElement && node.defaultValue === model.defaultValue;
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {

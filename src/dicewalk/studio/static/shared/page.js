@@ -1,5 +1,6 @@
 // What both pages have: undo, the link, and a line for news.
 
+import { ask } from "./api.js";
 import { button, byId, element, sentence } from "./dom.js";
 
 const NEWS_MILLISECONDS = 6000;
@@ -23,6 +24,16 @@ export function tell(lines, { error = false } = {}) {
 export function explain(place, text) {
   const problem = text && element("p", { class: "problem", role: "alert" }, sentence(text));
   place.replaceChildren(problem || "");
+}
+
+/** What a page needs before it can start. Any trouble is shown in `place` until it is over. */
+export async function askUntilAnswered(task, place) {
+  for (;;) {
+    const reply = await ask(task);
+    if (!reply.error) return reply;
+    explain(place, reply.error);
+    await new Promise((again) => place.firstChild.append(" ", button("Try again", again)));
+  }
 }
 
 export async function copy(text, what) {

@@ -65,8 +65,9 @@ export class Store extends EventTarget {
 
   /** Respell the present state, which is no step and no change. */
   amend(parts) {
-    this.state = { ...this.state, ...parts };
-    this.#keep();
+    const before = this.state;
+    this.state = { ...before, ...parts };
+    if (!same(before, this.state)) this.#keep();
   }
 
   undo() {
