@@ -64,12 +64,14 @@ def test_a_request_must_be_a_known_task_in_json_of_a_modest_size(studio):
 
 
 def test_abandoned_work_is_cancelled(studio):
-    search = send(studio, "/api/race/design", json.dumps(HOPELESS))
-    assert json.loads(search.readline())["progress"] < 0.5
-    search.close()
-    # The same worker does this, so it would wait for the search, in which it took part.
-    easy = ask(studio, "race/design", {**HOPELESS, "mean": 40, "snakes": None, "ladders": None})
-    assert "Found a board" in easy[-1]["answer"]
+    position = {"player": [{"cash": 500, "owns": [1]}, {"cash": 500, "owns": [3]}]}
+    endless = send(
+        studio, "/api/monopoly/advise", json.dumps({"position": position, "games": 1e12})
+    )
+    assert any(b'"answer"' in line for line in endless)
+    endless.close()
+    # The same worker does this, so it would otherwise wait until the connection gave up.
+    assert ask(studio, "monopoly/advise", {"position": position, "games": 4})[-1]["games"] == 4
 
 
 def test_work_that_runs_over_is_ended_and_a_dead_worker_replaced():
