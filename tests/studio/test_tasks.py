@@ -22,6 +22,7 @@ POSITION = {
     ]
 }
 TRADE = {"partner": 2, "give": [5], "take": [19], "pay": 250, "build": {"orange": 3}}
+EDITION = monopoly.load_edition().replace(name="Ours", currency="<b>").to_data()
 HOUSE_RULES = {"rules": "family", "changes": {"salary": 100, "rent_in_jail": False}}
 
 
@@ -73,8 +74,9 @@ def repeat(cli, tmp_path, monkeypatch):
         (table.advise, {"position": POSITION, "games": 20, **HOUSE_RULES}),
         (table.advise, {"position": POSITION, "games": 20, "move": TRADE, "edition": "uk-classic"}),
         (table.advise, {"position": POSITION, "games": 20, "player": 2, "bid": 37}),
+        (table.advise, {"position": POSITION, "games": 20, "buy": 24, "own_edition": EDITION}),
     ],
-    ids=["solved", "meeting", "simulated", "compare", "design", "best", "trade", "bid"],
+    ids=["solved", "meeting", "simulated", "compare", "design", "best", "trade", "bid", "buy"],
 )
 def test_the_command_repeats_the_answer(repeat, task, asked):
     reply = do(task, **asked)

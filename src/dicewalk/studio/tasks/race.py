@@ -161,12 +161,12 @@ class Compare(Game):
 
 
 def compare(request: Compare, page: Page) -> None:
-    boards = {"pinned.toml": request.pinned, "edited.toml": request.board}
+    boards = {"pinned": request.pinned, "edited": request.board}
+    files = {f"{name}.toml": board_toml(board) for name, board in boards.items()}
     run: dict[str, Any] = {"games": GAMES, "seed": SEED}
     result = race.compare(boards, **request.table, **run, progress=page.progress)
     played = any(row.method != "exact" for row in result.variants)
-    repeat = command("race", "compare", *boards, **request.table, **(run if played else {}))
-    files = {name: board_toml(board) for name, board in boards.items()}
+    repeat = command("race", "compare", *files, **request.table, **(run if played else {}))
     page.send(answer(document(result), repeat, files, instant=True))
 
 
