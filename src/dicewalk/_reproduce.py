@@ -66,7 +66,25 @@ class Reproduction(Result):
 
 
 def reproduce(*, seed: int = 1, jobs: int | None = None) -> Reproduction:
-    """Recompute the figures of Althoen, Butler and Friedman. A simulated one uses `seed`."""
+    """Recompute the figures of Althoen, Butler and Friedman.
+
+    Each is solved or simulated afresh, and set beside the one in print.
+
+    Parameters
+    ----------
+    seed, jobs
+        The seed of the figures that are simulated, and the threads that play their games.
+
+    Returns
+    -------
+    Reproduction
+        The `checks`, and whether all were `reproduced`.
+
+    Examples
+    --------
+    >>> dicewalk.reproduce().reproduced
+    True
+    """
     seed, jobs = checked_seed(seed), checked_jobs(jobs)
     checks = (*_althoen(seed, jobs), *_butler(), *_friedman(seed, jobs))
     reproduced = all(check.verdict != "differs" for check in checks)

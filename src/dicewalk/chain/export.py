@@ -54,7 +54,18 @@ class ChainExport(Result):
         return np.array(self._listing.rewards, dtype=np.float64)
 
     def to_numpy(self) -> Floats:
-        """The transition matrix as a dense array."""
+        """The transition matrix as a dense array.
+
+        Returns
+        -------
+        numpy.ndarray
+            The `values` of `transition_matrix`.
+
+        Examples
+        --------
+        >>> race.export().to_numpy().shape
+        (82, 82)
+        """
         return self.transition_matrix().values
 
     def transition_matrix(self, *, exact: bool = False) -> LabelledMatrix:
@@ -144,18 +155,63 @@ class ChainExport(Result):
         return LabelledMatrix(values, tuple(compress(self.labels, states)), tuple(self.variables))
 
     def to_fractions(self) -> list[dict[int, Fraction]]:
-        """For each state, the exact chance of each next state."""
+        """For each state, the exact chance of each next state.
+
+        Returns
+        -------
+        list of dict
+            States go by their place in `labels`. A step that cannot happen is left out.
+
+        Examples
+        --------
+        >>> race.export(race.Board(size=2, dice="d2")).to_fractions()[0]
+        {1: Fraction(1, 2), 2: Fraction(1, 2)}
+        """
         return self._chain.rows()
 
     def to_text(self, format: str = "drn") -> str:
-        """The chain as "drn", "mtx" or "csv"."""
+        """The chain as the text of a file.
+
+        Parameters
+        ----------
+        format
+            "drn" for Storm, "mtx" for Matrix Market, or "csv".
+
+        Returns
+        -------
+        str
+            What `write` would put in the file.
+
+        Examples
+        --------
+        >>> race.export().to_text("mtx").split()[0]
+        '%%MatrixMarket'
+        """
         format = choose_format(None, format)
         if format == "prism":
             raise InputError("PRISM's format is four files. Name one, such as -o chain.tra.")
         return self.to_csv() if format == "csv" else WRITERS[format](self._listing)
 
     def write(self, path: PathLike, format: str | None = None) -> tuple[Path, ...]:
-        """Write "drn", "prism", "mtx" or "csv", by default as the suffix says. Gives the files."""
+        """Write the chain for a model checker or another program.
+
+        Parameters
+        ----------
+        path
+            The file. PRISM's four files share its name.
+        format
+            "drn", "prism", "mtx" or "csv". By default, as the suffix says.
+
+        Returns
+        -------
+        tuple of Path
+            The files that were written.
+
+        Examples
+        --------
+        >>> len(race.export().write("chain.tra"))
+        4
+        """
         check_writable(path)
         path, format = Path(path), choose_format(path, format)
         if format == "prism":

@@ -57,7 +57,8 @@ class LabelledMatrix:
 
         Examples
         --------
-        >>> race.export().fundamental_matrix().to_pandas().loc[0].nlargest(3)
+        >>> race.export().fundamental_matrix().to_pandas().loc[0].idxmax().item()
+        99
         """
         pandas = import_pandas()
         if len(self.names) > 1:

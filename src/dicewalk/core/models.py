@@ -66,14 +66,41 @@ class Model(BaseModel):
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:
-        """The model that `data` describes, or an InputError that names the entry at fault."""
+        """The model that `data` describes, or an InputError that names the entry at fault.
+
+        Parameters
+        ----------
+        data
+            Its keys, in any case, as a TOML or JSON file would hold them.
+
+        Returns
+        -------
+        Self
+            A model of this class, checked in full.
+
+        Examples
+        --------
+        >>> race.Board.parse({"Size": 30, "jumps": [[3, 22]]}).ladders
+        ((3, 22),)
+        """
         try:
             return cls.model_validate(data)
         except ValidationError as error:
             raise InputError(_describe(error.errors()[0], data)) from None
 
     def to_data(self) -> dict[str, Any]:
-        """Plain data that `parse` turns back into this model."""
+        """Plain data that `parse` turns back into this model.
+
+        Returns
+        -------
+        dict
+            Made of JSON's own types.
+
+        Examples
+        --------
+        >>> race.load().to_data()["dice"]
+        'd6'
+        """
         return self.model_dump(mode="json", exclude_none=True)
 
     def _redescribed(self, original: "Model", changes: Container[object] = ()) -> Self:

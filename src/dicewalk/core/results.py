@@ -94,17 +94,50 @@ class Result:
         return f"<{type(self).__name__} {', '.join(numbers[:_MOST_IN_REPR])}".rstrip() + ">"
 
     def to_data(self) -> dict[str, Any]:
-        """Plain data: fractions as "p/q", and None for what is infinite or undefined."""
+        """The result as plain data.
+
+        Returns
+        -------
+        dict
+            The fields, with fractions as "p/q", and None for what is infinite or undefined.
+
+        Examples
+        --------
+        >>> race.analyze().to_data()["kind"]
+        'race analyze'
+        """
         data = {"format_version": FORMAT_VERSION, "kind": self.kind, **_fields(self)}
         seed = getattr(self, "seed", None)
         return data | {"seed_text": str(seed)} if seed and seed >= EXACT_IN_JSON else data
 
     def to_json(self) -> str:
-        """The JSON object that `--json` prints."""
+        """The JSON object that `--json` prints.
+
+        Returns
+        -------
+        str
+            `to_data` as text, on one line.
+
+        Examples
+        --------
+        >>> race.analyze().to_json()[:20]
+        '{"format_version": 1'
+        """
         return json.dumps(self.to_data(), allow_nan=False)
 
     def to_csv(self) -> str:
-        """The table that `--csv` prints."""
+        """The table that `--csv` prints.
+
+        Returns
+        -------
+        str
+            A line of headings, and then the rows.
+
+        Examples
+        --------
+        >>> len(monopoly.odds().to_csv().splitlines())
+        41
+        """
         return self._table().to_csv()
 
     def to_pandas(self) -> "DataFrame":
@@ -141,6 +174,7 @@ class Result:
         Examples
         --------
         >>> race.analyze().plot("lengths").set_xlim(0, 100)
+        (0.0, 100.0)
         """
         from dicewalk.report.saving import plot
 

@@ -46,7 +46,19 @@ def _one_word(value: object) -> object:
 
 
 class Board(Model):
-    """Squares 1 to `size`, their jumps, and the rules of play. Square 0 is off the board."""
+    """Squares 1 to `size`, their jumps, and the rules of play. Square 0 is off the board.
+
+    Parameters
+    ----------
+    **keys
+        The attributes, as a board file has them: see `docs/board-files.md` and `docs/effects.md`.
+        Only `size` is needed.
+
+    Examples
+    --------
+    >>> race.Board(size=12, dice="d3", jumps={2: 8, 11: 4}).snakes
+    ((11, 4),)
+    """
 
     name: Name = ""
     description: Name = ""
@@ -122,7 +134,23 @@ class Board(Model):
         return tuple(key for key, is_used in used.items() if is_used)
 
     def replace(self, **changes: Any) -> Self:
-        """This board with some keys changed, checked afresh."""
+        """This board with some keys changed, checked afresh.
+
+        Parameters
+        ----------
+        **changes
+            The keys, with their new values.
+
+        Returns
+        -------
+        Board
+            A copy. This board stays as it is.
+
+        Examples
+        --------
+        >>> race.load().replace(overshoot="bounce").overshoot
+        'bounce'
+        """
         return self.parse({**dict(self), **changes})._redescribed(self, changes)
 
     def __hash__(self) -> int:

@@ -50,8 +50,9 @@ def plot(
     Examples
     --------
     >>> figure, (left, right) = pyplot.subplots(1, 2)
-    >>> report.plot(race.load("leela"), ax=left)
-    >>> report.plot(race.analyze("leela"), "lengths", ax=right)
+    >>> report.plot(race.load("leela"), ax=left) is left
+    True
+    >>> axes = report.plot(race.analyze("leela"), "lengths", ax=right)
     """
     return plot_picture(_picture(subject, name), ax)
 

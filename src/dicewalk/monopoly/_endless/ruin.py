@@ -264,7 +264,10 @@ def ruin(
 
     Examples
     --------
-    >>> monopoly.ruin("hotels.toml", seed=1).either_ruined.value  # doctest: +SKIP
+    >>> hotels = {"cash": 500, "owns": [37, 39], "houses": {37: "hotel", 39: "hotel"}}
+    >>> duel = monopoly.Position(player=[hotels, {"cash": 500}])
+    >>> monopoly.ruin(duel, games=200, seed=1).either_ruined.value
+    1.0
     """
     if position is None:
         raise InputError("a position is needed. Give a Position, or the path of its file.")

@@ -63,7 +63,7 @@ def env(
 
     Examples
     --------
-    >>> table = env(players=2, opponents="default")
+    >>> table = monopoly.env(players=2, opponents="default")
     >>> table.reset(seed=1)
     >>> table.agent_selection
     'player_0'
@@ -121,7 +121,7 @@ def vector_env(
 
     Examples
     --------
-    >>> tables = vector_env(num_envs=8, players=2)
+    >>> tables = monopoly.vector_env(num_envs=8, players=2)
     >>> seen, info = tables.reset(seed=1)
     >>> seen, rewards, terminated, truncated, info = tables.step(seen["action_mask"].argmax(1))
     >>> rewards.shape

@@ -47,7 +47,19 @@ class Move(NamedTuple):
 
 
 class Edition(Model):
-    """A board with its cards. Squares are numbered from Go, which is 0."""
+    """A board with its cards. Squares are numbered from Go, which is 0.
+
+    Parameters
+    ----------
+    **keys
+        The attributes, as an edition's file has them: see `docs/editions.md`.
+
+    Examples
+    --------
+    >>> classic = monopoly.load_edition()
+    >>> monopoly.Edition(name="no cards", squares=classic.squares[:2] + classic.squares[3:7]).size
+    6
+    """
 
     name: Name = "custom"
     description: Name = ""
@@ -73,7 +85,23 @@ class Edition(Model):
         return self.model_dump(mode="json", exclude=set(lists)) | entries
 
     def replace(self, **changes: Any) -> Self:
-        """A checked copy with other values, such as `replace(dice="2d4")`."""
+        """This edition with some keys changed, checked afresh.
+
+        Parameters
+        ----------
+        **changes
+            The keys, with their new values.
+
+        Returns
+        -------
+        Edition
+            A copy. This edition stays as it is.
+
+        Examples
+        --------
+        >>> monopoly.load_edition().replace(dice="2d4").dice
+        '2d4'
+        """
         return self.parse(self.to_data() | changes)._redescribed(self, changes)
 
     def _repr_svg_(self) -> str | None:
@@ -120,14 +148,63 @@ class Edition(Model):
         return {**self.colour_sets, **{name: deeds for name, deeds in others.items() if deeds}}
 
     def of_kind(self, kind: Kind) -> tuple[int, ...]:
+        """The squares of one kind.
+
+        Parameters
+        ----------
+        kind
+            Such as "street", "railroad" or "chance".
+
+        Returns
+        -------
+        tuple of int
+            Their numbers, in board order.
+
+        Examples
+        --------
+        >>> monopoly.load_edition().of_kind("railroad")
+        (5, 15, 25, 35)
+        """
         return tuple(number for number, square in enumerate(self.squares) if square.kind == kind)
 
     def find(self, square: int | str) -> int:
-        """The one square with this number, this name in any case, or this start of a name."""
+        """The one square that a number or a name means.
+
+        Parameters
+        ----------
+        square
+            Its number, its name in any case, or the start of its name.
+
+        Returns
+        -------
+        int
+            Its number. If none fits or several do, `InputError` is raised.
+
+        Examples
+        --------
+        >>> monopoly.load_edition().find("illinois")
+        24
+        """
         return only_one(square, self.find_all(square), [known.name for known in self.squares])
 
     def find_all(self, square: int | str) -> tuple[int, ...]:
-        """Every square that `find` would have to choose between: at least one."""
+        """Every square that `find` would have to choose between.
+
+        Parameters
+        ----------
+        square
+            As in `find`.
+
+        Returns
+        -------
+        tuple of int
+            Their numbers: at least one.
+
+        Examples
+        --------
+        >>> monopoly.load_edition().find_all("chance")
+        (7, 22, 36)
+        """
         square = number_or_name(square, self.size)
         if isinstance(square, int):
             return (square,)
@@ -145,12 +222,48 @@ class Edition(Model):
         return tuple(_folded(square.name) for square in self.squares)
 
     def step(self, square: int, steps: int) -> Move:
-        """A move by `steps`. Going backwards earns a salary only by stopping on Go."""
+        """Where a move by some steps ends.
+
+        Parameters
+        ----------
+        square, steps
+            Where it starts, and how far it goes. Going backwards earns a salary only by stopping on
+            Go.
+
+        Returns
+        -------
+        Move
+            The `square`, and the `salaries` earned on the way.
+
+        Examples
+        --------
+        >>> monopoly.load_edition().step(39, 6)
+        Move(square=5, salaries=1, jailed=False)
+        """
         laps, arrival = divmod(square + steps, self.size)
         return Move(arrival, laps if steps >= 0 else int(arrival == 0))
 
     def card_move(self, card: Card, square: int, choice: RailroadChoice = "next") -> Move | None:
-        """Where `card`, drawn on `square`, sends the token, or None if it leaves it there."""
+        """Where a card sends the token.
+
+        Parameters
+        ----------
+        card, square
+            The card, and the square on which it is drawn.
+        choice
+            Whether "a railroad of your choice" is the "next" or the "previous".
+
+        Returns
+        -------
+        Move or None
+            None if the card leaves the token where it is.
+
+        Examples
+        --------
+        >>> classic = monopoly.load_edition()
+        >>> sum(classic.card_move(card, 7) is not None for card in classic.chance)
+        10
+        """
         if card.effect == "go_to_jail":
             assert self.jail is not None
             return Move(self.jail, jailed=True)
@@ -204,7 +317,18 @@ def _folded(name: str) -> str:
 
 
 def editions() -> dict[str, Path]:
-    """The file of each built-in edition, by name."""
+    """The built-in editions.
+
+    Returns
+    -------
+    dict
+        The path of the file of each, by name.
+
+    Examples
+    --------
+    >>> monopoly.editions()["uk-classic"].name
+    'uk-classic.toml'
+    """
     return built_ins(Path(__file__).parent / "data" / "editions")
 
 
@@ -223,7 +347,7 @@ def load_edition(source: EditionLike = DEFAULT_EDITION) -> Edition:
 
     Examples
     --------
-    >>> load_edition("uk-classic").squares[39].name
+    >>> monopoly.load_edition("uk-classic").squares[39].name
     'Mayfair'
     """
     if isinstance(source, Edition):

@@ -56,7 +56,21 @@ class Holdings(Model):
 
 
 class Position(Model):
-    """The players in seat order, and whose turn it is, counting from 1."""
+    """The players in seat order, and whose turn it is, counting from 1.
+
+    Parameters
+    ----------
+    **keys
+        The attributes, as a position's file has them: see `docs/monopoly-games.md`. Each `player`
+        has `cash`, and may have `square`, `owns`, `houses`, `mortgaged`, `in_jail`, `jail_tries`,
+        `jail_cards` or `bankrupt`.
+
+    Examples
+    --------
+    >>> two = monopoly.Position(player=[{"cash": 900, "owns": ["Boardwalk"]}, {"cash": 700}])
+    >>> monopoly.simulate(position=two, games=100, seed=1).players
+    2
+    """
 
     player: tuple[Holdings, ...]
     turn: Whole = 1
@@ -71,7 +85,24 @@ class Position(Model):
         return self
 
     def checked(self, edition: Edition, rules: RuleSet) -> Self:
-        """This position with every square as a number, if it could arise in such a game."""
+        """This position, if it could arise in a game.
+
+        Parameters
+        ----------
+        edition, rules
+            That game, already loaded. `load_position` takes names and files too.
+
+        Returns
+        -------
+        Position
+            With every square given by its number.
+
+        Examples
+        --------
+        >>> two = monopoly.Position(player=[{"cash": 900, "owns": ["Boardwalk"]}, {"cash": 700}])
+        >>> two.checked(monopoly.load_edition(), monopoly.load_rules()).player[0].owns
+        (39,)
+        """
         edition = rules.modify(edition)
         players = []
         for number, player in enumerate(self.player, 1):
@@ -119,8 +150,8 @@ def load_position(
 
     Examples
     --------
-    >>> two = Position(player=[{"cash": 900, "owns": ["Boardwalk"]}, {"cash": 700}])
-    >>> load_position(two).player[0].owns
+    >>> two = monopoly.Position(player=[{"cash": 900, "owns": ["Boardwalk"]}, {"cash": 700}])
+    >>> monopoly.load_position(two).player[0].owns
     (39,)
     """
     edition, rules = load_edition(edition), load_rules(rules)

@@ -20,11 +20,39 @@ class Preset(Model):
 
     @classmethod
     def built_in(cls) -> dict[str, Path]:
+        """The built-ins of this class.
+
+        Returns
+        -------
+        dict
+            The path of the file of each, by name.
+
+        Examples
+        --------
+        >>> "family" in monopoly.RuleSet.built_in()
+        True
+        """
         return built_ins(Path(__file__).parent / "data" / cls._folder)
 
     @classmethod
     def built_in_name(cls, written: object) -> str:
-        """The built-in that is meant by this name, in any case."""
+        """The built-in that a name means.
+
+        Parameters
+        ----------
+        written
+            The name, in any case.
+
+        Returns
+        -------
+        str
+            As `built_in` spells it.
+
+        Examples
+        --------
+        >>> monopoly.RuleSet.built_in_name("Rule_Book")
+        'rule-book'
+        """
         name, known = str(written).strip().lower().replace("_", "-"), cls.built_in()
         if name not in known:
             hint = suggest(name, known)
@@ -33,6 +61,23 @@ class Preset(Model):
 
     @classmethod
     def load(cls, source: Self | PathLike) -> Self:
+        """A built-in, or the one in a file.
+
+        Parameters
+        ----------
+        source
+            As in `load_rules` and `load_strategy`.
+
+        Returns
+        -------
+        Self
+            Checked in full.
+
+        Examples
+        --------
+        >>> monopoly.Strategy.load("cautious").name
+        'cautious'
+        """
         if isinstance(source, cls):
             return source
         if not isinstance(source, str | os.PathLike):
@@ -57,7 +102,23 @@ class Preset(Model):
         return cls.load(name)
 
     def replace(self, /, **changes: Any) -> Self:
-        """A checked copy with other values for some settings."""
+        """A checked copy with other values for some settings.
+
+        Parameters
+        ----------
+        **changes
+            The settings, with their new values.
+
+        Returns
+        -------
+        Self
+            The copy. This one stays as it is.
+
+        Examples
+        --------
+        >>> monopoly.load_rules("family").replace(auctions=True).auctions
+        True
+        """
         changed = set(map(keyword, changes))
         kept: Mapping[str, Any] = {k: v for k, v in self.to_data().items() if k not in changed}
         return self.parse({**kept, **changes})._redescribed(self, changed)

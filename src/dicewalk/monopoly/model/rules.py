@@ -23,7 +23,19 @@ _RAILROAD_CARD = {"label": "Railroad of your choice", "effect": "railroad_of_cho
 
 
 class RuleSet(Preset):
-    """How the game is played. The defaults are those of the `official` rule set."""
+    """How the game is played. The defaults are those of the `official` rule set.
+
+    Parameters
+    ----------
+    **keys
+        The settings, each of which `docs/monopoly-rules.md` explains.
+
+    Examples
+    --------
+    >>> quick = monopoly.RuleSet(name="quick", dealt_deeds=2, round_limit=30)
+    >>> monopoly.simulate(quick, games=100, seed=1).rounds
+    30
+    """
 
     _folder: ClassVar[str] = "rules"
     _noun: ClassVar[str] = "rule set"
@@ -59,7 +71,23 @@ class RuleSet(Preset):
     railroad_choice: Annotated[RailroadChoice, BeforeValidator(keyword)] = "next"
 
     def modify(self, edition: Edition) -> Edition:
-        """The edition with the money, stock, taxes and cards that these rules give it."""
+        """The edition with the money, stock, taxes and cards that these rules give it.
+
+        Parameters
+        ----------
+        edition
+            The edition as printed.
+
+        Returns
+        -------
+        Edition
+            The one that is played.
+
+        Examples
+        --------
+        >>> monopoly.RuleSet(salary=400).modify(monopoly.load_edition()).salary
+        400
+        """
         data = edition.to_data()
         money = {key: getattr(self, key) for key in ("starting_cash", "salary", "jail_fine")}
         changes: dict[str, Any] = {key: sum_ for key, sum_ in money.items() if sum_ is not None}
@@ -80,7 +108,18 @@ RulesLike = RuleSet | PathLike
 
 
 def rule_sets() -> dict[str, Path]:
-    """The file of each built-in rule set, by name."""
+    """The built-in rule sets.
+
+    Returns
+    -------
+    dict
+        The path of the file of each, by name.
+
+    Examples
+    --------
+    >>> monopoly.rule_sets()["family"].name
+    'family.toml'
+    """
     return RuleSet.built_in()
 
 
@@ -99,7 +138,7 @@ def load_rules(source: RulesLike = DEFAULT_RULES) -> RuleSet:
 
     Examples
     --------
-    >>> load_rules("family").auctions
+    >>> monopoly.load_rules("family").auctions
     False
     """
     rules = RuleSet.load(source)

@@ -42,7 +42,18 @@ MortgageOrder = Literal["cheapest", "dearest", "lowest_yield"]
 
 
 class Strategy(Preset):
-    """How a player decides. The defaults are those of the `default` strategy."""
+    """How a player decides. The defaults are those of the `default` strategy.
+
+    Parameters
+    ----------
+    **keys
+        The settings, each of which `docs/strategies.md` explains.
+
+    Examples
+    --------
+    >>> thrifty = monopoly.Strategy(name="thrifty", reserve=500, build_to=3)
+    >>> games = monopoly.simulate(strategy=[thrifty, "default"], games=100, seed=1)
+    """
 
     _folder: ClassVar[str] = "strategies"
     _noun: ClassVar[str] = "strategy"
@@ -98,7 +109,18 @@ StrategyLike = Strategy | PathLike
 
 
 def strategies() -> dict[str, Path]:
-    """The file of each built-in strategy, by name."""
+    """The built-in strategies.
+
+    Returns
+    -------
+    dict
+        The path of the file of each, by name.
+
+    Examples
+    --------
+    >>> monopoly.strategies()["cautious"].name
+    'cautious.toml'
+    """
     return Strategy.built_in()
 
 
@@ -117,7 +139,7 @@ def load_strategy(source: StrategyLike = DEFAULT_STRATEGY) -> Strategy:
 
     Examples
     --------
-    >>> load_strategy("default").build_to
+    >>> monopoly.load_strategy("default").build_to
     5
     """
     return Strategy.load(source)

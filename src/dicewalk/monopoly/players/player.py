@@ -37,15 +37,30 @@ WayOut = Literal["pay", "card", "roll"]
 
 
 class Offer(NamedTuple):
-    """A trade with the player in seat `partner`, always from your own side of the table."""
+    """A trade with the player in seat `partner`, always from your own side of the table.
+
+    Parameters
+    ----------
+    partner
+        The other player's seat, counting from 0.
+    give, take
+        The deeds that you hand over and those that you get: each a `DeedView`, a square's number or
+        a name.
+    cash
+        What you pay, or if negative what you are paid.
+    jail_cards
+        How many you give, or if negative how many you get.
+
+    Examples
+    --------
+    >>> swap = monopoly.Offer(2, give=["Baltic"], take=["Reading"], cash=150)
+    """
 
     partner: int
     give: tuple[DeedLike, ...] = ()
     take: tuple[DeedLike, ...] = ()
     cash: int = 0
-    """What you pay, or if negative what you are paid."""
     jail_cards: int = 0
-    """How many you give, or if negative how many you get."""
 
 
 class Outcome(NamedTuple):
@@ -59,7 +74,20 @@ class Outcome(NamedTuple):
 
 
 class Player:
-    """Override any of these methods. The rest, and `super()`, decide as `strategy` does."""
+    """A strategy written in Python, which goes wherever a built-in one does.
+
+    Override any of the methods. The rest, and `super()`, decide as `strategy` does. The engine runs
+    the game, and checks every answer.
+
+    Examples
+    --------
+    >>> class Landlord(monopoly.Player):
+    ...     strategy = "cautious"
+    ...
+    ...     def buy(self, view, deed):
+    ...         return deed.group != "utilities" and super().buy(view, deed)
+    >>> game = monopoly.trace(strategy=[Landlord(), "default"], rounds=20, seed=1)
+    """
 
     strategy: StrategyLike = DEFAULT_STRATEGY
     name: str = ""
@@ -78,39 +106,214 @@ class Player:
                 )
 
     def start(self, view: "View") -> None:
-        """Called as each game begins. Forget the last game here."""
+        """Called as each game begins. Forget the last game here.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+
+        Examples
+        --------
+        >>> class Counter(monopoly.Player):
+        ...     def start(self, view):
+        ...         self.offers_made = 0
+        """
 
     def game_over(self, view: "View", outcome: Outcome) -> None:
-        """Called as each game ends or is left unfinished, even if you went bankrupt before."""
+        """Called as each game ends or is left unfinished, even if you went bankrupt before.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+        outcome
+            Who won, and after how long.
+
+        Examples
+        --------
+        >>> class Scorer(monopoly.Player):
+        ...     def game_over(self, view, outcome):
+        ...         self.reward = 1 if outcome.won else 0
+        """
 
     def buy(self, view: "View", deed: DeedView) -> bool:
-        """Whether to buy the deed that you have landed on, at its price."""
+        """Whether to buy the deed that you have landed on, at its price.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+        deed
+            The deed on offer.
+
+        Returns
+        -------
+        bool
+            False sends it to auction, if the rules have them.
+
+        Examples
+        --------
+        >>> class Thrifty(monopoly.Player):
+        ...     def buy(self, view, deed):
+        ...         return view.me.cash >= 2 * deed.price
+        """
         return view._fallback.buy()
 
     def bid(self, view: "View", deed: DeedView) -> int:
-        """The most that you would pay for the deed at auction. 0 stays out."""
+        """The most that you would pay for a deed at auction.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+        deed
+            The deed on offer.
+
+        Returns
+        -------
+        int
+            Up to your wealth, or 0 to stay out. The winner pays one more than the runner-up's
+            limit.
+
+        Examples
+        --------
+        >>> class Bargainer(monopoly.Player):
+        ...     def bid(self, view, deed):
+        ...         return min(deed.price // 2, view.me.cash)
+        """
         return view._fallback.bid()
 
     def build(self, view: "View") -> Step | None:
-        """One step, such as ("build", deed). You are asked again, until None ends your turn."""
+        """One step of business. You are asked again, until None ends your turn.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+
+        Returns
+        -------
+        tuple or None
+            "build", "sell", "mortgage" or "lift", and the deed.
+
+        Examples
+        --------
+        >>> class Builder(monopoly.Player):
+        ...     def build(self, view):
+        ...         streets = [deed for deed in view.my_deeds if view.can("build", deed)]
+        ...         return ("build", streets[0]) if streets else None
+        """
         return view._fallback.build()
 
     def bid_for_building(self, view: "View", hotel: bool) -> tuple[DeedLike, int] | None:
-        """Your street for a scarce house or hotel and the most that you would pay, or None."""
+        """Your bid for a house or hotel that the bank is short of.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+        hotel
+            Whether it is a hotel.
+
+        Returns
+        -------
+        tuple or None
+            Your street for it and the most that you would pay, or None to stay out.
+
+        Examples
+        --------
+        >>> class Cottager(monopoly.Player):
+        ...     def bid_for_building(self, view, hotel):
+        ...         return None if hotel else super().bid_for_building(view, hotel)
+        """
         return view._fallback.bid_for_building()
 
     def jail(self, view: "View") -> WayOut:
-        """Whether to "pay" the fine, use a "card", or "roll" for doubles."""
+        """How to leave jail, as a turn there begins.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+
+        Returns
+        -------
+        str
+            "pay" the fine, use a "card", or "roll" for doubles.
+
+        Examples
+        --------
+        >>> class Patient(monopoly.Player):
+        ...     def jail(self, view):
+        ...         return "roll"
+        """
         return view._fallback.way_out()
 
     def trade(self, view: "View") -> Offer | None:
-        """An offer to make, or None. You are asked before each `build`."""
+        """A trade to propose. You are asked before each `build`.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+
+        Returns
+        -------
+        Offer or None
+            To one of `view.partners`.
+
+        Examples
+        --------
+        >>> class Early(monopoly.Player):
+        ...     def trade(self, view):
+        ...         return super().trade(view) if view.round < 20 else None
+        """
         return view._fallback.trade()
 
     def accept(self, view: "View", offer: Offer) -> bool | Offer:
-        """Whether to take another player's offer, or a counter-offer to that player."""
+        """Your answer to another player's offer.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+        offer
+            The trade, from your own side.
+
+        Returns
+        -------
+        bool or Offer
+            Whether to take it, or a counter-offer to that player.
+
+        Examples
+        --------
+        >>> class Seller(monopoly.Player):
+        ...     def accept(self, view, offer):
+        ...         return offer.cash < 0 and super().accept(view, offer)
+        """
         return view._fallback.accept()
 
     def raise_cash(self, view: "View", debt: int) -> Step:
-        """("sell", deed) or ("mortgage", deed). You are asked until your cash covers the debt."""
+        """One step towards paying a debt. You are asked until your cash covers it.
+
+        Parameters
+        ----------
+        view
+            The game from your seat.
+        debt
+            The whole sum that you owe.
+
+        Returns
+        -------
+        tuple
+            "sell" or "mortgage", and the deed.
+
+        Examples
+        --------
+        >>> class Borrower(monopoly.Player):
+        ...     def raise_cash(self, view, debt):
+        ...         spare = [deed for deed in view.my_deeds if view.can("mortgage", deed)]
+        ...         return ("mortgage", spare[0]) if spare else super().raise_cash(view, debt)
+        """
         return view._fallback.raise_cash()

@@ -80,6 +80,24 @@ class View:
         return self._match.setup.rules
 
     def deed(self, name_or_square: int | str) -> DeedView:
+        """One deed as it stands.
+
+        Parameters
+        ----------
+        name_or_square
+            Its square's number, its name, or the start of its name.
+
+        Returns
+        -------
+        DeedView
+            A copy.
+
+        Examples
+        --------
+        >>> class Wary(monopoly.Player):
+        ...     def jail(self, view):
+        ...         return "roll" if view.deed("New York").houses else super().jail(view)
+        """
         board = self._match.setup.board
         square = board.find(name_or_square)
         if not board.squares[square].is_deed:
@@ -87,7 +105,26 @@ class View:
         return self._deed(square)
 
     def can(self, action: str, deed: DeedLike) -> bool:
-        """Whether the rules let you "build" on, "sell" from, "mortgage" or "lift" this deed."""
+        """Whether the rules let you take a step now.
+
+        Parameters
+        ----------
+        action
+            "build", "sell", "mortgage" or "lift".
+        deed
+            A `DeedView`, a square's number or a name.
+
+        Returns
+        -------
+        bool
+            True if `Player.build` could give this step.
+
+        Examples
+        --------
+        >>> class Climber(monopoly.Player):
+        ...     def build(self, view):
+        ...         return ("build", "Boardwalk") if view.can("build", "Boardwalk") else None
+        """
         step = read_step((action, deed), self._match.setup.board)
         return not self._match.facts.why_not(self._seat, step.action, step.square or 0)
 

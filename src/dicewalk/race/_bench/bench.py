@@ -58,7 +58,29 @@ class Bench(Result):
 
 
 def bench(*, seconds: float = 0.5, jobs: int | None = None, seed: int | None = None) -> Bench:
-    """Time each method for `seconds`, on one core and on `jobs` (by default, all)."""
+    """Time plain Python, NumPy and the compiled kernel at the same race.
+
+    Each plays Matthews's board for a fixed time, on one core and then on several.
+
+    Parameters
+    ----------
+    seconds
+        How long each timing lasts.
+    jobs
+        The cores of the second timing. By default, all.
+    seed
+        By default a fresh one.
+
+    Returns
+    -------
+    Bench
+        The `speeds`, and the cost of a roll in `nanoseconds_per_roll`.
+
+    Examples
+    --------
+    >>> [speed.method for speed in race.bench(seconds=0.02, jobs=1).speeds]
+    ['plain Python', 'NumPy', 'kernel']
+    """
     checked_seconds(seconds)
     jobs, seed = checked_jobs(jobs), checked_seed(seed)
     table = roll_table(load(_BOARD))

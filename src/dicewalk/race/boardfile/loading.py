@@ -41,7 +41,7 @@ def load(board: BoardLike = DEFAULT_BOARD, *more: PathLike, **changes: Any) -> B
 
     Examples
     --------
-    >>> load("leela", dice="2d6").size
+    >>> race.load("leela", dice="2d6").size
     72
     """
     if isinstance(board, Board) and not more:
@@ -73,5 +73,16 @@ def _read(draft: Draft, source: object) -> str:
 
 
 def boards() -> dict[str, Board]:
-    """The built-in boards, by name."""
+    """The built-in boards.
+
+    Returns
+    -------
+    dict
+        Each `Board`, by name.
+
+    Examples
+    --------
+    >>> race.boards()["goose"].size
+    63
+    """
     return {name: load(name) for name in BUILT_IN}

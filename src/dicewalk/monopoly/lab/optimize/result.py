@@ -53,7 +53,19 @@ class Optimization(Result):
     edition: Edition = field(repr=False)
 
     def to_toml(self) -> str:
-        """A strategy file. It holds every setting, and takes its name from the file's."""
+        """The strategy that was found, as a strategy file.
+
+        Returns
+        -------
+        str
+            It holds every setting, and takes its name from the file's.
+
+        Examples
+        --------
+        >>> found = monopoly.optimize(vary="bid", games=96, trial_games=4, final_games=20, seed=1)
+        >>> "bid = " in found.to_toml()
+        True
+        """
         settings = self.strategy.to_data()
         del settings["name"]
         return (
