@@ -17,12 +17,13 @@ from dicewalk.chain.export import ChainExport
 from dicewalk.chain.matrices import LabelledMatrix
 from dicewalk.core.models import Model
 from dicewalk.core.results import Estimate, Result
+from dicewalk.monopoly._env.interface import Interface
 from dicewalk.monopoly.model.presets import Preset
 
 PAGE = Path(__file__).with_name("api.md")
 MODULES = (race, monopoly, solitaire, report, dicewalk)
-SHARED = (Result, Estimate, ChainExport, LabelledMatrix, Model, Preset)
-"""Classes that are met in every game, and so described once."""
+SHARED = (Result, Estimate, ChainExport, LabelledMatrix, Model, Preset, Interface)
+"""Classes that several functions lead to, and that are described once."""
 
 INTRODUCTION = """\
 # API reference
@@ -153,8 +154,9 @@ def _class(name: str, cls: type, described: set[type], level: str = "###") -> It
         yield f"It has all that is listed under {' and '.join(shared)}."
     items, parts = [], []
     for key, each in members(cls, griffe.Kind.ATTRIBUTE).items():
-        if (kind := _type(each.annotation, parts)) and not kind.startswith("ClassVar"):
-            items.append(_item([key], f"`{kind}`", each.docstring.value if each.docstring else ""))
+        kind, meaning = _type(each.annotation, parts), each.docstring and each.docstring.value
+        if (kind or meaning) and not kind.startswith("ClassVar"):
+            items.append(_item([key], kind and f"`{kind}`", meaning or ""))
     yield from ["**Attributes**", "\n".join(items)] * bool(items)
     if level == "###":
         for key, method in methods(cls).items():

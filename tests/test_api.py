@@ -32,7 +32,9 @@ def gaps(thing):
     taken = {each.name: each for each in api.parameters(thing)}
     rest = {name for name, each in taken.items() if each.kind is each.VAR_KEYWORD}
     # Keywords that are gathered up may be listed one by one instead.
-    wrong = taken.keys() - listed - rest if rest and listed - taken.keys() else taken.keys() ^ listed
+    wrong = (
+        taken.keys() - listed - rest if rest and listed - taken.keys() else taken.keys() ^ listed
+    )
     returns = not inspect.isclass(thing) and inspect.signature(thing).return_annotation is not None
     return wrong | {"text", "examples", *["returns"] * returns} - said.keys()
 

@@ -74,3 +74,17 @@ def test_limits():
         race.export(race.Board(size=4_000)).fundamental_matrix()
     with pytest.raises(InputError, match="of fractions is limited to 500"):
         race.export(race.Board(size=600)).transition_matrix(exact=True)
+
+
+def test_a_matrix_shows_its_labels():
+    tiny = race.export(race.Board(size=2, dice="d2")).transition_matrix(exact=True)
+    assert repr(tiny).splitlines() == [
+        "<3 states by square>",
+        "   0    1    2",
+        "0  0  1/2  1/2",
+        "1  0  1/2  1/2",
+        "2  0    0    1",
+    ]
+    large = monopoly.export().fundamental_matrix()
+    assert max(map(len, repr(large).splitlines())) <= 80
+    assert all("Boardwalk" in shown for shown in (repr(large), large._repr_html_()))

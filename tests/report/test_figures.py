@@ -1,8 +1,11 @@
 import html
+import inspect
 import io
+import re
 import sys
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 import matplotlib
 import numpy as np
@@ -11,8 +14,9 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 
+import dicewalk
 from dicewalk import InputError, monopoly, race, report, solitaire
-from dicewalk.core.results import Estimate
+from dicewalk.core.results import Estimate, Result
 from dicewalk.report import charts
 from dicewalk.report.document import Chart, Paragraph
 from dicewalk.report.render.figures import encode
@@ -51,7 +55,32 @@ EXAMPLES = {
     "monopoly optimize": lambda _, edition: monopoly.optimize(
         edition=edition, players=2, games=400, trial_games=8, final_games=40, seed=1
     ),
+    "monopoly advise": lambda _, edition: monopoly.advise(
+        POSITION, monopoly.Plan(mortgage=[1]), edition=edition, rounds=20, games=16, seed=1
+    ),
+    "monopoly train": lambda _, edition: monopoly.train(
+        rules=monopoly.RuleSet(round_limit=2), edition=edition, games=2_000, final_games=4, seed=1
+    ),
 }
+SEVERAL = {
+    "players solved": lambda *_: race.analyze(TRAP.replace(collision="swap"), players=2),
+    "players simulated": lambda *_: race.simulate("goose", players=3, games=300, seed=1),
+    "players' changes": lambda *_: race.sensitivity(players=2, add=[(46, 94)]),
+}
+UNDRAWN = {
+    "reproduce": lambda *_: dicewalk.reproduce(),
+    "monopoly routes": lambda _, edition: monopoly.routes(0, 2, edition),
+    "monopoly export": lambda _, edition: monopoly.export(edition),
+    "race export": lambda board, _: race.export(board),
+    "solitaire export": lambda *_: solitaire.export(
+        0, lambda n: solitaire.equally([n, n + 1]), lambda n: n == 3
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def example(marked_board, marked_edition):
+    return cache(lambda kind: (EXAMPLES | SEVERAL | UNDRAWN)[kind](marked_board, marked_edition))
 
 
 def axes_of(result, name):
@@ -59,8 +88,8 @@ def axes_of(result, name):
 
 
 @pytest.mark.parametrize("kind", EXAMPLES)
-def test_every_kind_is_drawn_and_names_stay_text(kind, marked_board, marked_edition):
-    result = EXAMPLES[kind](marked_board, marked_edition)
+def test_every_kind_is_drawn_and_names_stay_text(kind, example):
+    result = example(kind)
     shown, page, sheet = document(result), report.html(result), report.figure(result)
     assert shown.headline in html.unescape(page)
     assert " ".join(shown.headline.split()) in " ".join(str(result).split())
@@ -69,7 +98,31 @@ def test_every_kind_is_drawn_and_names_stay_text(kind, marked_board, marked_edit
     # A user's own style, outside ours, would fail on the names if they were read as mathtext.
     sheet.draw_without_rendering()
     assert all(axes.get_xlabel() for axes in sheet.axes if axes.axison)
-    assert len(repr(result)) <= 120
+
+
+def test_the_examples_cover_every_public_result():
+    modules = (dicewalk, monopoly, race, solitaire)
+    public = [getattr(module, name) for module in modules for name in module.__all__]
+    returned = [each.__annotations__.get("return") for each in public if inspect.isfunction(each)]
+    results = [c for c in public + returned if inspect.isclass(c) and issubclass(c, Result)]
+    assert {each.kind for each in results if hasattr(each, "kind")} == {*EXAMPLES, *UNDRAWN}
+
+
+@pytest.mark.parametrize("kind", EXAMPLES | SEVERAL)
+def test_every_picture_goes_on_the_users_axes(kind, example):
+    result = example(kind)
+    for picture in document(result).pictures():
+        axes, other = Figure().subplots(1, 2)
+        assert result.plot(picture.name, ax=axes) is axes
+        assert len(axes.get_children()) > len(other.get_children())
+    assert not pyplot.get_fignums()
+
+
+@pytest.mark.parametrize("kind", EXAMPLES | SEVERAL | UNDRAWN)
+def test_every_result_has_a_short_repr_and_a_data_frame(kind, example):
+    result = example(kind)
+    assert re.fullmatch(rf"<{type(result).__name__} .{{5,100}}>", repr(result))
+    assert (str(result) == repr(result)) == kind.endswith("export")
     frame, printed = result.to_pandas(), pandas.read_csv(io.StringIO(result.to_csv()))
     assert frame.index.is_unique
     numbers = printed.select_dtypes("number")
@@ -190,6 +243,12 @@ def test_a_data_frame_is_labelled():
     turn = monopoly.table(exact=True).to_pandas()
     assert turn.loc["0 Go", "2 Community Chest"] == Fraction(7, 1492992)
     assert race.export().to_pandas().loc[0, "probability"].sum() == pytest.approx(1)
+
+
+def test_a_repr_leads_with_what_was_asked():
+    assert repr(race.analyze(players=2)) == "<Analysis players=2, game.mean_turns=52.154>"
+    assert repr(race.compare(["leela", "matthews"])) == "<Comparison variants: 2>"
+    assert repr(race.export()) == "<Export 82 states, start=0, goal=81>"
 
 
 def test_without_pandas_the_message_names_the_extra(monkeypatch):

@@ -1,7 +1,7 @@
 """A chain in the form that other tools take: matrices, and files for model checkers."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -228,6 +228,10 @@ class ChainExport(Result):
     def to_data(self) -> dict[str, Any]:
         steps = list(map(list, self._listing.steps(fraction_text)))
         return {**super().to_data(), "num_states": self._chain.size, "transitions": steps}
+
+    def _figures(self) -> Iterator[str]:
+        yield f"{self._chain.size:,} states"
+        yield from super()._figures()
 
     def _table(self) -> Table:
         names = [f"{end}_{name}" for name in self.variables for end in ("from", "to")]

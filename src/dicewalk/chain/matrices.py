@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from dicewalk.chain.exact_solver import solve_exact
 from dicewalk.chain.model import Chain, Mask
 from dicewalk.chain.sparse_solver import SparseSolver
 from dicewalk.core.errors import InputError, excerpt
-from dicewalk.core.results import import_pandas
+from dicewalk.core.results import import_pandas, plain
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -21,6 +22,8 @@ MAX_DENSE_STATES = 20_000
 MAX_FUNDAMENTAL_WORK = 60_000_000
 """States times steps: about 3,000 states with a d6."""
 MAX_STATES_IN_FRACTIONS = 500
+
+_MOST_SHOWN, _WIDTH = 12, 80
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,9 +46,37 @@ class LabelledMatrix:
         return self.values.item(*(place_of(label, self.labels) for label in pair))
 
     def __repr__(self) -> str:
-        values = np.array2string(self.values, precision=4, threshold=100, formatter={"object": str})
-        ends = f"{self.labels[0]!r} to {self.labels[-1]!r}" if self.labels else "none"
-        return f"<{len(self.labels):,} states by {', '.join(self.names)}: {ends}>\n{values}"
+        """The first and last few rows and columns, with their labels."""
+        size = len(self.labels)
+        for half in range(_MOST_SHOWN // 2, 0, -1):
+            ends = [*range(half), None, *range(size - half, size)]
+            lines = self._lines(range(size) if size <= 2 * half else ends)
+            if len(lines[0]) <= _WIDTH:
+                break
+        return "\n".join([f"<{size:,} states by {', '.join(self.names)}>", *lines])
+
+    def _lines(self, places: Sequence[int | None]) -> list[str]:
+        def cell(row: int | None, column: int | None) -> str:
+            value = "..." if row is None or column is None else self.values.item(row, column)
+            return (
+                f"{value:.4g}" if isinstance(value, float) else str(plain(value)).removesuffix("/1")
+            )
+
+        labels = ["..." if place is None else str(self.labels[place]) for place in places]
+        columns = [["", *labels]]
+        columns += [
+            [label, *(cell(i, j) for i in places)] for label, j in zip(labels, places, strict=True)
+        ]
+        columns = [
+            [text if len(text) <= 24 else f"{text[:21]}..." for text in column]
+            for column in columns
+        ]
+        columns = [[text.rjust(max(map(len, column))) for text in column] for column in columns]
+        return ["  ".join(row) for row in zip(*columns, strict=True)]
+
+    def _repr_html_(self) -> str | None:
+        """The data frame, in a notebook that has pandas."""
+        return self.to_pandas()._repr_html_() if find_spec("pandas") else None
 
     def to_pandas(self) -> "DataFrame":
         """The matrix as a data frame, with the labels on its rows and columns.

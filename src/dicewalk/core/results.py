@@ -5,11 +5,12 @@ import dataclasses
 import io
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -55,10 +56,10 @@ class Table(NamedTuple):
     def to_pandas(self) -> "DataFrame":
         frame = import_pandas().DataFrame(self.rows, columns=self.columns, dtype=object)
         for name, column in frame.items():
-            if not any(isinstance(cell, str) and cell for cell in column):
-                frame[name] = column.mask(column.isna() | (column == ""), math.nan)
+            is_text = any(isinstance(cell, str) and cell for cell in column)
+            missing = column.isna() | (column == "")
+            frame[name] = (column if is_text else column.mask(missing, math.nan)).infer_objects()
         labels = list(self.columns[:1] if self.labels is None else self.labels)
-        frame = frame.infer_objects()
         return frame.set_index(labels) if labels else frame
 
 
@@ -86,12 +87,21 @@ class Result:
                 value.flags.writeable = False
 
     def __repr__(self) -> str:
-        numbers = [
-            f"{key}={value:.6g}" if isinstance(value, float) else f"{key}={excerpt(value, 20)}"
-            for key, value in vars(self).items()
-            if isinstance(value, int | float) and not isinstance(value, bool) and key != "elapsed"
-        ]
-        return f"<{type(self).__name__} {', '.join(numbers[:_MOST_IN_REPR])}".rstrip() + ">"
+        figures = islice(self._figures(), _MOST_IN_REPR)
+        return f"<{type(self).__name__} {', '.join(figures)}".rstrip() + ">"
+
+    def _figures(self) -> Iterator[str]:
+        """What `repr` begins with: the numbers, and how many there are of each kind of record."""
+        for key, value in vars(self).items():
+            if key == "elapsed" or (key == "num_games" and not value):
+                continue
+            number = value.value if isinstance(value, Estimate) else value
+            if isinstance(number, float):
+                yield f"{key}={number:.6g}"
+            elif type(number) is int:
+                yield f"{key}={excerpt(number, 20)}"
+            elif isinstance(value, tuple) and value and dataclasses.is_dataclass(value[0]):
+                yield f"{key}: {len(value):,}"
 
     def to_data(self) -> dict[str, Any]:
         """The result as plain data.

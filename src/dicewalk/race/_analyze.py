@@ -1,7 +1,7 @@
 """How long a race lasts, solved exactly."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -67,6 +67,14 @@ class Analysis(LengthAnalysis):
         last_turn = over or 3 * (length.mean or self.board.size)
         table = replace(roll_table(self.board), position=(self.positions or [None])[0])
         return occupancy(_alone(table), int(last_turn))
+
+    def _figures(self) -> Iterator[str]:
+        if not self.game:
+            yield from super()._figures()
+            return
+        yield f"players={self.players}"  # The figures of one token alone would be misread.
+        if self.game.mean_turns is not None:
+            yield f"game.mean_turns={self.game.mean_turns:.6g}"
 
     def _table(self) -> Table:
         if self.game and self.board.interactions:

@@ -20,7 +20,7 @@ Observation = dict[str, NDArray[Any]]
 
 
 class Interface:
-    """The names of the actions, and of the parts of an observation."""
+    """What `env` and `vector_env` both have: the names of the actions and of what is observed."""
 
     metadata: dict[str, Any]
 
@@ -58,6 +58,13 @@ class Interface:
         -------
         dict of arrays
             Such as "cash", with an entry for each seat, starting from the agent's own.
+
+        Examples
+        --------
+        >>> tables = monopoly.vector_env(num_envs=8, players=3)
+        >>> seen, info = tables.reset(seed=1)
+        >>> tables.unpack(seen)["cash"].shape
+        (8, 3)
         """
         rows = observation["observation"] if isinstance(observation, dict) else observation
         return {name: np.asarray(rows)[..., places] for name, places in self.parts.items()}

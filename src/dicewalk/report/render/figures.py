@@ -113,6 +113,7 @@ def picture_figure(picture: Picture) -> Figure:
 def plot_picture(picture: Picture, axes: Axes | None) -> Axes:
     """On the user's axes in their own style, or else on a new figure of pyplot's in ours."""
     if axes is not None:
+        axes.set_axisbelow(True)  # A chart turns on a grid, which would cross its bars.
         with rc_context({"text.parse_math": False}):
             _draw(picture, axes)
         return axes

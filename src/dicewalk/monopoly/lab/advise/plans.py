@@ -40,7 +40,8 @@ class Plan:
 
     Examples
     --------
-    >>> Plan(trade=Offer(0, take=["New York"], cash=400), build={"orange": 3}).build
+    >>> deal = monopoly.Offer(0, take=["New York"], cash=400)
+    >>> monopoly.Plan(trade=deal, build={"orange": 3}).build
     {'orange': 3}
     """
 

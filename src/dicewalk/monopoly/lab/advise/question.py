@@ -88,9 +88,11 @@ def advise(
 
     Examples
     --------
-    >>> advice = advise("evening.toml", games=500, seed=1)
-    >>> advice.options[0].label
-    >>> advise("evening.toml", Offer(0, take=["Reading"], cash=250)).options[0].seat_gains
+    >>> orange = {"cash": 1200, "owns": ["St. James", "Tennessee", "New York"]}
+    >>> table = monopoly.Position(player=[orange, {"cash": 400, "owns": ["Reading"]}])
+    >>> advice = monopoly.advise(table, monopoly.Plan(build={"orange": 9}), games=50, seed=1)
+    >>> len(advice.options), len(advice.seat_wins)  # That plan, and doing nothing.
+    (2, 2)
     """
     for unknown in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{unknown}'")

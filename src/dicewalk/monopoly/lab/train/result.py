@@ -49,7 +49,20 @@ class Training(Result):
     edition: Edition = field(repr=False)
 
     def to_toml(self) -> str:
-        """A strategy file, which takes its name from the file's."""
+        """The player that was learned, as a strategy file.
+
+        Returns
+        -------
+        str
+            It takes its name from the file's.
+
+        Examples
+        --------
+        >>> brief = monopoly.RuleSet(round_limit=2)
+        >>> result = monopoly.train(rules=brief, games=2_000, final_games=4, seed=1)
+        >>> "[network]" in result.to_toml()
+        True
+        """
         settings = self.strategy.model_dump(include={"description", "network"})
         origin = f"seed {self.seed} and {self.num_games} games{', --varied' * self.varied}"
         return f"# From dicewalk monopoly train, with {origin}.\n{tomli_w.dumps(settings)}"

@@ -170,8 +170,9 @@ def train(
 
     Examples
     --------
-    >>> result = monopoly.train("expert", rules="family", games=20_000, seed=1)  # doctest: +SKIP
-    >>> monopoly.simulate("family", strategy=result.strategy)  # doctest: +SKIP
+    >>> brief = monopoly.RuleSet(dealt_deeds=4, round_limit=10)
+    >>> result = monopoly.train("expert", rules=brief, games=2_000, final_games=40, seed=1)
+    >>> games = monopoly.simulate(brief, strategy=result.strategy, games=40, seed=1)
     """
     check_options(options)
     if options.get("scheduler") or options.get("client"):
