@@ -56,7 +56,8 @@ def check_pycon(code, names, page):
     names.update(session.globs)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+# The examples of the API reference are those of the docstrings, which test_api.py runs.
+@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "api.md"], ids=lambda p: p.name)
 def test_examples_run(page, tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 from runner.toy import Toy, ctrl_c_at, figures
 from scipy.stats import binom
@@ -92,7 +93,12 @@ def test_a_figure_that_never_narrows_ends_the_run(caplog):
     assert "More games were not narrowing it" in caplog.text
 
 
-@pytest.mark.parametrize("precision", [0, -1, float("nan"), float("inf"), "1%"])
+def test_a_precision_may_come_from_numpy():
+    games = [race.simulate(precision=half, seed=1).num_games for half in (0.5, np.float32(0.5))]
+    assert games[0] == games[1]
+
+
+@pytest.mark.parametrize("precision", [0, -1, float("nan"), float("inf"), "1%", True])
 def test_what_is_no_precision(precision):
     with pytest.raises(InputError, match="the precision must be a number above 0"):
         run(Toy(), precision=precision)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 from typing import Any, TypedDict, Unpack
 
 from dicewalk.core.errors import InputError, excerpt, whole_number
@@ -102,6 +103,8 @@ def checked_seconds(seconds: float | None) -> float | None:
 
 
 def _above_zero(value: float | None, what: str) -> float | None:
-    if value is not None and not (isinstance(value, int | float) and 0 < value < math.inf):
+    if value is None:
+        return None
+    if isinstance(value, bool) or not (isinstance(value, Real) and 0 < float(value) < math.inf):
         raise InputError(f"{what} must be a number above 0, not {excerpt(value)}.")
-    return value
+    return float(value)

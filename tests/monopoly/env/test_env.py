@@ -429,3 +429,10 @@ def test_the_example_trains_an_agent_that_beats_a_random_one():
     example = runpy.run_path(str(ROOT / "examples" / "train_agent.py"))
     # An agent no better than the random one would win 15 of 20 about once in fifty tries.
     assert example["play_random_agent"](example["train"](generations=6), 20) >= 15
+
+
+def test_an_unseeded_vector_run_can_be_repeated():
+    first, second = (monopoly.vector_env(num_envs=16, players=2) for _ in range(2))
+    seen, _ = first.reset()
+    again, _ = second.reset(seed=first.np_random_seed)
+    assert np.array_equal(seen["observation"], again["observation"])

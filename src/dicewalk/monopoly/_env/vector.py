@@ -41,8 +41,9 @@ class MonopolyVectorEnv(Interface, VectorEnv[Observation, Any, NDArray[Any]]):
             raise InputError(
                 f"reset takes no options, but was given {', '.join(map(str, options))}."
             )
-        self._deal(seed)
-        super().reset(seed=None if seed is None else self._seed)
+        is_new = seed is not None or self._seed is None
+        seed = self._deal(seed)
+        super().reset(seed=seed if is_new else None)  # So `np_random_seed` tells a fresh one.
         self._done[:] = False
         return self._play(np.full(self.num_envs, RESTART))
 

@@ -77,6 +77,18 @@ class TraceEvent:
     text: str
 
     def to_data(self) -> dict[str, Any]:
+        """The event as plain data.
+
+        Returns
+        -------
+        dict
+            Its fields, by name.
+
+        Examples
+        --------
+        >>> monopoly.trace(seed=1, rounds=1).events[0].to_data()["text"]
+        'starts on Go'
+        """
         return dict(vars(self))
 
 
