@@ -155,7 +155,7 @@ def _class(name: str, cls: type, described: set[type], level: str = "###") -> It
     items, parts = [], []
     for key, each in members(cls, griffe.Kind.ATTRIBUTE).items():
         kind, meaning = _type(each.annotation, parts), each.docstring and each.docstring.value
-        if (kind or meaning) and not kind.startswith("ClassVar"):
+        if (kind or meaning) and each.labels != {"class-attribute"}:
             items.append(_item([key], kind and f"`{kind}`", meaning or ""))
     yield from ["**Attributes**", "\n".join(items)] * bool(items)
     if level == "###":

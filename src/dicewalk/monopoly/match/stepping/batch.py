@@ -66,11 +66,11 @@ class Batch(Match):
         """For each part of an observation, its places in the row, in the part's own shape."""
         self.width = sum(places.size for places in self.parts.values())
         self._set_stops(rounds, NEVER, agents)
-        rows = (
+        states, players, minds = (
             np.repeat(x[None], games, 0) for x in (self._states, self._players, self.experts.mind)
         )
         self._games = Games(
-            *rows,
+            *(states, players, minds),
             blank(Desk, games),
             np.zeros((games, len(self.action_names)), np.int8),
             *(self._tables, self._seating, self._log, self.experts),
