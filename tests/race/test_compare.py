@@ -128,3 +128,10 @@ def test_bad_requests(cli, words, message):
 def test_games_that_are_cut_off_are_not_passed_off_as_a_mean():
     with pytest.raises(InputError, match="some games pass 30 turns"):
         Stopwatch(100, 1, 1, max_edges=0, max_turns=30).time(race.load(), Lineup())
+
+
+def test_a_game_that_is_slow_to_solve_is_played(monkeypatch):
+    monkeypatch.setattr("dicewalk.race.playtime.QUICK_WORK", 1e5)
+    rules = {"collision": ["none", "swap"]}
+    rows = race.compare(race.Board(size=20), sweep=rules, players=2, games=500, seed=1).variants
+    assert [row.method for row in rows] == ["exact", "simulated"]

@@ -1,3 +1,4 @@
+import json
 from collections import defaultdict
 
 import numpy as np
@@ -58,3 +59,36 @@ def test_a_long_game_lists_only_some_turns(monkeypatch):
 def test_a_turn_that_never_ends_does_not_hang():
     board = race.Board.parse({"size": 10, "dice": [6], "roll_again": 6})
     assert occupancy(roll_table(board), 3).chances.sum(axis=1).tolist() == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("positions", [(0, 0, 0), (14, 60)])
+def test_a_table_that_never_meets_rolls_once_in_each_turn(positions):
+    answer = race.analyze(positions=positions)
+    assert answer.game_visits.sum() == pytest.approx(answer.game.mean_turns, rel=1e-9)
+
+
+def test_a_table_visits_the_same_squares_whether_solved_apart_or_jointly():
+    board = race.Board(size=20, jumps={3: 12, 17: 2}, roll_again=6, miss_turn={8: 2})
+    never_collide = board.replace(collision="block", safe=range(21))
+    apart, jointly = (race.analyze(each, positions=(0, 5)) for each in (board, never_collide))
+    assert jointly.game_visits == pytest.approx(apart.game_visits, abs=1e-9)
+
+
+def test_a_token_that_waits_for_another_makes_no_rolls():
+    # The first token is freed when the second joins it, and then wins: three rolls in all.
+    board = race.Board(size=2, dice="d1", effects=[{"squares": [1], "wait_for": "player"}])
+    assert race.analyze(board, players=2).game_visits.tolist() == [2, 1, 0]
+    assert race.analyze(board, positions=(1, 0)).game_visits.tolist() == [1, 1, 0]
+
+
+def test_draw_colours_the_visits_of_a_whole_table(cli, tmp_path):
+    out = tmp_path / "heat.svg"
+    assert cli("race", "draw", "goose", "--players", "2", "--heat", "visits", "-o", out).code == 0
+    assert "Where 2 players spend their game" in out.read_text()
+    assert "--heat visits" in cli("race", "draw", "goose", "--players", "2", "-o", out).err
+
+
+def test_data_on_one_token_alone_says_so(cli):
+    flags = ("race", "analyze", "goose", "--players", "2")
+    assert "first token alone" in json.loads(cli(*flags, "--json").out)["scope"]
+    assert "alone on the board" in cli(*flags, "--squares", "--csv").err

@@ -114,8 +114,14 @@ def progress_bar(unit: str) -> Iterator[Progress]:
 
 
 @contextmanager
-def announcing_compilation() -> Iterator[None]:
-    """Explain the wait while Numba compiles, and let Ctrl-C end it at once."""
+def announcing_compilation(*, likely: bool = True) -> Iterator[None]:
+    """Explain the wait while Numba compiles, and let Ctrl-C end it at once.
+
+    This imports Numba, so it does nothing unless compiled code is `likely` to be needed.
+    """
+    if not likely:
+        yield
+        return
     from dicewalk.core.jit_events import while_compiling
 
     announced, restore = threading.Event(), ExitStack()

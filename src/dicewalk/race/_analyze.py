@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from dicewalk.race.joint_chain import JointChain
 
 _NO_FRACTIONS = "The win chances are not given as fractions, as this game is too large for them."
+_SCOPE = (
+    "The game of all the players is in game, seat_wins, endings and minutes. The other figures, "
+    "such as mean and visits, are those of the first token alone on the board."
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Analysis(LengthAnalysis):
 
     kind = "race analyze"
 
+    scope: str = field(default=_SCOPE, repr=False, metadata=in_json(lambda r: r.players > 1))
+    """With several players, tells a reader of the JSON which figures are those of their game."""
     endings: Endings[float]
     """How the game of all the players turns out."""
     positions: tuple[int, ...] | None = field(metadata=in_json(lambda result: result.positions))
@@ -75,6 +81,17 @@ class Analysis(LengthAnalysis):
         yield f"players={self.players}"  # The figures of one token alone would be misread.
         if self.game.mean_turns is not None:
             yield f"game.mean_turns={self.game.mean_turns:.6g}"
+
+    @cached_property
+    def game_visits(self) -> Floats | None:
+        """The rolls that all the players make from each square in a game, on average.
+
+        None for one player, or if a game may never end or nobody can win it.
+        """
+        if not (self.game and self.game.turns) or self.endings.never:
+            return None
+        squares = Lineup(self.players, self.positions).squares(self.board)
+        return multiplayer.visits(self.board, squares, len(self.game.turns_pmf))
 
     def _table(self) -> Table:
         if self.game and self.board.interactions:

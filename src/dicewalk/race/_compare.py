@@ -100,7 +100,7 @@ def compare(
 ) -> Comparison:
     """How long the game lasts and who wins it, on each of several boards.
 
-    Each is solved as `analyze` would solve it or, if it is too large for that, simulated.
+    Each is solved as `analyze` would solve it or, if that takes over a few seconds, simulated.
 
     Parameters
     ----------

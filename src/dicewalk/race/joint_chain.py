@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.chain.model import Chain, Indices
+from dicewalk.chain.model import Chain, Indices, Mask
 from dicewalk.chain.walk import Walk
 from dicewalk.race.board import Board
 from dicewalk.race.engine import state
@@ -49,6 +49,12 @@ class JointChain:
         squares = self.positions[:, state.TOKENS] >> state.MISSED_BITS
         squares[WON] = self.board.goal_square
         return squares
+
+    @property
+    def rolls(self) -> Mask:
+        """Whether the mover rolls or draws in each state, and does not sit out."""
+        sources = self.edges["source"][self.edges["option"] != SAT_OUT]
+        return np.bincount(sources, minlength=len(self.positions)) > 0
 
     def by_edge(self, values: NDArray[Any]) -> NDArray[Any]:
         """An array indexed as the roll table is, in the order of a lone token's edges."""

@@ -11,10 +11,12 @@ import numpy as np
 from dicewalk.chain.endings import MAX_WORK, endings
 from dicewalk.chain.exact import ExactWalk
 from dicewalk.chain.length import LengthSolver
+from dicewalk.chain.model import Floats
 from dicewalk.chain.summary import Contest, contest, first_to_finish
 from dicewalk.core.errors import InputError
 from dicewalk.core.results import Estimate
 from dicewalk.race.board import Board
+from dicewalk.race.occupancy import visits_until_won
 from dicewalk.race.rules import RollTable, roll_table, table_for
 
 if TYPE_CHECKING:
@@ -85,6 +87,19 @@ def solve_jointly(chain: "JointChain", max_work: float = MAX_WORK) -> Solved:
     certain = ended.must_end and chain.walk.can_finish
     game, seat_wins = contest(ended.pmf, chain.players, certain, win)
     return Solved(game, seat_wins, Endings(win, draw, ended.never))
+
+
+def visits(board: Board, squares: Sequence[int], turns: int) -> Floats:
+    """The rolls that all the players make from each square, within so many of their `turns`."""
+    if board.interactions:
+        chain = joint(board, squares)
+        [steps] = visits_until_won([chain], turns)
+        return np.bincount(chain.squares, steps * chain.rolls, board.size + 1).astype(float)
+    table = roll_table(board)
+    seats = [replace(table, position=square) for square in squares]
+    steps = np.sum(visits_until_won(seats, math.ceil(turns / len(seats))), axis=0)
+    steps[table.goal] = 0
+    return np.bincount(table.squares, steps, board.size + 1).astype(float)
 
 
 def seat_fractions(board: Board, squares: Sequence[int]) -> tuple[Fraction, ...] | None:

@@ -1,8 +1,8 @@
-"""Where the token may be after each turn."""
+"""Where a token may be after each turn, and where the tokens of a whole table roll from."""
 
 import math
-from collections.abc import Iterator
-from itertools import count, islice
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,11 +37,22 @@ def occupancy(table: TokenChain, last_turn: int) -> Occupancy:
     step = math.ceil(last_turn / max(min(MAX_ROWS, MAX_ENTRIES // squares) - 1, 1))
     turns = range(0, last_turn + step, step)
     listed = islice(_after_each_turn(table), 0, turns.stop, step)
-    return Occupancy(turns, np.array([np.bincount(table.squares, s, squares) for s in listed]))
+    return Occupancy(turns, np.array([np.bincount(table.squares, s, squares) for s, _ in listed]))
 
 
-def _after_each_turn(table: TokenChain) -> Iterator[Floats]:
-    """The chance of each state, after 0 turns, 1 turn and so on."""
+def visits_until_won(seats: Sequence[TokenChain], rounds: int) -> list[Floats]:
+    """Each seat's steps from each of its states, where the first to finish stops the others."""
+    visits = [np.zeros(len(seat.squares)) for seat in seats]
+    playing = np.ones(len(seats))
+    for turns in islice(zip(*map(pairwise, map(_after_each_turn, seats)), strict=True), rounds):
+        for seat, ((_, steps), (after, _)) in enumerate(turns):
+            visits[seat] += steps * np.delete(playing, seat).prod()
+            playing[seat] = 1 - after[seats[seat].walk.goal]
+    return visits
+
+
+def _after_each_turn(table: TokenChain) -> Iterator[tuple[Floats, Floats]]:
+    """After 0 turns, 1 turn and so on: each state's chance, and its visits in the next turn."""
     walk, chain = table.walk, table.walk.chain
 
     def moves(edges: Mask) -> sparse.csr_array:
@@ -57,8 +68,8 @@ def _after_each_turn(table: TokenChain) -> Iterator[Floats]:
     due = np.zeros((period, chain.size))  # Row t % period: the tokens that next roll after t turns.
     due[0, walk.start] = 1
     for turn in count():
-        yield due.sum(axis=0)
         rolling = within_turn(due[turn % period].copy())
+        yield due.sum(axis=0), rolling
         due[turn % period] = 0
         due[(turn + 1) % period, walk.goal] += rolling[walk.goal]
         for duration, ending in endings.items():

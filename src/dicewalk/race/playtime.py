@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from dicewalk.chain.endings import MAX_WORK
 from dicewalk.chain.length import LengthSolver
 from dicewalk.core.errors import InputError, whole_number
 from dicewalk.core.results import Estimate, in_json
@@ -25,6 +26,8 @@ if TYPE_CHECKING:  # An exact answer must not wait for Numba.
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 QUICK_JOINT_EDGES = 400_000
 """Past this, a command that tries dozens of boards does better to play them."""
+QUICK_WORK = MAX_WORK / 5
+"""A few seconds for each board, where playing it would take a fraction of one."""
 
 _IF_SIMULATED = in_json(lambda playtime: playtime.method == "simulated")
 
@@ -91,7 +94,8 @@ class Stopwatch:
 
     def _solve(self, board: Board, squares: tuple[int, ...]) -> Solved | None:
         if len(squares) > 1 and board.interactions:
-            return multiplayer.solve_jointly(multiplayer.joint(board, squares, self._max_edges))
+            chain = multiplayer.joint(board, squares, self._max_edges)
+            return multiplayer.solve_jointly(chain, QUICK_WORK)
         if len(squares) > 1:
             return multiplayer.solve(board, squares)
         if board.deal_through:

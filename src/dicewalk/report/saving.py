@@ -1,12 +1,12 @@
 """Puts a picture or a page in a file, or on Matplotlib axes."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast, get_args
 
 from dicewalk.core.errors import InputError, excerpt, suggest
 from dicewalk.core.files import PathLike, write_atomically
 from dicewalk.core.results import Result
-from dicewalk.race.board import Board
-from dicewalk.report.boards import board_scene, check_size
+from dicewalk.race import Analysis, Board
+from dicewalk.report.boards import HeatName, board_scene, check_size
 from dicewalk.report.document import Document, Drawing, Picture
 from dicewalk.report.drawing.paper import PAPERS, Paper, pages
 from dicewalk.report.file_types import PAGE_FORMS, PICTURE_FORMS, checked_form
@@ -108,9 +108,12 @@ def whole(shown: Document, form: str) -> str | bytes:
 
 
 def _picture(subject: object, name: str | None) -> Picture:
-    if isinstance(subject, Result):
+    if isinstance(subject, Analysis) and subject.players > 1 and name in get_args(HeatName):
+        scene = board_scene(subject, cast(HeatName, name))  # Too slow to be in every report.
+    elif isinstance(subject, Result):
         return find_picture(subject, name)
-    if name is not None:
+    elif name is not None:
         raise InputError("only a result has named pictures. Pass race.analyze(board).")
-    scene = board_scene(subject, None)
+    else:
+        scene = board_scene(subject, None)
     return Drawing("board", "", lambda: scene)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
-from dicewalk.cli.race.players import ONE_TIMED_PLAYER, TimedPlayerFlags
+from dicewalk.cli.race.players import ONE_TIMED_PLAYER, TimedPlayerFlags, needs_engine
+from dicewalk.cli.running import announcing_compilation
 from dicewalk.core.errors import InputError
+from dicewalk.report.render.terminal import complain
 
 
 def analyze(
@@ -29,11 +31,15 @@ def analyze(
     """
     from dicewalk.race.multiplayer import TooLargeError
 
+    loaded = flags.load(board)
     try:
-        result = race.analyze(flags.load(board), exact=exact, **players.options())
+        with announcing_compilation(likely=needs_engine(loaded, players.several)):
+            result = race.analyze(loaded, exact=exact, **players.options())
     except TooLargeError as error:
         command = shlex.join(["dicewalk", "race", "simulate", *board, *_words(players, flags)])
         raise InputError(f"{error.reason} Simulate it instead:\n  {command}") from None
+    if squares and output.csv and result.players > 1:
+        complain("note: these rows are those of the first token, alone on the board.")
     return output.emit(result, squares=squares)
 
 

@@ -38,7 +38,7 @@ def compare(
     names = boards or [DEFAULT_BOARD]
     loaded = {label: flags.load([name]) for label, name in zip(labels(names), names, strict=True)}
     swept = None if sweep is None else read_sweep(sweep, "dice=d4,d6")
-    with run.options() as options:
+    with run.options(compiles=True) as options:
         result = race.compare(
             loaded, sweep=swept, simulate=simulate, **players.options(), **options
         )

@@ -9,7 +9,7 @@ from cyclopts import Group, Parameter
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, OutFile, Output, Switch
 from dicewalk.cli.race.flags import NO_RULE_FLAGS, RuleFlags, read_entries, read_jumps
-from dicewalk.cli.race.players import EACH_BOARD, ONE_SEAT, EachBoardFlags, TableFlags
+from dicewalk.cli.race.players import EACH_BOARD, ONE_SEAT, EachBoardFlags, TableFlags, needs_engine
 from dicewalk.cli.running import SECONDS
 from dicewalk.core.errors import InputError, excerpt
 from dicewalk.core.files import check_writable
@@ -103,7 +103,7 @@ def design(
     if out:
         check_writable(out)
     board = _pinned(_kept(flags, keep, keep_only), pin or [], pin_effect or [])
-    with run.options() as options:
+    with run.options(compiles=needs_engine(board, table.players > 1)) as options:
         result = race.design(
             board, **vars(target), **vars(table), **vars(limits), seconds=seconds, **options
         )

@@ -6,6 +6,10 @@ from typing import Annotated
 from dicewalk import race, report
 from dicewalk.cli.output import OUT, JsonFlag, print_json
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
+from dicewalk.cli.race.players import ONE_PLAYER, PlayerFlags, needs_engine
+from dicewalk.cli.running import announcing_compilation
+from dicewalk.core.errors import InputError
+from dicewalk.race.multiplayer import TooLargeError
 from dicewalk.report.boards import HeatName, check_size
 from dicewalk.report.drawing.paper import Paper
 from dicewalk.report.file_types import PICTURE_FORMS, checked_form
@@ -20,6 +24,7 @@ def draw(
     paper: Paper | None = None,
     title: str | None = None,
     json: JsonFlag = False,
+    players: PlayerFlags = ONE_PLAYER,
     flags: BoardFlags = NO_BOARD_FLAGS,
 ) -> int:
     """Draw a board with its snakes, ladders and effects, for printing or as a heat map.
@@ -38,10 +43,17 @@ def draw(
         The name to print over the board.
     """
     checked_form(out, PICTURE_FORMS)
+    if players != ONE_PLAYER and heat != "visits":
+        raise InputError("--players and --positions go only with --heat visits.")
     loaded = flags.load(board)
     loaded = loaded if title is None else loaded.replace(name=title)
     check_size(loaded)
-    report.save(race.analyze(loaded) if heat else loaded, out, heat, paper=paper)
+    with announcing_compilation(likely=bool(heat) and needs_engine(loaded, players.several)):
+        try:
+            shown = race.analyze(loaded, **players.options()) if heat else loaded
+        except TooLargeError as error:
+            raise InputError(f"{error.reason} Draw the heat for fewer players.") from None
+    report.save(shown, out, heat, paper=paper)
     if json:
         drawn = {"file": str(out), "heat": heat, "board": loaded.to_data()}
         print_json("race draw", drawn)

@@ -5,6 +5,7 @@ from dicewalk.cli.exporting import ChainFile, ChainFormat, hand_over
 from dicewalk.cli.output import UNDRAWN_OUTPUT, UndrawnOutput
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName
 from dicewalk.cli.race.players import ONE_PLAYER, PlayerFlags
+from dicewalk.cli.running import announcing_compilation
 
 
 def export(
@@ -19,5 +20,7 @@ def export(
 
     Example: `dicewalk race export milton-bradley --format drn -o classic.drn`
     """
-    chain = race.export(flags.load(board), **players.options())
+    loaded = flags.load(board)
+    with announcing_compilation(likely=players.several or loaded.deal_through):
+        chain = race.export(loaded, **players.options())
     return output.emit(chain, hand_over(chain, format, out, output))

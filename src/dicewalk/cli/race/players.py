@@ -8,8 +8,16 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from dicewalk.cli.race.flags import read_entries
-from dicewalk.cli.running import SEED, Count, JobsFlag, SeedFlag, progress_bar
+from dicewalk.cli.running import (
+    SEED,
+    Count,
+    JobsFlag,
+    SeedFlag,
+    announcing_compilation,
+    progress_bar,
+)
 from dicewalk.core.errors import InputError, excerpt
+from dicewalk.race.board import Board
 
 _GROUP = Group("Players", sort_key=2)
 
@@ -31,6 +39,10 @@ class PlayerFlags:
             )
             squares = [square for (square,) in listed]
         return {"players": self.players, "positions": squares}
+
+    @property
+    def several(self) -> bool:
+        return self.players > 1 or len(self.options()["positions"] or ()) > 1
 
 
 @Parameter(name="*", group=_GROUP)
@@ -71,11 +83,16 @@ class EachBoardFlags:
     seed: SeedFlag = None
 
     @contextmanager
-    def options(self) -> Iterator[dict[str, Any]]:
+    def options(self, *, compiles: bool) -> Iterator[dict[str, Any]]:
         """The library's keyword arguments. A progress bar shows for as long as the block runs."""
         given = {key: value for key, value in vars(self).items() if value is not None}
-        with progress_bar("boards") as progress:
+        with progress_bar("boards") as progress, announcing_compilation(likely=compiles):
             yield given | {"progress": progress}
+
+
+def needs_engine(board: Board, several: bool) -> bool:
+    """Whether even an exact answer calls for compiled code."""
+    return board.deal_through or (several and bool(board.interactions))
 
 
 ONE_SEAT = TableFlags()

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, ExactFlag, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags, BoardName, read_entries, read_jumps
-from dicewalk.cli.race.players import EACH_BOARD, ONE_SEAT, EachBoardFlags, TableFlags
+from dicewalk.cli.race.players import EACH_BOARD, ONE_SEAT, EachBoardFlags, TableFlags, needs_engine
 from dicewalk.core.errors import InputError, excerpt
 
 
@@ -48,9 +48,10 @@ def sensitivity(
     additions = [(a, b) for text in add or () for a, b in read_jumps(text, "--add")]
     removals = [square for text in remove or () for square in _read_squares(text)]
     moves = [_read_move(text) for text in move or ()]
-    with run.options() as options:
+    loaded = flags.load(board)
+    with run.options(compiles=needs_engine(loaded, table.players > 1)) as options:
         result = race.sensitivity(
-            flags.load(board),
+            loaded,
             add=additions,
             remove=removals,
             move=moves,

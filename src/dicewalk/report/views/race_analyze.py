@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from dicewalk.chain.summary import Contest
+from dicewalk.core.errors import InputError
 from dicewalk.core.results import Table
 from dicewalk.race import Analysis
 from dicewalk.report import format as fmt
@@ -164,7 +165,15 @@ def heat_scene(result: Analysis, name: str) -> Scene:
         heat = Heat(title, values, "no turn starts here", "may be trapped")
         subtitle = "How far each square is from the goal"
     values[result.board.goal_square] = np.nan
-    return _scene(result, subtitle, heat)
+    return _scene(result, subtitle + " (one token alone)" * bool(result.board.interactions), heat)
+
+
+def traffic_scene(result: Analysis) -> Scene:
+    if (visits := result.game_visits) is None:
+        raise InputError("these players' game may never be won, so draw the heat for one player.")
+    title = "Rolls made from the square in a game by all the players, on average"
+    heat = Heat(title, np.where(visits > 0, visits, np.nan), "none")
+    return race_scene(result.board, f"Where {result.players} players spend their game", heat)
 
 
 def _scene(result: Analysis, subtitle: str, heat: Heat) -> Scene:
