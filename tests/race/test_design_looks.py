@@ -122,3 +122,16 @@ def test_a_game_that_must_be_simulated_holds_in_other_games():
 )
 def test_bad_requests(cli, flags, message):
     assert message in cli(f"race design {flags}").error
+
+
+def test_limits_that_leave_few_boards_give_the_nearest_of_them_all():
+    limits = {"jumps": 2, "min_length": 5, "max_length": 5, "spacing": 2}
+    found = race.design(race.Board(size=12), mean=500, seed=1, **limits)
+    jumps = [(a, b) for a in range(1, 12) for b in (a - 5, a + 5) if 0 < b <= 12]
+    pairs = [(one, two) for one in jumps for two in jumps if two[0] - one[0] >= 2]
+    means = [
+        race.analyze(race.Board(size=12, jumps=p)).mean for p in pairs if len({*sum(p, ())}) == 4
+    ]
+    assert (found.exhausted, found.reached, found.boards_tried) == (True, False, len(means))
+    assert found.mean == pytest.approx(max(means))
+    assert "Every board within these limits was tried" in str(found)

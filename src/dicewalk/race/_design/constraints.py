@@ -1,5 +1,6 @@
 """Where a designer lets new jumps go."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -147,6 +148,21 @@ class Constraints:
                 f"{self.new_jumps:,} new jumps do not fit: there is room for at most {room:,}. "
                 f"Ask for fewer,{sharing} or allow more squares or lengths."
             )
+
+    def every_choice(self, most: int) -> list[list[Jump]] | None:
+        """All the sets of new jumps that are allowed, or None if there may be over `most`."""
+        options = np.argwhere(self.options([]))
+        if max(math.comb(len(options), count) for count in range(self.new_jumps + 1)) > most:
+            return None
+        choices: list[list[Jump]] = [[]]
+        for _ in range(self.new_jumps):
+            choices = [
+                [*jumps, (source, target)]
+                for jumps in choices
+                for source, target in np.argwhere(self.options(jumps)).tolist()
+                if not jumps or source > jumps[-1][0]
+            ]
+        return choices
 
     def random_jumps(self, rng: np.random.Generator, first: Indices) -> list[Jump]:
         """New jumps, from the `first` squares if possible. There are too few if it gets stuck."""

@@ -56,6 +56,8 @@ class Design(Result):
     scans: int
     """The steps of the search, each of which scans the replacements for one or two jumps."""
     boards_tried: int
+    exhausted: bool
+    """Whether every board within the limits was tried, so that more time would not help."""
     elapsed: float
     interrupted: bool
     notes: tuple[str, ...]
@@ -192,6 +194,7 @@ def design(
         seed=seed,
         scans=climb.scans,
         boards_tried=climb.boards_tried,
+        exhausted=climb.exhausted,
         elapsed=elapsed,
         interrupted=interrupted,
         notes=tuple(lineup.notes(board)),

@@ -20,6 +20,8 @@ from dicewalk.race.board import Board
 from dicewalk.race.rules import holding_squares, roll_table
 
 _TRIES_TO_START = 200
+_FEW = 1_000
+"""Where the limits on looks leave no more boards than this, each is tried once."""
 _CHECKS_A_STEP = 8
 """Proposals solved afresh, where more than their mean matters or the guide is only a cousin."""
 _PATIENCE = 40
@@ -51,6 +53,7 @@ class Climb:
         self._placed_all = self._crowded = False
         self._solves = 0
         self.scans = 0
+        self.exhausted = False
         self.best: Candidate | None = None
 
     @property
@@ -59,6 +62,9 @@ class Climb:
 
     def steps(self) -> Iterator[None]:
         """Search, and pause after each small piece of work. Ends if no better board can come."""
+        if self._constraints.minds_looks and (choices := self._constraints.every_choice(_FEW)):
+            yield from self._try_all(choices)
+            return
         for attempt in count(1):
             start = self._start(packed=self._crowded and attempt % 2 == 0)
             yield
@@ -83,6 +89,13 @@ class Climb:
             "every board tried has a trap, from which a player never finishes. Allow more new "
             "jumps or more time, or change the rules: with overshoot = 'win' there are fewer traps."
         )
+
+    def _try_all(self, choices: list[list[Jump]]) -> Iterator[None]:
+        self._placed_all = True
+        for place in self._rng.permutation(len(choices)):
+            self._judge(choices[place])
+            yield
+        self.exhausted = True
 
     def _start(self, packed: bool) -> Candidate | None:
         constraints = self._constraints

@@ -21,6 +21,11 @@ def view(result: Design) -> Document:
     turns = f"{fmt.number(result.mean)} turns{' between them' * bool(who)}"
     headline = f"{found} takes {who}{turns} on average{in_minutes(result.mean, result)}."
     hint = "Looser limits, another number of --jumps, a wider --tolerance or more --seconds may do."
+    if result.exhausted:
+        hint = (
+            "Every board within these limits was tried. For more, loosen them, change --jumps, "
+            "or replace --tidy, which keeps jumps clear of the signs, by --max-crossings 0."
+        )
     blocks = [
         Facts(list(_facts(result))),
         Paragraph(hint * (not (result.reached or result.interrupted)), style="hint"),
