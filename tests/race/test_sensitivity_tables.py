@@ -96,3 +96,10 @@ def test_a_game_too_large_to_solve_is_played():
 )
 def test_what_cannot_be_modelled_is_refused_by_name(cli, words, message):
     assert message in cli(f"race sensitivity {words}").error
+
+
+def test_a_mean_that_leaves_out_draws_says_so():
+    board = race.Board(size=12, effects=[{"squares": [4, 8], "wait_for": "player"}])
+    duel, trio = (str(race.sensitivity(board, add=[(2, 6)], players=n)) for n in (2, 3))
+    assert "drawn" in duel
+    assert "drawn" not in trio

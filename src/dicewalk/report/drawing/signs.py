@@ -47,8 +47,10 @@ def signs(board: Board) -> dict[int, Sign]:
         add(square, "picture", [clipped(name, _LONGEST_NAME)] * bool(name))
     for name, fill in track_colours(list(board.colours)).items():
         for square in board.colours[name]:
-            said = square in found and any(line.endswith(name) for line in found[square].lines)
-            add(square, None, [name] * (not said), fill)
+            lines = found.get(square, Sign()).lines
+            said = any(line.endswith(name) for line in lines)
+            # Bare, it would read on from the line above, as in "Wait for blue red".
+            add(square, None, [f"({name})" if lines else name] * (not said), fill)
     add(board.start, None, ["Start"])
     add(board.goal_square, None, ["Finish"])
     found[board.goal_square] = found[board.goal_square]._replace(kind="goal")

@@ -13,6 +13,7 @@ from dicewalk.race._sensitivity.highlights import Highlights, possible_additions
 from dicewalk.race._sensitivity.rank_one import ACCURACY
 from dicewalk.race._sensitivity.sensitivity import Spinner
 from dicewalk.race.playtime import difference
+from dicewalk.race.rules import holding_squares
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import (
@@ -49,6 +50,8 @@ def _headline(result: Sensitivity) -> str:
     together = " between them" * (result.players > 1)
     answer = f"As it stands, {need} {mean} turns{together} on average"
     answer += f"{in_minutes(result.mean, result)}."
+    if 1 < result.players <= len(holding_squares(result.board)):
+        answer += " Any games that are drawn are left out."
     if found := result.highlights:
         slow, quick = found.slow_ladders.count, found.quick_snakes.count
         ladders, snakes = fmt.count(slow, "new ladder"), fmt.count(quick, "new snake")
