@@ -342,7 +342,8 @@ def test_a_vector_environment_plays_the_games_of_the_other(opponent):
             assert np.array_equal(env.last()[0]["observation"], observation)
             env.step(action)
         assert env.last()[1:4] == ends[number]
-    assert len(set(ends.values())) > 1
+    if opponent == "default":  # Both kinds of ending were compared. Experts may win every game.
+        assert len(set(ends.values())) > 1
 
 
 def test_one_illegal_action_stops_the_whole_step():

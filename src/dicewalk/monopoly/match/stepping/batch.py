@@ -70,12 +70,17 @@ class Batch(Match):
             np.repeat(x[None], games, 0) for x in (self._states, self._players, self.experts.mind)
         )
         self._games = Games(
-            *(states, players, minds),
-            blank(Desk, games),
-            np.zeros((games, len(self.action_names)), np.int8),
-            *(self._tables, self._seating, self._log, self.experts),
-            np.empty((1, 0), np.int64),
-            plan,
+            states=states,
+            players=players,
+            minds=minds,
+            desks=blank(Desk, games),
+            masks=np.zeros((games, len(self.action_names)), np.int8),
+            tables=self._tables,
+            seating=self._seating,
+            log=self._log,
+            experts=self.experts,
+            no_rows=np.empty((1, 0), np.int64),
+            plan=plan,
         )
         self._link()
 
