@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dicewalk.report.drawing.scene import Points
+from dicewalk.report.drawing.scene import Box, Points
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -30,13 +30,18 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"n": _rounded, "points": _points}
+    environment.filters |= {"n": _rounded, "points": _points, "place": _place}
     environment.tests["a"] = lambda value, *kinds: type(value).__name__ in kinds
     return environment
 
 
 def _rounded(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
+
+
+def _place(box: Box) -> str:
+    """Not a macro, which is slow for the hundreds of boxes on a board."""
+    return 'x="{}" y="{}" width="{}" height="{}"'.format(*map(_rounded, box[:4]))
 
 
 def _points(points: Points) -> str:

@@ -9,6 +9,8 @@ import * as edits from "./edits.js";
 import { FIRST_PILE } from "./piles.js";
 import { Surface } from "./surface.js";
 
+/** A square that is only passed over gets no preview, which would hold up the edit. */
+const LINGER_MILLISECONDS = 90;
 const TOOLS = [
   ["jumps", "Snakes and ladders"],
   ["effects", "Effects"],
@@ -27,6 +29,7 @@ export class Hand {
   #held = null;
   #hovered = null;
   #previews = new Channel();
+  #timer = null;
 
   /** `change` takes a function that edits the board. */
   constructor(store, change) {
@@ -108,7 +111,7 @@ export class Hand {
 
   letGo() {
     this.#held = null;
-    this.#previews.cancel();
+    this.#cancelPreview();
     this.surface.ghost(null);
     this.#say(HINTS[this.#tool]);
   }
@@ -139,15 +142,22 @@ export class Hand {
     const { square: held, jump: old } = Object.assign(this.#held, { aim: square });
     const jump = this.#jumpTo(square);
     this.surface.ghost(...jump);
-    this.#previews.cancel();
+    this.#cancelPreview();
     if (square === held) return old ? this.#offer(held, old) : this.#say(`From ${held} to where?`);
     const { board, players, seconds_per_turn } = this.store.state;
     const request = { board, players, seconds_per_turn, jump, moved: old?.[0] };
     this.#say(sentence(`${edits.jumpName(jump)}…`));
-    this.#previews.ask("race/preview", request, ({ headline, error }) => {
+    const show = ({ headline, error }) => {
       if (error) explain(byId("hint"), error);
       else if (headline) this.#say(headline);
-    });
+    };
+    const preview = () => this.#previews.ask("race/preview", request, show);
+    this.#timer = setTimeout(preview, LINGER_MILLISECONDS);
+  }
+
+  #cancelPreview() {
+    clearTimeout(this.#timer);
+    this.#previews.cancel();
   }
 
   #offer(square, jump) {
