@@ -132,7 +132,7 @@ def test_astronomical_means_keep_their_digits(walls):
 def test_players_add_keys_and_change_none(cli):
     one, four = cli("race analyze --json").json, cli("race analyze --json --players 4").json
     assert all(four[key] == value for key, value in one.items())
-    assert four.keys() - one.keys() == {"seat_wins", "game", "players"}
+    assert four.keys() - one.keys() == {"seat_wins", "game", "players", "scope"}
 
 
 def test_a_long_distribution_is_left_out_with_a_note():

@@ -171,7 +171,7 @@ def heat_scene(result: Analysis, name: str) -> Scene:
 def traffic_scene(result: Analysis) -> Scene:
     if (visits := result.game_visits) is None:
         raise InputError("these players' game may never be won, so draw the heat for one player.")
-    title = "Rolls made from the square in a game by all the players, on average"
+    title = "All rolls from the square in a game, on average"
     heat = Heat(title, np.where(visits > 0, visits, np.nan), "none")
     return race_scene(result.board, f"Where {result.players} players spend their game", heat)
 
