@@ -7,7 +7,13 @@ from cyclopts import Parameter
 from dicewalk import race
 from dicewalk.cli.output import DEFAULT_OUTPUT, Output, Switch
 from dicewalk.cli.race.flags import NO_BOARD_FLAGS, BoardFlags
-from dicewalk.cli.race.players import EACH_BOARD, ONE_TIMED_PLAYER, EachBoardFlags, TimedPlayerFlags
+from dicewalk.cli.race.players import (
+    EACH_BOARD,
+    ONE_TIMED_PLAYER,
+    EachBoardFlags,
+    TimedPlayerFlags,
+    needs_engine,
+)
 from dicewalk.cli.sweep import read_sweep
 from dicewalk.race._compare import labels
 from dicewalk.race.boardfile.loading import DEFAULT_BOARD
@@ -38,7 +44,8 @@ def compare(
     names = boards or [DEFAULT_BOARD]
     loaded = {label: flags.load([name]) for label, name in zip(labels(names), names, strict=True)}
     swept = None if sweep is None else read_sweep(sweep, "dice=d4,d6")
-    with run.options(compiles=True) as options:
+    meeting = any(needs_engine(board, players.several) for board in loaded.values())
+    with run.options(compiles=simulate or meeting or bool(swept)) as options:
         result = race.compare(
             loaded, sweep=swept, simulate=simulate, **players.options(), **options
         )
