@@ -10,6 +10,8 @@ from dicewalk.report.document import Block, Chart, Document, Facts, TextTable
 from dicewalk.report.palette import BLUE, FAINT
 from dicewalk.report.views.monopoly_parts import game_document, may_be_luck
 
+_MOST_ROWS = 10
+
 
 def view(result: Training) -> Document:
     field = ", ".join(dict.fromkeys(each.name for each in result.against))
@@ -31,8 +33,9 @@ def _blocks(result: Training) -> Iterator[Block]:
             ("Fresh games", f"{result.final_games:,}"),
         ]
     )
-    rows = [(f"{each.games:,}", fmt.estimated(each.wins)) for each in result.curve]
-    wins = [each.wins.value for each in result.curve]
+    shown = result.curve[:: -(len(result.curve) // _MOST_ROWS + 1)][::-1]
+    rows = [(f"{each.games:,}", fmt.estimated(each.wins)) for each in shown]
+    wins = [each.wins.value for each in shown]
     yield TextTable(("Games", "Wins"), rows, "Learning curve", align="r", bars=wins)
     caption = "Against the field, on games that it did not learn from, with 95% intervals."
     yield Chart("curve", "Learning curve", caption, partial(_curve, result))
