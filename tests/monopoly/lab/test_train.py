@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dicewalk import InputError, monopoly
-from dicewalk.monopoly.lab.train import learning, train
+from dicewalk.monopoly.lab.train import league, learning, train
 from dicewalk.monopoly.match.lessons import Lesson, play_lesson
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
@@ -62,6 +62,14 @@ def test_one_generation_from_nothing_learns_much_about_who_wins():
         return sum(((learning.chances(values, x) - y) ** 2).sum() for x, y in found)
 
     assert miss(result.strategy) < 0.6 * miss(result.start)
+
+
+@pytest.mark.parametrize("cash", [100, 10**9])
+def test_varied_training_meets_only_tables_that_the_edition_allows(cash):
+    given = Setup.load(edition=monopoly.load_edition().replace(starting_cash=cash))
+    tables = [league.any_table(given, np.random.default_rng(seed)) for seed in range(200)]
+    assert len({table.rules.name for table in tables}) > 2
+    assert any(table.rules.pay_for_dealt_deeds for table in tables) == (cash > 750)
 
 
 def test_ctrl_c_keeps_what_was_learned_and_a_checkpoint_goes_on(small, tmp_path):

@@ -1,10 +1,10 @@
 """Whom the learner meets, and under which rules."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from dicewalk.core.errors import InputError
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.model.limits import MAX_PLAYERS
 from dicewalk.monopoly.model.rules import RuleSet, load_rules
@@ -43,14 +43,12 @@ def any_table(setup: Setup, random: np.random.Generator) -> Setup:
     if random.random() >= _VARIED:
         return setup
     players = int(random.choice([2, 2, 3, 3, 4, 4, 5, 6, 7, MAX_PLAYERS]))
-    rules = (
-        _other_rules(setup, random)
-        if players == setup.players or random.random() < 0.3
-        else setup.rules
-    )
-    if rules.dealt_deeds * players > len(setup.edition.deeds):
+    keeps_rules = players != setup.players and random.random() >= 0.3
+    try:
+        rules = setup.rules if keeps_rules else _other_rules(setup, random)
+        return Setup.load(rules, setup.edition, None, setup.strategies[:1] * players)
+    except InputError:  # The edition has too few deeds for those rules, or the wrong sums.
         return setup
-    return replace(setup, rules=rules, strategies=setup.strategies[:1] * players)
 
 
 def _stranger(learner: Strategy, past: Sequence[Strategy], random: np.random.Generator) -> Strategy:
