@@ -114,6 +114,21 @@ def test_a_named_build_is_completed_although_rivals_win_scarce_houses():
     assert "auction" in named(advice).detail
 
 
+@pytest.mark.parametrize("houses", [8, 32])
+def test_a_build_that_is_won_at_auction_says_why_it_cost_more(houses):
+    edition = monopoly.load_edition().replace(houses=houses)
+    position = table({"cash": 9000}, {}, {"cash": 400})
+    advice = monopoly.advise(position, Plan(build="orange=1"), player=1, edition=edition, games=1)
+    assert ("auction" in named(advice).detail) == (houses == 8)
+
+
+@pytest.mark.parametrize("way", ["roll", "pay"])
+def test_a_build_from_jail_says_whether_to_stay(way):
+    position = table({"square": 10, "in_jail": True}, turn=1)
+    advice = monopoly.advise(position, Plan(build="orange", jail=way), games=1)
+    assert ("stay in jail" in named(advice).detail) == (way == "roll")
+
+
 def test_choosing_the_best_does_not_flatter_its_gain():
     plans = [Plan(build={"orange": count}) for count in range(3, 9)]
     ask = {"player": 1, "rules": SHORT, "jobs": 1}

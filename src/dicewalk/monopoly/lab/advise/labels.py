@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from dicewalk.monopoly.engine.codes import BANK
 from dicewalk.monopoly.lab.advise.drafts import Act, Draft
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.model.limits import HOTEL
@@ -43,7 +44,8 @@ def sequel(start: Draft, draft: Draft, seat: int) -> str:
         for each in streets
     ]
     left = listed([money(board, draft.cash(seat)), *levels])
-    replies, scarce = [], False
+    no_deed_sold = draft.held(BANK) == start.held(BANK)
+    replies, scarce = [], no_deed_sold and draft.stage.hammer_price > 0
     for rival in draft.rivals(seat):
         new = draft.new_sets(start, rival)
         sets = listed(_spaced(name) for name, each in board.colour_sets.items() if each in new)
@@ -53,6 +55,8 @@ def sequel(start: Draft, draft: Draft, seat: int) -> str:
             replies.append(f" Player {rival + 1} {', and '.join(doings)}.")
         scarce |= bool(built) and not sets
     replies += [" Houses are short, so they go to auction."] * scarce
+    if any(act.verb == "roll" for act in draft.acts):
+        replies.append(" You stay in jail and roll for doubles.")
     return f"That leaves {left}.{''.join(replies)}"
 
 
