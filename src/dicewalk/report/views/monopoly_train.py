@@ -7,7 +7,7 @@ from dicewalk.monopoly import Training
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Block, Chart, Document, Facts, TextTable
-from dicewalk.report.palette import BLUE, FAINT
+from dicewalk.report.palette import BLUE, MUTED
 from dicewalk.report.views.monopoly_parts import game_document, may_be_luck
 
 _MOST_ROWS = 10
@@ -47,7 +47,9 @@ def _curve(result: Training, axes: "charts.Axes") -> None:
     low, high = zip(*(each.ci95 or (0, 1) for each in points.values()), strict=True)
     axes.fill_between([*points], low, high, color=BLUE, alpha=0.2, linewidth=0)
     axes.plot([*points], [each.value for each in points.values()], "o-", color=BLUE, markersize=4)
-    axes.axhline(1 / result.players, color=FAINT, linestyle="--", label="An equal player")
+    axes.axhline(
+        1 / result.players, color=MUTED, ls="--", lw=0.9, zorder=0.8, label="An equal player"
+    )
     axes.set(
         xlabel="Games learned from", ylabel="Share of games won", xlim=(0, None), ylim=(0, None)
     )
