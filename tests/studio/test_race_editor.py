@@ -54,6 +54,20 @@ def test_drag_preview_undo_and_save(visit, tmp_path):
     assert race.load(saved(page, "Save board", tmp_path)).jumps == moved.jumps
 
 
+def test_a_changed_board_drops_what_is_no_longer_true_and_a_draft_is_kept(visit, tmp_path):
+    page = visit()
+    page.get_by_label("Start from").select_option("empty")
+    shows(page, race.load("empty"))
+    square(page, 4).drag_to(square(page, 56))
+    assert race.load(saved(page, "Save board", tmp_path)) == race.Board(size=100, jumps=[(4, 56)])
+    press(page, "Edit as text")
+    page.locator("#text").fill("size = 4")
+    page.keyboard.press("Escape")
+    press(page, "Edit as text")
+    expect(page.locator("#text")).to_be_visible()
+    expect(page.locator("#text")).to_have_value("size = 4")
+
+
 def test_by_keyboard_alone(visit):
     page = visit()
     square(page, 1).focus()
@@ -123,8 +137,14 @@ def test_own_files_open_and_names_stay_text(visit):
             press(page, "Open a file")
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
-    open_file("nothing of use")
+    open_file("\0")
     expect(page.locator("#news .problem")).to_contain_text(name)
+    open_file("size = 30\nladers = [[3, 17]]")
+    expect(page.locator("#text-problem")).to_contain_text("Did you mean 'ladders'?")
+    page.locator("#text").fill(page.locator("#text").input_value().replace("lad", "ladd"))
+    page.locator("#apply-text").click()
+    shows(page, race.load("empty", size=30, jumps=[(3, 17)]))
+    expect(page.locator("#news .problem")).to_have_count(0)
     open_file(f'name = "{name}"\nsize = 20\njumps = [[3, 17]]')
     shows(page, race.load("empty", size=20, jumps=[(3, 17)]))
     expect(page.locator("#board")).to_contain_text(name)
@@ -135,6 +155,7 @@ def test_work_survives_a_restart_and_travels_in_a_link(visit, start_studio):
     first = start_studio()
     page = visit(server=first)
     page.get_by_label("Start from").select_option("leela")
+    page.reload()  # Which may be before the address has caught up.
     shows(page, leela := race.load("leela"))
     link = page.url
     first.stop()

@@ -130,11 +130,25 @@ def test_no_name_in_a_request_is_opened(tmp_path):
             do(table.check, position=POSITION, **game)
 
 
+def test_the_heat_of_several_players_has_its_numbers_and_survives_a_trap():
+    shaded = do(editor.edit, board=BOARD, players=2, heat="visits")
+    rolls = race.analyze(race.Board.parse(BOARD), players=2).game_visits[22]
+    assert f"Square 22\nRolls from here in a game: {rolls:.3f}" in shaded["drawing"]
+    walled = {"size": 30, "jumps": [[square, 2] for square in range(20, 26)]}
+    trapped = do(editor.edit, board=walled, players=2, heat="visits")
+    assert {"drawing", "answer"} <= set(trapped)
+
+
 @pytest.mark.parametrize(
     ("holdings", "player", "squares", "start"),
     [
-        ({"owns": [37], "houses": {"37": 1}}, 2, [37, 39], "Park Place needs the whole set"),
-        ({"owns": [1, 3], "houses": {"1": 3}}, 2, [1, 3], "they are uneven"),
+        (
+            {"owns": [37], "houses": {"37": 1}},
+            2,
+            [37, 39],
+            "houses: Park Place needs the whole set",
+        ),
+        ({"owns": [1, 3], "houses": {"1": 3}}, 2, [1, 3], "houses: they are uneven"),
         ({"cash": -5}, 2, [], ""),
         ({"cash": 0, "bankrupt": True}, None, [], "the game is over"),
     ],

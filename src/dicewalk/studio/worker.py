@@ -1,5 +1,6 @@
 """A worker process. It reads a task's name and request from a line, and writes lines of JSON."""
 
+import gc
 import json
 import logging
 import os
@@ -109,6 +110,7 @@ def main(lane: str) -> None:
         watching = while_compiling(lambda: worker.write(COMPILING), lambda: worker.write(COMPILED))
     for module in {name.partition("/")[0] for name, task in TASKS.items() if task.lane == lane}:
         pkgutil.resolve_name(f"dicewalk.studio.tasks.{module}")
+    gc.freeze()  # Or every twentieth edit waits while the collector walks all that was imported.
     queue: SimpleQueue[tuple[bytes, threading.Event]] = SimpleQueue()
     with watching:
         threading.Thread(target=_read, args=[queue], daemon=True).start()

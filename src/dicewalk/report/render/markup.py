@@ -41,8 +41,11 @@ def _rounded(value: float) -> str:
 
 def _place(box: Box) -> str:
     """Not a macro, which is slow for the hundreds of boxes on a board."""
-    return 'x="{}" y="{}" width="{}" height="{}"'.format(*map(_rounded, box[:4]))
+    x, y, width, height = box[:4]
+    return f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'.replace('.0"', '"')
 
 
 def _points(points: Points) -> str:
-    return " ".join(f"{_rounded(p.real)},{_rounded(p.imag)}" for p in points.tolist())
+    """Rounded all at once, as a board has thousands."""
+    text = "%.1f,%.1f " * len(points) % tuple(points.astype(complex).view(float).tolist())
+    return text.replace(".0,", ",").replace(".0 ", " ")[:-1]

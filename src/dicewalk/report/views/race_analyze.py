@@ -173,7 +173,12 @@ def traffic_scene(result: Analysis) -> Scene:
         raise InputError("these players' game may never be won, so draw the heat for one player.")
     title = "All rolls from the square in a game, on average"
     heat = Heat(title, np.where(visits > 0, visits, np.nan), "none")
-    return race_scene(result.board, f"Where {result.players} players spend their game", heat)
+    subtitle = f"Where {result.players} players spend their game"
+
+    def details(square: int) -> list[str]:
+        return [f"Rolls from here in a game: {fmt.number(visits[square], ',.3f')}"]
+
+    return race_scene(result.board, subtitle, heat, details)
 
 
 def _scene(result: Analysis, subtitle: str, heat: Heat) -> Scene:

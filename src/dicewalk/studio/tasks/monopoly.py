@@ -119,13 +119,14 @@ def _layout(board: Edition) -> Message:
 
 
 def _located(message: str, board: Edition) -> Message:
-    """A message about a position's file, less its keys, with the player and deeds that it names."""
-    parts = re.fullmatch(r"(?:player(?:, entry)? (\d)[:,] )?(?:[a-z_]+: )?(.*)", message, re.DOTALL)
+    """A message about a position's file, in words, with the player and deeds that it names."""
+    parts = re.fullmatch(r"(?:player(?:, entry)? (\d)[:,] )?([a-z_]+: )?(.*)", message, re.DOTALL)
     assert parts
     names = sorted((board.squares[deed].name for deed in board.deeds), key=len, reverse=True)
-    named = re.findall(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", parts[2])
+    named = re.findall(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", parts[3])
     squares = [deed for deed in board.deeds if board.squares[deed].name in named]
-    return {"text": parts[2], "player": parts[1] and int(parts[1]), "squares": squares}
+    text = (parts[2] or "").replace("_", " ") + parts[3]
+    return {"text": text, "player": parts[1] and int(parts[1]), "squares": squares}
 
 
 def warm_up(request: Nothing, page: Page) -> None:

@@ -96,7 +96,9 @@ def edit(request: Edit, page: Page) -> None:
         page.send({"drawing": html.board(board_scene(board, None))})
     solved = _analyze(request) if request.is_quick else None
     if heat:
-        page.send({"drawing": html.board(board_scene(solved or _analyze(alone), heat))})
+        # Several players have no heat of their own if their game may never be won.
+        shaded = solved if solved and not solved.trap_squares else _analyze(alone)
+        page.send({"drawing": html.board(board_scene(shaded, heat))})
     if solved:
         page.send(_answer(request, solved, without=heat or "board"))
 

@@ -14,7 +14,7 @@ export function setUpDesign(store, adopt) {
   function drawForm() {
     const { players, seconds_per_turn: seconds } = store.state;
     const set = (key) => (value) => Object.assign(wanted, { [key]: value });
-    const units = [["mean", players > 1 ? `turns in all (${players} play)` : "turns"]];
+    const units = [["mean", players > 1 ? `turns in all (${players} players)` : "turns"]];
     if (seconds) units.push(["minutes", `minutes (${plural(players, "player")})`]);
     else wanted.unit = "mean";
     const pair = (...fields) => element("div", { class: "pair" }, fields);
@@ -32,7 +32,7 @@ export function setUpDesign(store, adopt) {
       ),
       check("Keep it tidy: spread out, and none crossing", wanted.tidy, set("tidy")),
       check("Keep the snakes and ladders that are there", wanted.keep, set("keep")),
-      element("button", {}, "Search"),
+      element("button", {}, found ? "Search for another" : "Search"),
     );
   }
 
@@ -47,6 +47,7 @@ export function setUpDesign(store, adopt) {
     answer.ask("race/design", request, "Searching, for up to 30 seconds…", (message) => {
       if (!message.board) return;
       found = { ...message.board, name: board.name };
+      drawForm();
       use.hidden = false;
       use.focus();
     });
@@ -60,6 +61,7 @@ export function setUpDesign(store, adopt) {
     tell("This is the board that was found. Undo brings yours back.");
   });
   byId("design").addEventListener("click", () => {
+    found = null;
     drawForm();
     use.hidden = true;
     dialog.showModal();

@@ -3,38 +3,44 @@
 import { Answer } from "../shared/answer.js";
 import { ask } from "../shared/api.js";
 import { byId, element } from "../shared/dom.js";
-import { choose, onDrop, save, upload } from "../shared/files.js";
+import { choose, onDrop, save, textOf, upload } from "../shared/files.js";
 import { explain, tell } from "../shared/page.js";
 
 const read = async (file) => (file.error ? file : ask("race/read", file));
 
 /** `adopt` takes a board as the one to edit. */
 export function setUpFiles(store, adopt) {
+  let offered = {};
+
   async function withFile(use) {
     const { file, error } = await ask("race/write", { board: store.state.board });
     if (error) tell(error, { error: true });
     else use(file);
   }
 
-  function editText({ text }) {
-    byId("text").value = text;
-    explain(byId("text-problem"), null);
+  /** Show text to be edited. `name` is its file's, which may say what its format is. */
+  function offer(name, text, error) {
+    if (text !== offered.text) byId("text").value = text; // Or a draft that was left is kept.
+    offered = { name, text };
+    explain(byId("text-problem"), error);
     byId("text-dialog").showModal();
   }
 
   async function open(file) {
-    const { board, notes, error } = await read(file);
+    const { board, notes, error, refused } = await read(file);
+    const text = refused && textOf(file);
+    if (text) return offer(file.name, text, `This needs mending. ${error}`);
     if (error) return tell(error, { error: true });
     adopt(board);
     tell([`Opened ${file.name}.`, ...notes]);
   }
 
   async function applyText() {
-    const { board, notes, error } = await read(
-      await upload(new File([byId("text").value], "text")),
-    );
-    explain(byId("text-problem"), error?.replace(/^text: /, ""));
+    const file = await upload(new File([byId("text").value], offered.name));
+    const { board, notes, error } = await read(file);
+    explain(byId("text-problem"), error?.replace(`${offered.name}: `, ""));
     if (error) return;
+    offered = {};
     adopt(board);
     byId("text-dialog").close();
     tell(notes);
@@ -44,7 +50,7 @@ export function setUpFiles(store, adopt) {
   byId("open").addEventListener("click", async () => open(await choose()));
   byId("save").addEventListener("click", () => withFile(save));
   byId("apply-text").addEventListener("click", applyText);
-  byId("edit-text").addEventListener("click", () => withFile(editText));
+  byId("edit-text").addEventListener("click", () => withFile(({ text }) => offer("text", text)));
 }
 
 export function setUpPrinting(store) {

@@ -19,7 +19,7 @@ const TOOLS = [
 const HINTS = {
   jumps: "Drag up for a ladder or down for a snake, or tap its two ends. Drag an end to move it.",
   effects: "Tap a square to give it this effect, and again to take it away.",
-  erase: "Tap a snake, a ladder or an effect to remove it.",
+  erase: "Tap either end of a snake or ladder, or a square with an effect, to remove it.",
 };
 
 export class Hand {

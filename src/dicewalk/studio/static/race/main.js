@@ -31,9 +31,19 @@ let [checked, cause] = [null, null];
 /** Why the last edit was withdrawn, which is shown once the board before it is back. */
 let refusal = null;
 
+const builtIn = (board) => Object.keys(boards).find((name) => same(boards[name], board)) ?? null;
+
 function edit(change) {
   cause = null;
-  store.edit(change);
+  const origin = boards[builtIn(store.state.board)];
+  store.edit((next) => {
+    change(next);
+    const { board } = next;
+    if (!origin || builtIn(board)) return;
+    // Once a built-in board is changed, what it said of itself is untrue.
+    if (board.description === origin.description) board.description = undefined;
+    if (board.name === boards.empty.name) board.name = undefined;
+  });
 }
 
 const adopt = (board) => edit((next) => Object.assign(next, { board }));
@@ -85,7 +95,7 @@ function showRefusal({ text, setting }) {
 function drawControls() {
   const { state } = store;
   const starts = Object.keys(boards).map((name) => [name, name.replaceAll("-", " ")]);
-  const [current] = starts.find(([name]) => same(boards[name], state.board)) ?? [null];
+  const current = builtIn(state.board);
   const start = (name) => {
     adopt(boards[name]);
     if (!current) tell("Undo brings your own board back.");

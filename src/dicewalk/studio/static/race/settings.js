@@ -50,7 +50,7 @@ export function drawSettings(state, cards, edit) {
 
   redraw(
     byId("settings"),
-    text("Name", board.name, set("name"), { maxlength: 200 }),
+    text("Name", board.name, set("name"), { maxlength: 200, placeholder: "none yet" }),
     pair(
       number("Squares", board.size, setSize, { min: 2, max: 2500, required: true }),
       rolled && text("Dice or spinner", board.dice ?? "d6", set("dice"), { list: "dice" }),

@@ -1,6 +1,6 @@
 // The drawn board as something to point at. Mouse, touch and keys all become the same few calls.
 
-import { parse, redraw, shape } from "../shared/dom.js";
+import { byId, parse, redraw, shape } from "../shared/dom.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -18,6 +18,9 @@ export class Surface {
     root.addEventListener("pointerup", (event) => this.#up(event));
     root.addEventListener("pointercancel", () => hand.letGo());
     root.addEventListener("keydown", (event) => this.#key(event));
+    root.addEventListener("focusin", ({ target }) => {
+      byId("keys").hidden = !target.matches(":focus-visible");
+    });
     addEventListener("keydown", (event) => event.key === "Escape" && hand.letGo());
   }
 

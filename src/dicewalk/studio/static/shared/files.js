@@ -4,9 +4,11 @@ import { element } from "./dom.js";
 
 const MOST_BYTES = 2 ** 20;
 
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+
 /** A file has a `name`, and either `text` or `base64`. */
 export function save({ name, text, base64 }) {
-  const content = text ?? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const content = text ?? bytesOf(base64);
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
@@ -30,6 +32,12 @@ export async function upload(file) {
   } catch {
     return { error: `${file.name} cannot be read.` };
   }
+}
+
+/** What an uploaded file says, or null unless it is plain UTF-8. */
+export function textOf({ content }) {
+  const text = new TextDecoder().decode(bytesOf(content));
+  return text.includes("\0") || text.includes("\ufffd") ? null : text;
 }
 
 /** Take a file that is dropped anywhere on the page. */

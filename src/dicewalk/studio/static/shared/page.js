@@ -6,7 +6,7 @@ import { button, byId, element, sentence } from "./dom.js";
 const NEWS_MILLISECONDS = 6000;
 let timer = null;
 
-/** Tell the user something. An error, or several lines, stay until they are dismissed. */
+/** Tell the user something. Several lines stay until dismissed, and an error until an edit. */
 export function tell(lines, { error = false } = {}) {
   const [news, texts] = [byId("news"), [lines].flat()];
   const close = () => news.replaceChildren();
@@ -48,10 +48,11 @@ export async function copy(text, what) {
 export function setUpPage(store) {
   byId("undo").addEventListener("click", () => store.undo());
   byId("redo").addEventListener("click", () => store.redo());
-  byId("link").addEventListener("click", () => copy(location.href, "a link that holds this page"));
+  byId("link").addEventListener("click", () => copy(store.link, "a link that holds this page"));
   store.addEventListener("change", () => {
     byId("undo").disabled = !store.past.length;
     byId("redo").disabled = !store.future.length;
+    byId("news").querySelector(".problem")?.remove();
   });
   store.addEventListener("damaged", () => {
     tell("That link is damaged or cut short, so it was not opened.", { error: true });

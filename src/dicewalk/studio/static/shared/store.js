@@ -2,6 +2,8 @@
 
 const MOST_STEPS = 100;
 const MOST_STORED_LETTERS = 1_000_000;
+/** To change the address is a navigation, which would hold up the answer to an edit. */
+const ADDRESS_MILLISECONDS = 300;
 
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -22,6 +24,7 @@ export class Store extends EventTarget {
   #key;
   #initial;
   #isSound;
+  #timer = null;
 
   /** `isSound` says whether a state from a link has a shape that the page can show. */
   constructor(name, initial, isSound) {
@@ -31,12 +34,18 @@ export class Store extends EventTarget {
     this.#isSound = isSound;
     this.state = initial;
     try {
-      const { state, past } = JSON.parse(localStorage.getItem(this.#key));
+      const { state, past, outdated } = JSON.parse(localStorage.getItem(this.#key));
       this.state = this.#checked(state);
       this.past = past.map((each) => this.#checked(each));
+      if (location.hash === outdated) history.replaceState(null, "", this.link);
     } catch {
       // Nothing usable is stored.
     }
+  }
+
+  /** An address that holds the state. */
+  get link() {
+    return new URL(`#${encode(this.state)}`, location).href;
   }
 
   /** Begin, from the address if it holds a state. The stored work is then one undo away. */
@@ -46,7 +55,7 @@ export class Store extends EventTarget {
         const linked = location.hash ? this.#checked(decode(location.hash.slice(1))) : this.state;
         if (!same(linked, this.state)) this.#advance(linked);
       } catch {
-        this.dispatchEvent(new Event("damaged"));
+        queueMicrotask(() => this.dispatchEvent(new Event("damaged")));
       }
       this.#changed();
     };
@@ -111,11 +120,20 @@ export class Store extends EventTarget {
   }
 
   #keep() {
-    const link = encode(this.state);
-    const past = this.past.slice(-Math.ceil(MOST_STORED_LETTERS / link.length));
+    this.#write(location.hash);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      history.replaceState(null, "", this.link);
+      this.#write(null);
+    }, ADDRESS_MILLISECONDS);
+  }
+
+  /** `outdated` is an address that has yet to catch up, which a reload must not go back to. */
+  #write(outdated) {
+    const { state } = this;
+    const past = this.past.slice(-Math.ceil(MOST_STORED_LETTERS / JSON.stringify(state).length));
     try {
-      history.replaceState(null, "", `#${link}`);
-      localStorage.setItem(this.#key, JSON.stringify({ state: this.state, past }));
+      localStorage.setItem(this.#key, JSON.stringify({ state, past, outdated }));
     } catch {
       // Storage may be full or turned off, and the address still holds the state.
     }
