@@ -29,7 +29,7 @@ export function setUpFiles(store, adopt) {
   async function open(file) {
     const { board, notes, error, refused } = await read(file);
     const text = refused && textOf(file);
-    if (text) return offer(file.name, text, `This needs mending. ${error}`);
+    if (text) return offer(file.name, text, `In ${error}`);
     if (error) return tell(error, { error: true });
     adopt(board);
     tell([`Opened ${file.name}.`, ...notes]);

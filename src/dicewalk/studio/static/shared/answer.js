@@ -3,7 +3,7 @@
 import { Channel } from "./api.js";
 import { button, element, parse, redraw, sentence } from "./dom.js";
 import { save } from "./files.js";
-import { copy } from "./page.js";
+import { copy, explain } from "./page.js";
 
 /** An answer that comes sooner than this is not announced, so that nothing flickers. */
 const PATIENCE_MILLISECONDS = 250;
@@ -61,8 +61,8 @@ export class Answer {
     return this.status.querySelector("progress");
   }
 
-  #receive({ answer, command, files, progress, compiling, error }) {
-    if (error) return this.#fail(error);
+  #receive({ answer, command, files, progress, compiling, error, refused }) {
+    if (error) return this.#fail(error, refused);
     if (compiling) this.#busy(COMPILING);
     if (progress !== undefined) this.#busy(this.#doing, progress);
     if (answer) this.#show(answer);
@@ -100,10 +100,12 @@ export class Answer {
     this.#offerRetry("notice", `Stopped.${rest}`, "Start again").focus();
   }
 
-  #fail(error) {
+  /** What the library has `refused` would only be refused again. */
+  #fail(error, refused) {
     if (!this.fresh) this.empty();
     this.#settle();
-    this.#offerRetry("problem", sentence(error), "Try again");
+    if (refused) explain(this.status, error);
+    else this.#offerRetry("problem", sentence(error), "Try again");
   }
 
   #offerRetry(kind, text, label) {
