@@ -13,7 +13,10 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 @pytest.fixture(scope="module")
 def files(tmp_path_factory, marked_board, marked_edition):
     folder = tmp_path_factory.mktemp("pages")
+    owners = [{"cash": 900, "owns": [1, 5, 12, 15, 25]}, {"cash": 900, "owns": [3, 28, 35]}]
+    swap = monopoly.Offer(1, give=[1, 5, 12, 15, 25], take=[3, 28, 35])
     results = {
+        "advice": monopoly.advise(monopoly.Position(player=owners), swap, games=4, seed=1),
         "race": race.analyze(marked_board),
         "sensitivity": race.sensitivity(race.load(size=20, jumps=[(3, 12)])),
         "odds": monopoly.odds(marked_edition),
@@ -70,6 +73,12 @@ def test_every_chart_has_the_same_scale(visit, screen):
 def test_a_phone_shows_a_comparisons_intervals_without_scrolling(visit):
     tables = visit("compare", PHONE).locator(".scroll")
     assert set(tables.evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)")) == {0}
+
+
+def test_advice_has_each_interval_under_its_figure_and_wraps_a_long_trade(visit):
+    options = visit("advice").locator(".scroll", has_text="For partner")
+    assert options.evaluate("table => table.scrollWidth - table.clientWidth") == 0
+    assert "%\n" in options.locator("td").nth(2).inner_text()
 
 
 def test_markup_in_a_name_is_shown_and_not_run(visit, marked_board):
