@@ -68,27 +68,53 @@ def built_ins() -> None:
 
 def exploiters() -> None:
     for kind in EXPLOITERS:
-        wins = lone(kind("champion"), EXPERT, 1_000), lone(kind(ARGS.strategy), EXPERT, 4_000)
+        wins = lone(kind("champion"), EXPERT, 500), lone(kind(ARGS.strategy), EXPERT, 2_000)
         print(f"{kind.__name__:12}on champion {wins[0]:26}on expert {wins[1]}")
 
 
 def search() -> None:
     found = monopoly.optimize(
-        "champion", against=EXPERT, trial_games=400, final_games=8_000, **run(240_000)
+        "champion", against=EXPERT, trial_games=400, final_games=8_000, **run(120_000)
     )
     print(f"from {shown(found.start_wins)} to {shown(found.wins)}")
 
 
+def _table_row(name: str, **game: object) -> None:
+    print(f"{name:28}{lone(EXPERT, 'default', 2_400, **game):26}{stalls(1_000, **game)}")
+
+
 def other_tables() -> None:
-    tables = [
-        *({"players": players} for players in (2, 3, 6, 8)),
-        *({"rules": name} for name in monopoly.rule_sets() if name != "official"),
-        *({"edition": name} for name in ("uk-classic", "us-2008")),
-    ]
     print(f"{'':28}{'against default':26}unfinished among experts")
-    for game in tables:
-        name = "{} {}".format(*next(iter(game.items())))
-        print(f"{name:28}{lone(EXPERT, 'default', 2_400, **game):26}{stalls(1_000, **game)}")
+    for players in (2, 3, 6, 8):
+        _table_row(f"{players} players", players=players)
+    for name in sorted(monopoly.rule_sets().keys() - {"official"}):
+        _table_row(name, rules=name)
+
+
+def other_editions() -> None:
+    """The last two are made up, to be unlike the board that it learned on."""
+    classic = monopoly.load_edition().to_data()
+    squares = classic["squares"]
+    streets = [
+        {"name": f"Street {n}", "kind": "street", "group": f"set {n // 4}", "house_cost": 80}
+        | {"price": 90 + 15 * n, "rents": [(8 + n) * step for step in (1, 4, 9, 16, 25, 36)]}
+        for n in range(16)
+    ]
+    turned = [
+        squares[0],
+        *squares[31:],
+        squares[10],
+        *squares[1:10],
+        *squares[20:31],
+        *squares[11:20],
+    ]
+    for name in ("uk-classic", "us-2008"):
+        _table_row(name, edition=name)
+    for name, changes in {
+        "56 squares, sets of four": {"squares": squares + streets},
+        "sides reordered, 2d4": {"squares": turned, "dice": "2d4"},
+    }.items():
+        _table_row(name, edition=monopoly.Edition.parse(classic | changes))
 
 
 def calibration() -> None:
@@ -170,7 +196,16 @@ def gifts() -> None:
         print(f"{name}: {np.mean(kind, axis=0)[0]:+.1f} points on average. The least: {worst}")
 
 
-for part in (speed, built_ins, calibration, gifts, other_tables, exploiters, search):
+for part in (
+    speed,
+    built_ins,
+    calibration,
+    gifts,
+    other_tables,
+    other_editions,
+    exploiters,
+    search,
+):
     if part.__name__ in (ARGS.parts or [part.__name__]):
         print(f"\n{part.__name__.replace('_', ' ').capitalize()}, seed {SEED}", flush=True)
         part()

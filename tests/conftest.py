@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -10,6 +11,8 @@ from dicewalk.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# A shell starts background jobs deaf to Ctrl-C, and the processes that tests start would be too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 BROWSER_FLAGS = [
     "--disable-background-networking",
