@@ -114,7 +114,9 @@ class Model(BaseModel):
         """This model from a user's file, which may be a built-in's, written out and edited."""
         description = dict(self)["description"]
         for name, path in built_in.items() if description else ():
-            if f'"{description}"' in path.read_text(encoding="utf-8"):
+            text = path.read_text(encoding="utf-8")
+            # A command that made a built-in gives the same description to its other files.
+            if f'"{description}"' in text and not text.startswith("# From dicewalk"):
                 return self._redescribed(load(name))
         return self
 

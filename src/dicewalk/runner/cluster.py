@@ -61,7 +61,8 @@ def connect(address: str) -> Iterator[Any]:
             "Check the address, and that `dask scheduler` runs there."
         ) from None
     # A lost scheduler gets our own message, and Dask may log one as the client merely closes.
-    logging.getLogger("distributed.client").addFilter(_is_news)
+    for name in ("distributed.client", "distributed.batched"):
+        logging.getLogger(name).addFilter(_is_news)
     try:
         yield client
     finally:

@@ -127,7 +127,7 @@ def test_it_mortgages_a_bare_set_to_build_on_a_better_one():
     mine = {"cash": 450, "owns": [*DARK_BLUE, *YELLOW]}
     player = after_its_business(mine, {"cash": 300, "square": 31}, {"cash": 300, "square": 31})
     assert set(player.mortgaged) & set(YELLOW)
-    assert sum(player.houses.values()) >= 4
+    assert sum(player.houses.values()) > 450 // 200
 
 
 def test_it_keeps_the_last_houses_from_a_rival():

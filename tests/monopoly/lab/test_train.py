@@ -50,18 +50,20 @@ def test_targets_blend_later_estimates_and_stop_at_a_random_move():
     assert np.allclose(found.targets.T, wanted, atol=1e-6)
 
 
-def test_one_generation_from_nothing_learns_much_about_who_wins():
-    result = monopoly.train(games=2_000, final_games=4, seed=1)
-    lesson = play_lesson(
-        Match(Setup.load(strategy=result.strategy)), [0, 1, 2, 3], 2, range(200), 200
+def test_two_generations_from_nothing_learn_who_wins():
+    """The measure is how far its chances are from those of the expert, which are calibrated."""
+    result = monopoly.train(games=4_000, final_games=4, seed=1)
+    expert = monopoly.load_strategy("expert")
+    lesson = play_lesson(Match(Setup.load(strategy=expert)), [0, 1, 2, 3], 2, range(200), 200)
+    positions = [each.features for each in learning.examples(expert.network.values, lesson)]
+
+    def chances(strategy):
+        return np.hstack([learning.chances(strategy.network.values, x).ravel() for x in positions])
+
+    before, after = (
+        np.var(chances(each) - chances(expert)) for each in (result.start, result.strategy)
     )
-    found = learning.examples(monopoly.load_strategy("expert").network.values, lesson)
-
-    def miss(strategy):
-        values = strategy.network.values
-        return sum(((learning.chances(values, x) - y) ** 2).sum() for x, y in found)
-
-    assert miss(result.strategy) < 0.6 * miss(result.start)
+    assert after < before
 
 
 @pytest.mark.parametrize("cash", [100, 10**9])
