@@ -56,7 +56,7 @@ def plain_unless_loaded(entry: F) -> F:
 
 @cache
 def _digest(folders: tuple[Path, ...]) -> str:
-    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())
+    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK} {int(numba.config.OPT)}".encode())
     for source in sorted(Path(__file__).parent.glob("jit*.py")):
         digest.update(source.read_bytes())
     for folder in folders:

@@ -47,8 +47,8 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
 
     def _field(self, record: Any, name: str) -> Place:
         kind = self.typeof(record.name)
-        field = kind.typeof(name)
-        return field, self._offset(record, cgutils.intp_t(kind.offset(name))), name
+        address = self._offset(record, cgutils.intp_t(kind.offset(name)))
+        return kind.typeof(name), address, f"{name} of {kind.size}"
 
     def _offset(self, record: Any, offset: Any) -> Any:
         return self.builder.gep(self.loadvar(record.name), [cgutils.intp_t(0), offset], True)
@@ -93,7 +93,7 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
         self._tag(self.builder.store(value, address), alias)
 
     def _tag(self, access: Any, alias: str) -> Any:
-        """Type-based alias analysis: fields of different names never share memory."""
+        """Type-based alias analysis: fields that differ in name or record size never overlap."""
         node, zero = self.module.add_metadata, llvm.IntType(64)(0)
         kind = node([alias, node(["records"]), zero])
         access.set_metadata("tbaa", node([kind, kind, zero]))

@@ -1,7 +1,8 @@
 """A built-in player's answer to each question."""
 
+from dicewalk.monopoly.bot.acting import answers_jailer, buys_at_once, does_business, raises_cash
 from dicewalk.monopoly.bot.dealing import accepts
-from dicewalk.monopoly.bot.managing import answer, bid_for_building, manage, raise_cash
+from dicewalk.monopoly.bot.managing import answer, bid_for_building
 from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, deed_value, reserve, threat
 from dicewalk.monopoly.engine.codes import NONE, Action, Matter
@@ -74,19 +75,21 @@ def _if_so(bot: Bot, agreed: bool, action: Action) -> None:
 
 
 @rule
-def choose(game: Game, bot: Bot) -> None:
-    """Set `bot.choice` to the answer that the seat's strategy gives to the question at hand."""
+def choose(game: Game, bot: Bot, free: bool) -> bool:
+    """Set `bot.choice` to the strategy's answer, and say whether it has also been acted on."""
     question = current(game)
-    deed = game.tables.deeds[max(question.deed, 0)]
     if question.matter == Matter.MANAGE:
-        manage(game, bot)
-    elif question.matter == Matter.DEBT:
-        raise_cash(game, bot)
-    elif question.matter == Matter.JAIL:
-        answer(bot.choice, _way_out_of_jail(game, bot), NONE, 0)
-    elif question.matter == Matter.BUY:
+        return does_business(game, bot, free)
+    if question.matter == Matter.DEBT:
+        return raises_cash(game, bot, question, free)
+    deed = game.tables.deeds[max(question.deed, 0)]
+    if question.matter == Matter.BUY:
         _if_so(bot, _buys(game, bot, deed), Action.ACCEPT)
-    elif question.matter == Matter.BID:
+        return free and buys_at_once(game, bot, deed)
+    if question.matter == Matter.JAIL:
+        answer(bot.choice, _way_out_of_jail(game, bot), NONE, 0)
+        return free and answers_jailer(game, bot)
+    if question.matter == Matter.BID:
         _bid(game, bot, deed)
     elif question.matter == Matter.BID_BUILDING:
         bid_for_building(game, bot, deed)
@@ -96,3 +99,4 @@ def choose(game: Game, bot: Bot) -> None:
         _if_so(bot, accepts(game, bot, game.state.players[question.other]), Action.ACCEPT)
     else:
         _if_so(bot, bot.tactics.take_chance, Action.ACCEPT)
+    return False

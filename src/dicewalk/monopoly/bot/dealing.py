@@ -4,7 +4,7 @@ from dicewalk.monopoly.bot.records import Bot, Tactics
 from dicewalk.monopoly.bot.valuation import reserve, trade_gain
 from dicewalk.monopoly.engine.codes import NEVER, Action, Refusal
 from dicewalk.monopoly.engine.deeds import owner_of
-from dicewalk.monopoly.engine.jit import lowest, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
 from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Group, Mask
 from dicewalk.monopoly.engine.trades import why_not_approach
@@ -81,7 +81,7 @@ def _bargain_for(game: Game, bot: Bot, group: Group, best: int) -> int:
     others = game.state.shared & player.groups & partner.groups ^ group.bit
     while others:
         other = game.tables.groups[lowest(others)]
-        others ^= other.bit
+        others = but_lowest(others)
         given = other.deeds & player.deeds
         more_loss, more_gain = _prices(game, bot, partner, given)
         best = _haggle(game, bot, partner, wanted | given, loss + more_loss, gain + more_gain, best)
@@ -104,7 +104,7 @@ def finds_trade(game: Game, bot: Bot) -> bool:
     best, groups = -1, game.state.shared & player.groups
     while groups:
         group = game.tables.groups[lowest(groups)]
-        groups ^= group.bit
+        groups = but_lowest(groups)
         best = _bargain_for(game, bot, group, best)
     if best >= 0 or game.state.refusers:
         memory.deal_cash = -NEVER

@@ -6,7 +6,7 @@ from dicewalk.monopoly.bot.valuation import credit, loose_deeds, reserve
 from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action
 from dicewalk.monopoly.engine.deeds import level_above, level_below, lifting_cost, status
-from dicewalk.monopoly.engine.jit import lowest, rarely, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, place_in, rarely, rule
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 from dicewalk.monopoly.model.limits import HOTEL
@@ -24,14 +24,14 @@ def _first_in_order(game: Game, bot: Bot, deeds: Mask, direction: int) -> Deed:
     best = NEVER
     while deeds:
         number = lowest(deeds)
-        deeds ^= game.tables.deeds[number].bit
+        deeds = but_lowest(deeds)
         best = min(best, direction * ranks[number] * len(ranks) + number)
     return game.tables.deeds[best % len(ranks)]
 
 
 @rule
-def _rank(bot: Bot, group: Group, level: int) -> int:
-    return bot.tactics.build_ranks[group.number * HOTEL + level]
+def _rank(game: Game, bot: Bot, group: Group, level: int) -> int:
+    return bot.tactics.build_ranks[place_in(game.tables.groups, group) * HOTEL + level]
 
 
 @rule
@@ -40,7 +40,7 @@ def _row_cost(game: Game, group: Group) -> int:
     cost, row = 0, game.state.at_level[status(game, group).low] & group.deeds
     while row:
         street = game.tables.deeds[lowest(row)]
-        row ^= street.bit
+        row = but_lowest(row)
         cost += street.house_cost
     return cost
 
@@ -51,7 +51,7 @@ def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
     tactics, built = bot.tactics, status(game, group)
     if game.state.mortgaged & group.deeds:
         deed = game.tables.deeds[lowest(game.state.mortgaged & group.deeds)]
-        return deed.number, lifting_cost(deed)
+        return place_in(game.tables.deeds, deed), lifting_cost(deed)
     street = game.tables.deeds[built.row_end]
     buildings, cost = 1, street.house_cost
     if rarely(tactics.whole_rows):
@@ -59,19 +59,19 @@ def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
     level = level_above(game, built.low)
     if level > tactics.build_to or stock(game, level == HOTEL) < buildings:
         return NONE, NEVER
-    return street.number, cost
+    return place_in(game.tables.deeds, street), cost
 
 
 @rule
-def _best_step(game: Game, bot: Bot, streets: Mask, budget: int) -> tuple[int, int]:
-    """The best affordable step in these streets' sets and its cost, or NONE and the lowest cost."""
+def _best_step(game: Game, bot: Bot, sets: Mask, budget: int) -> tuple[int, int]:
+    """The best affordable step in these sets and its cost, or NONE and the lowest cost."""
     best, best_cost, best_rank, cheapest = NONE, 0, -1, NEVER
-    while streets:
-        group = game.tables.groups[game.tables.deeds[lowest(streets)].group]
-        streets &= ~group.deeds
+    while sets:
+        group = game.tables.groups[lowest(sets)]
+        sets = but_lowest(sets)
         street, cost = _next_step(game, bot, group)
         cheapest = min(cheapest, cost)
-        rank = _rank(bot, group, status(game, group).low)
+        rank = _rank(game, bot, group, status(game, group).low)
         if (cost <= budget) & (rank > best_rank):
             best, best_cost, best_rank = street, cost, rank
     return best, cheapest if best == NONE else best_cost
@@ -85,7 +85,7 @@ def _try_lifting(game: Game, bot: Bot, spare: int) -> int:
     deed = _first_in_order(game, bot, bot.player.deeds & game.state.mortgaged, -1)
     if lifting_cost(deed) > spare:
         return lifting_cost(deed) - spare
-    answer(bot.choice, Action.LIFT, deed.number, 0)
+    answer(bot.choice, Action.LIFT, place_in(game.tables.deeds, deed), 0)
     return 0
 
 
@@ -94,8 +94,7 @@ def _try_building(game: Game, bot: Bot, spare: int) -> int:
     """Take the next step towards a building and return 0, or return the cash that is lacking."""
     player = bot.player
     budget = spare + (credit(game, player) if bot.tactics.mortgage_to_build else 0)
-    streets = player.deeds & game.state.in_sets & ~game.state.at_level[HOTEL]
-    street, cost = _best_step(game, bot, streets, budget)
+    street, cost = _best_step(game, bot, player.sets & ~game.state.finished, budget)
     if street == NONE:
         return NEVER if cost == NEVER else cost - budget
     if cost > spare:
@@ -135,9 +134,9 @@ def bid_for_building(game: Game, bot: Bot, wanted: Deed) -> None:
     ready, sets = 0, player.sets
     while sets:
         group = game.tables.groups[lowest(sets)]
-        sets ^= group.bit
+        sets = but_lowest(sets)
         if takes_next(game, group, hotel_is_next(game, wanted)):
-            ready |= group.deeds
+            ready |= group.bit
     spare = player.cash - reserve(game, player, bot.tactics)
     street = _best_step(game, bot, ready, spare)[0]
     premium = bot.tactics.building_bid
@@ -160,7 +159,7 @@ def _street_to_sell(game: Game, bot: Bot) -> int:
         group = game.tables.groups[game.tables.deeds[lowest(streets)].group]
         streets &= ~group.deeds
         high = status(game, group).high
-        rank = _rank(bot, group, level_below(game, high))
+        rank = _rank(game, bot, group, level_below(game, high))
         first = lowest(game.state.at_level[high] & group.deeds)
         if rank < worst:
             street, worst = first, rank

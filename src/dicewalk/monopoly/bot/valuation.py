@@ -2,7 +2,7 @@
 
 from dicewalk.monopoly.bot.records import Bot, Tactics
 from dicewalk.monopoly.engine.deeds import lifting_cost
-from dicewalk.monopoly.engine.jit import count, lowest, rule
+from dicewalk.monopoly.engine.jit import but_lowest, count, lowest, place_in, rule
 from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 
@@ -32,7 +32,7 @@ def credit(game: Game, player: PlayerState) -> int:
     total, deeds = 0, loose_deeds(game, player)
     while deeds:
         deed = game.tables.deeds[lowest(deeds)]
-        deeds ^= deed.bit
+        deeds = but_lowest(deeds)
         total += deed.mortgage
     return total
 
@@ -75,11 +75,11 @@ def trade_gain(
     group = game.tables.groups[game.tables.deeds[lowest(swapped)].group]
     progress = _progress(group, player.deeds, player.deeds ^ swapped)
     progress -= tactics.blocking * _progress(group, partner.deeds, partner.deeds ^ swapped)
-    gain = int(progress * tactics.set_values[group.number])
+    gain = int(progress * tactics.set_values[place_in(game.tables.groups, group)])
     while swapped:
         deed = game.tables.deeds[lowest(swapped)]
-        swapped ^= deed.bit
-        value = tactics.deed_values[deed.number]
+        swapped = but_lowest(swapped)
+        value = tactics.deed_values[place_in(game.tables.deeds, deed)]
         value -= lifting_cost(deed) * (game.state.mortgaged & deed.bit != 0)
         gain += -value if player.deeds & deed.bit else value
     return gain

@@ -27,11 +27,14 @@ def _settle_debt(game: Game, debt: Item) -> None:
 
 
 @rule
+def must_raise_cash(game: Game, debt: Item) -> bool:
+    debtor = game.state.players[debt.seat]
+    return debtor.cash < debt.amount <= wealth(debtor)
+
+
+@rule
 def _is_question(game: Game, item: Item) -> bool:
-    if item.matter != Matter.DEBT:
-        return item.matter < Matter.DEBT
-    debtor = game.state.players[item.seat]
-    return debtor.cash < item.amount <= wealth(debtor)
+    return must_raise_cash(game, item) if item.matter == Matter.DEBT else item.matter < Matter.DEBT
 
 
 @rule

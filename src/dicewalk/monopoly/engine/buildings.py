@@ -12,7 +12,7 @@ from dicewalk.monopoly.engine.deeds import (
     set_level,
     status,
 )
-from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
+from dicewalk.monopoly.engine.jit import but_lowest, count, lowest, routine, rule
 from dicewalk.monopoly.engine.ledger import collect, note, pay, put_on_agenda
 from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -62,7 +62,7 @@ def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
     room, cheapest, sets = 0, player.cash + 1, player.sets
     while sets:
         group = game.tables.groups[lowest(sets)]
-        sets ^= group.bit
+        sets = but_lowest(sets)
         built, ready = status(game, group), takes_next(game, group, hotels)
         rows_after = 0 if hotels else game.rules.houses_before_hotel - built.low - 1
         room += ready * (built.row + rows_after * (group.end - group.first))

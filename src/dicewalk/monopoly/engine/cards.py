@@ -5,7 +5,7 @@ import numpy as np
 from dicewalk.monopoly.engine.codes import NONE, Effect, Event, Matter, Phase
 from dicewalk.monopoly.engine.deeds import level_of
 from dicewalk.monopoly.engine.jail import go_to_jail, put_under
-from dicewalk.monopoly.engine.jit import lowest, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, note, owe, put_on_agenda, seat_before
 from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Deck, Game, PlayerState
@@ -48,7 +48,7 @@ def _repairs(game: Game, player: PlayerState, card: CardRecord) -> int:
     bill, streets = 0, player.deeds & game.state.built_on
     while streets:
         deed = game.tables.deeds[lowest(streets)]
-        streets ^= deed.bit
+        streets = but_lowest(streets)
         bill += card.hotel if level_of(game, deed) == HOTEL else card.house * level_of(game, deed)
     return bill
 

@@ -6,7 +6,16 @@ Only `set_owner`, `set_level` and `toggle_mortgage` change a deed. They keep eve
 import numpy as np
 
 from dicewalk.monopoly.engine.codes import BANK, NONE, Event, Matter, Refusal
-from dicewalk.monopoly.engine.jit import count, highest, lowest, rarely, routine, rule
+from dicewalk.monopoly.engine.jit import (
+    but_lowest,
+    count,
+    highest,
+    lowest,
+    place_in,
+    rarely,
+    routine,
+    rule,
+)
 from dicewalk.monopoly.engine.ledger import charge, collect, log, pay, put_on_agenda, wealth
 from dicewalk.monopoly.engine.state import Game, GroupState, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -15,23 +24,23 @@ from dicewalk.monopoly.model.limits import HOTEL
 
 @rule
 def owner_of(game: Game, deed: Deed) -> int:
-    return int(np.int64(game.state.owners[deed.number]))
+    return int(np.int64(game.state.owners[place_in(game.tables.deeds, deed)]))
 
 
 @rule
 def level_of(game: Game, deed: Deed) -> int:
-    return int(np.int64(game.state.levels[deed.number]))
+    return int(np.int64(game.state.levels[place_in(game.tables.deeds, deed)]))
 
 
 @rule
 def status(game: Game, group: Group) -> GroupState:
-    return game.state.groups[group.number]
+    return game.state.groups[place_in(game.tables.groups, group)]
 
 
 @rule
 def usual_rent(game: Game, deed: Deed) -> int:
     """What the deed charges, which for a utility is that of an average roll."""
-    return game.state.rents[deed.number] * deed.mean_pips
+    return game.state.rents[place_in(game.tables.deeds, deed)] * deed.mean_pips
 
 
 @rule
@@ -50,7 +59,7 @@ def _find_top_rent(game: Game, owner: PlayerState) -> None:
     top, deeds = 0, owner.deeds & ~state.mortgaged
     while deeds:
         deed = game.tables.deeds[lowest(deeds)]
-        deeds ^= deed.bit
+        deeds = but_lowest(deeds)
         top = max(top, usual_rent(game, deed))
     state.rent_falls += top < state.top_rents[owner.seat]
     state.top_rents[owner.seat] = top
@@ -66,7 +75,7 @@ def _reprice(game: Game, deed: Deed, owner: PlayerState, rent: int) -> None:
     """Set a deed's rent, and keep the highest rents in step. Only a fall needs a search."""
     state = game.state
     before, top = usual_rent(game, deed), state.top_rents[owner.seat]
-    state.rents[deed.number] = rent
+    state.rents[place_in(game.tables.deeds, deed)] = rent
     usual = usual_rent(game, deed)
     if (usual < before) & (before == top):
         _find_top_rent(game, owner)
@@ -126,7 +135,8 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
         state.unsold ^= deed.bit
     else:
         _take_from(game, deed, group, state.players[owner_of(game, deed)])
-    state.owners[deed.number], state.rents[deed.number] = seat, 0
+    number = place_in(game.tables.deeds, deed)
+    state.owners[number], state.rents[number] = seat, 0
     if rarely(seat == BANK):
         state.unsold ^= deed.bit
         state.mortgaged &= ~deed.bit
@@ -141,7 +151,7 @@ def set_owner(game: Game, deed: Deed, seat: int) -> None:
     repriced &= ~(state.unsold | state.mortgaged)
     while repriced:
         neighbour = game.tables.deeds[lowest(repriced)]
-        repriced ^= neighbour.bit
+        repriced = but_lowest(repriced)
         owner = state.players[owner_of(game, neighbour)]
         _reprice(game, neighbour, owner, _rent(game, neighbour, owner))
 
@@ -151,7 +161,7 @@ def _move_level(game: Game, deed: Deed, before: int, level: int) -> None:
     """Note how far the street's set is now built, and which of its streets come next."""
     state, group = game.state, game.tables.groups[deed.group]
     built = status(game, group)
-    state.levels[deed.number] = level
+    state.levels[place_in(game.tables.deeds, deed)] = level
     state.at_level[before] ^= deed.bit
     state.at_level[level] ^= deed.bit
     built.tally += (1 << 8 * level) - (1 << 8 * before)
@@ -159,6 +169,7 @@ def _move_level(game: Game, deed: Deed, before: int, level: int) -> None:
     row = state.at_level[low] & group.deeds
     built.low, built.high, built.row, built.row_end = low, high, count(row), highest(row)
     state.built_on = state.built_on & ~group.deeds | group.deeds * (high > 0)
+    state.finished = state.finished & ~group.bit | group.bit * (low == HOTEL)
 
 
 @rule
@@ -256,7 +267,7 @@ def sell_deed(game: Game, event: Event, player: PlayerState, deed: Deed, price: 
         pay(game, event, player, BANK, deed.square, price)
         set_owner(game, deed, player.seat)
     else:
-        put_on_agenda(game, Matter.DELIVER, player.seat, deed.number)
+        put_on_agenda(game, Matter.DELIVER, player.seat, place_in(game.tables.deeds, deed))
         charge(game, event, player, BANK, deed.square, price)
 
 
@@ -269,6 +280,6 @@ def hand_over(game: Game, giver: PlayerState, receiver: int, deeds: Mask) -> Non
         )
     while deeds:
         deed = game.tables.deeds[lowest(deeds)]
-        deeds ^= deed.bit
+        deeds = but_lowest(deeds)
         log(game, Event.DEED, giver.seat, receiver, deed.square, 0)
         set_owner(game, deed, receiver)

@@ -5,7 +5,7 @@ from dicewalk.monopoly.engine.buildings import sell_down_to
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Phase, Worth
 from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
-from dicewalk.monopoly.engine.jit import lowest, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
 from dicewalk.monopoly.engine.ledger import (
     count_landing,
     log,
@@ -31,7 +31,7 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
     streets = player.deeds & state.built_on
     while streets:
         deed = game.tables.deeds[lowest(streets)]
-        streets ^= deed.bit
+        streets = but_lowest(streets)
         sell_down_to(game, player, deed, 0)
     pay(game, Event.ESTATE, player, creditor, NONE, player.cash)
     # The jackpot takes cash alone. LLVM 22 miscompiles this as a `max` of narrow integers.

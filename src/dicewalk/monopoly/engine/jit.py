@@ -27,6 +27,11 @@ def count(mask: int) -> int:
     return (int(mask) % 2**64).bit_count()
 
 
+def but_lowest(mask: int) -> int:
+    """The mask without its lowest bit. A loop that steps so knows early whether it is to end."""
+    return int(mask) & int(mask) - 1 if count(mask) > 1 else 0
+
+
 def _compile_as(function: Callable[[int], int], instruction: Callable[[Any, Any], Any]) -> None:
     teach(
         function,
@@ -40,6 +45,7 @@ _compile_as(
     highest, lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit))
 )
 _compile_as(count, lambda builder, mask: builder.ctpop(mask))
+_compile_as(but_lowest, lambda builder, mask: builder.and_(mask, builder.sub(mask, mask.type(1))))
 
 
 def rarely(condition: object) -> bool:
@@ -56,3 +62,18 @@ def _emit_rarely(_context: Any, builder: Any, _signature: Any, values: Any) -> A
 
 
 teach(rarely, lambda _condition: types.boolean(types.boolean), _emit_rarely)
+
+
+def place_in(records: Any, record: Any) -> int:
+    """A record's `number`. Compiled code tells it from the address, without waiting for memory."""
+    return int(record.number)
+
+
+def _emit_place(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    first = context.make_array(signature.args[0])(context, builder, values[0]).data
+    start, address = (builder.ptrtoint(each, cgutils.intp_t) for each in (first, values[1]))
+    size = cgutils.intp_t(signature.args[1].size)
+    return builder.udiv(builder.sub(address, start), size, flags=["exact"])
+
+
+teach(place_in, types.int64, _emit_place)

@@ -1,7 +1,7 @@
 """The log of events, the agenda of matters to settle, and payments."""
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Worth
-from dicewalk.monopoly.engine.jit import lowest, rarely, routine, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, rarely, routine, rule
 from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Log, PlayerState
 
 
@@ -68,7 +68,7 @@ def worth(game: Game, player: PlayerState) -> int:
     total, mortgaged = player.cash + player.invested, player.deeds & game.state.mortgaged
     while mortgaged:
         deed = game.tables.deeds[lowest(mortgaged)]
-        mortgaged ^= deed.bit
+        mortgaged = but_lowest(mortgaged)
         total -= deed.price - deed.price // 2
     return total
 

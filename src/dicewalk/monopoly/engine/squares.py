@@ -4,7 +4,7 @@ from dicewalk.monopoly.engine.cards import draw_card
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Phase, Place
 from dicewalk.monopoly.engine.deeds import owner_of
 from dicewalk.monopoly.engine.jail import go_to_jail
-from dicewalk.monopoly.engine.jit import count, rule
+from dicewalk.monopoly.engine.jit import count, place_in, rule
 from dicewalk.monopoly.engine.ledger import charge, log, pay, put_on_agenda
 from dicewalk.monopoly.engine.rng import throw_dice
 from dicewalk.monopoly.engine.state import Game, PlayerState
@@ -26,11 +26,12 @@ def _visit(game: Game, player: PlayerState, deed: Deed) -> None:
     state = game.state
     owner = owner_of(game, deed)
     if owner == BANK:
-        put_on_agenda(game, Matter.BUY, player.seat, deed.number)
+        put_on_agenda(game, Matter.BUY, player.seat, place_in(game.tables.deeds, deed))
         return
     if not game.rules.rent_in_jail and state.players[owner].jailed:
         return
-    rent = state.rents[deed.number] * max(1, state.pips * deed.per_pip) * (owner != player.seat)
+    rent = state.rents[place_in(game.tables.deeds, deed)]
+    rent *= max(1, state.pips * deed.per_pip) * (owner != player.seat)
     if state.card != NONE and owner != player.seat and not state.mortgaged & deed.bit:
         rent = _rent_by_card(game, player, rent)
     charge(game, Event.RENT, player, owner, deed.square, rent)

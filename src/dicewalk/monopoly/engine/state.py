@@ -138,6 +138,8 @@ class State:
     """The deeds of every colour set that one player holds whole."""
     built_on: Mask
     """The deeds of every set that has a building."""
+    finished: Mask
+    """The colour sets that have a hotel on every street."""
     shared: Mask
     """The colour sets that are split between exactly two players."""
     top_rents: Annotated[list[int], MAX_PLAYERS]

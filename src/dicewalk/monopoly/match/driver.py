@@ -48,17 +48,20 @@ def _is_business(matter: int) -> bool:
 
 
 @rule
-def _suggest(game: Game, players: Players, seating: Seating, experts: Experts) -> None:
+def _suggest(game: Game, players: Players, seating: Seating, experts: Experts, free: bool) -> bool:
+    """Set `players.choice`. A player who is `free` may make it too, and then returns True."""
     seat = current(game).seat + 0 if game.state.pending else game.state.seat
     tactics, memory, row = seating.tactics[seat], players.memories[seat], seating.networks[seat]
     if row == NONE:
-        choose(game, Bot(game.state.players[seat], tactics, memory, players.choice, seating))
-    elif game.state.turns < players.idle_until[seat] and _is_business(current(game).matter):
+        bot = Bot(game.state.players[seat], tactics, memory, players.choice, seating)
+        return choose(game, bot, free)
+    if game.state.turns < players.idle_until[seat] and _is_business(current(game).matter):
         answer(players.choice, Action.PASS, NONE, 0)
     else:
         own = (experts.atlas[0], experts.networks[row], experts.mind[0], experts.diary[0])
         table = (game.state, game.tables, game.log, tactics, memory, players.choice)
         call(players.expert, table + own)
+    return False
 
 
 @rule
@@ -78,6 +81,7 @@ def _play(
     """SUGGEST and APPLY are half a step of this loop, so that each is compiled just once."""
     state = game.state
     playing = command != Command.SUGGEST and command != Command.APPLY
+    free = playing and not game.log.on
     while True:
         if playing:
             if not advance(game):
@@ -89,8 +93,8 @@ def _play(
                     continue
             if rarely(players.manual >> current(game).seat & 1):
                 return Refusal.NONE
-        if not rarely(command == Command.APPLY):
-            _suggest(game, players, seating, experts)
+        if not rarely(command == Command.APPLY) and _suggest(game, players, seating, experts, free):
+            continue
         if rarely(command == Command.SUGGEST):
             return Refusal.NONE
         refusal = _apply(game, players)
