@@ -96,6 +96,7 @@ def test_rules_follow_and_a_refusal_stands_beside_its_cause(visit):
     shows(page, small := CLASSIC.replace(size=50, jumps=kept))
     enter(page, "Roll again on", "9")
     expect(page.locator("#settings .problem")).to_contain_text("never roll 9")
+    expect(page.get_by_label("Roll again on")).to_have_value("")
     enter(page, "Dice or spinner", "d4")
     shows(page, small.replace(dice="d4"))
     expect(page.locator(".problem")).to_have_count(0)

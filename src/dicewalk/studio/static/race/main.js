@@ -90,6 +90,9 @@ function showRefusal({ text, setting }) {
   const place = row ? element("div") : byId("hint");
   row?.after(place);
   explain(place, `That was undone: ${text.replace(KEYS, "")}`);
+  place.scrollIntoView({ block: "nearest" });
+  // A field that has the focus is otherwise left as it was typed.
+  if (setting?.matches("[type=text], [type=number]")) setting.value = setting.defaultValue;
 }
 
 function drawControls() {

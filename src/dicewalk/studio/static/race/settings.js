@@ -37,6 +37,7 @@ export function drawSettings(state, cards, edit) {
     change((next) => {
       if (resize(next, size)) tell("What no longer fits was removed. Undo brings it back.");
     });
+  const setDice = (dice) => set("dice")(dice || null);
   const setEnter = (rolls) =>
     change((next) => {
       next.enter = rolls.split(/[\s,]+/).filter(Boolean);
@@ -53,7 +54,7 @@ export function drawSettings(state, cards, edit) {
     text("Name", board.name, set("name"), { maxlength: 200, placeholder: "none yet" }),
     pair(
       number("Squares", board.size, setSize, { min: 2, max: 2500, required: true }),
-      rolled && text("Dice or spinner", board.dice ?? "d6", set("dice"), { list: "dice" }),
+      rolled && text("Dice or spinner", board.dice ?? "d6", setDice, { list: "dice" }),
     ),
     element("datalist", { id: "dice" }, dice),
     pair(
