@@ -50,6 +50,7 @@ def test_finding_a_square(name, number):
         ("st", "could be St. Charles Place"),
         ("chance", r"Chance \(7\), Chance \(22\)"),
         ("bordwalk", "Did you mean 'Boardwalk'"),
+        ("Conneticut", "Did you mean 'Connecticut'"),
         ("", "no square"),
         (40, "from 0 to 39"),
     ],
