@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import signal
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncGenerator
@@ -122,9 +124,10 @@ class Lane:
             self._process.stdin.write(line)
 
     async def _kill(self) -> None:
-        if process := self._process:
-            with suppress(ProcessLookupError):
-                process.kill()
+        if (process := self._process) and process.returncode is None:
+            # `process.kill` may reap one that has just died, and asyncio then prints a warning.
+            with suppress(OSError):
+                os.kill(process.pid, signal.SIGTERM)
             await process.wait()
 
 
