@@ -3,6 +3,7 @@
 from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.engine.jit import count, routine, rule
 from dicewalk.monopoly.engine.tables import Deed
+from dicewalk.monopoly.expert.features import describe
 from dicewalk.monopoly.expert.judging import judge
 from dicewalk.monopoly.expert.records import NOW, TRIAL, Expert, Sketch
 from dicewalk.monopoly.expert.sketch import add_building, finance, fork, hand_over
@@ -25,7 +26,7 @@ def if_sold(expert: Expert, deed: Deed, seat: int, price: int) -> float:
 
 @rule
 def means(sketch: Sketch, seat: int) -> int:
-    """Of a sketch that has been judged."""
+    """Of a sketch that has been described."""
     return sketch.seats[seat].cash + sketch.seats[seat].credit
 
 
@@ -45,12 +46,14 @@ def keenest_rival(expert: Expert, now: Sketch, deed: Deed) -> int:
 @routine
 def buys(expert: Expert, deed: Deed) -> bool:
     now = expert.mind.sketches[NOW]
-    left = judge(expert, now)
     if expert.tables.rules.auctions:
+        describe(expert, now)
         rival = keenest_rival(expert, now, deed)
         if means(now, rival) < deed.price:
             return False  # The auction will be cheaper.
         left = if_sold(expert, deed, rival, deed.price)
+    else:
+        left = judge(expert, now)
     return if_sold(expert, deed, expert.seat, deed.price) >= left
 
 

@@ -23,6 +23,7 @@ from dicewalk.monopoly.expert.dealing import (
     weigh,
 )
 from dicewalk.monopoly.expert.diary import enter, happens, is_learning
+from dicewalk.monopoly.expert.features import describe
 from dicewalk.monopoly.expert.judging import judge
 from dicewalk.monopoly.expert.proposing import find_deal, random_deal
 from dicewalk.monopoly.expert.records import (
@@ -146,7 +147,7 @@ def _leaves_jail(game: Game, expert: Expert, diary: Diary) -> Action:
 @rule
 def _bid(game: Game, expert: Expert, deed: Deed, choice: Answer) -> None:
     now = observe(game, expert, game.state.seat)
-    judge(expert, now)
+    describe(expert, now)
     rival, most = keenest_rival(expert, now, deed), wealth(game.state.players[expert.seat])
     # Up to its mortgage value a deed costs nothing.
     amount = max(limit(expert, deed, deed, rival, deed.price, most), min(deed.mortgage, most))
@@ -168,7 +169,7 @@ def _street_for(game: Game, expert: Expert, seat: int, hotel: bool) -> int:
 @rule
 def _bid_for_building(game: Game, expert: Expert, wanted: Deed, choice: Answer) -> None:
     state, deeds, hotel = game.state, game.tables.deeds, hotel_is_next(game, wanted)
-    judge(expert, observe(game, expert, state.manager))
+    describe(expert, observe(game, expert, state.manager))
     street, rival = _street_for(game, expert, expert.seat, hotel), state.manager
     theirs = wanted.number
     if rival == expert.seat:

@@ -121,7 +121,7 @@ def _develop(expert: Expert, sketch: Sketch, sets: Mask, budget: float, facing: 
         houses = max(houses - more, 0.0)
         income += facts.odds * rent
         if facing:
-            expert.mind.rents[group.number] = rent
+            sketch.rents[group.number] = rent
     return income
 
 
@@ -154,11 +154,11 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
         )
         income += facts.odds * rent
         if not managing:
-            expert.mind.rents[group.number] = rent
-        top_rent = max(top_rent, expert.mind.rents[group.number])
+            sketch.rents[group.number] = rent
+        top_rent = max(top_rent, sketch.rents[group.number])
     mine.wealth = (mine.cash + mine.credit + mine.pledge + invested / 2) * atlas.scale
     mine.worth = max(mine.cash + mine.face + invested, 0) * atlas.scale
-    mine.income, mine.takings = mine.bare_income + (affordable if managing else income), 0.0
+    mine.income = mine.bare_income + (affordable if managing else income)
     x.income, x.income_root = min(_INCOME * income, 4.0), _root(_INCOME * income)
     x.affordable, x.affordable_root = min(_INCOME * affordable, 4.0), _root(_INCOME * affordable)
     x.within_sight, x.potential = _root(_INCOME * within_sight), _root(_INCOME * potential)
@@ -176,7 +176,7 @@ def _describe_risks(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     while dangers:
         group = group_of(expert, dangers)
         dangers ^= group.deeds
-        rent, reach = expert.mind.rents[group.number], atlas.spots[mine.spot].reach[group.number]
+        rent, reach = sketch.rents[group.number], atlas.spots[mine.spot].reach[group.number]
         odds, lacking = atlas.groups[group.number].odds, max(rent - mine.means, 0.0)
         sketch.seats[sketch.owners[group.first]].takings += reach * rent
         exposure += reach * rent
@@ -190,6 +190,21 @@ def _describe_risks(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     x.ruin, x.strain = 3 * ruin, 5 * strain
 
 
+@rule
+def _describe_holdings(expert: Expert, sketch: Sketch, seat: int) -> SeatSketch:
+    """Most moves leave most seats as they were, so this skips what cannot have changed."""
+    mine, managing = sketch.seats[seat], seat == sketch.manager
+    if sketch.stale >> seat & 1:
+        _describe_deeds(expert, sketch, mine)
+    stock = 1 + (4 * sketch.houses + 2 * (sketch.hotels > 0) + managing) * (mine.sets != 0)
+    changed = (mine.cash != mine.described_cash) | (stock != mine.described_stock)
+    if changed | (sketch.stale | sketch.rebuilt) >> seat & 1:
+        _describe_sets(expert, sketch, mine, managing)
+        mine.described_cash, mine.described_stock = mine.cash, stock
+    mine.takings = 0
+    return mine
+
+
 @routine
 def describe(expert: Expert, sketch: Sketch) -> None:
     """Bring the features of every seat that is still playing up to date."""
@@ -197,12 +212,10 @@ def describe(expert: Expert, sketch: Sketch) -> None:
     worth = income = 1e-9
     for seat in range(rules.seats):
         if sketch.playing >> seat & 1:
-            mine = sketch.seats[seat]
-            if sketch.stale >> seat & 1:
-                _describe_deeds(expert, sketch, mine)
-            _describe_sets(expert, sketch, mine, seat == sketch.manager)
+            mine = _describe_holdings(expert, sketch, seat)
             worth, income = worth + mine.worth, income + mine.income
-    sketch.stale = 0
+    sketch.stale &= ~sketch.playing
+    sketch.rebuilt &= ~sketch.playing
     for seat in range(rules.seats):
         if sketch.playing >> seat & 1:
             _describe_risks(expert, sketch, sketch.seats[seat])

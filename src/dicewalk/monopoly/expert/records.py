@@ -148,6 +148,9 @@ class SeatSketch:
 
     sets: Mask
     """By rank. This and all below is worked out from the rest."""
+    described_cash: int
+    described_stock: int
+    """What else the description of its sets rested on."""
     credit: int
     pledge: int
     """What mortgaging would raise, outside whole sets and in them."""
@@ -166,7 +169,8 @@ class Sketch:
 
     playing: Mask
     stale: Mask
-    """The seats whose deeds have changed since they were last described."""
+    rebuilt: Mask
+    """The seats whose deeds, or buildings, have changed since they were last described."""
     unsold: Mask
     mortgaged: Mask
     in_sets: Mask
@@ -182,6 +186,8 @@ class Sketch:
     owners: Annotated[list[Int8], MAX_DEEDS]
     buildings: Annotated[list[Int16], MAX_DEEDS]
     """On each group, where a hotel counts as one more than the houses that it replaces."""
+    rents: Annotated[list[float], MAX_DEEDS]
+    """What each whole set is about to charge."""
     chances: Annotated[list[float], MAX_PLAYERS]
     seats: Annotated[list[SeatSketch], MAX_PLAYERS]
 
@@ -230,7 +236,6 @@ class Notes:
 
 class Mind:
     sketches: Annotated[list[Sketch], 4]
-    rents: Annotated[list[float], MAX_DEEDS]
     shared: Annotated[list[float], MAX_PLAYERS]
     hidden: Annotated[list[Float32], HIDDEN]
     mixed: Annotated[list[Embedding], MAX_PLAYERS]

@@ -26,6 +26,8 @@ def observe(game: Game, expert: Expert, manager: int) -> Sketch:
     for seat in range(game.rules.seats):
         player, mine = state.players[seat], sketch.seats[seat]
         sketch.playing |= int(not player.bankrupt) << seat
+        sketch.stale |= -int(mine.deeds != player.deeds)
+        sketch.stale |= int(player.deeds & (sketch.mortgaged ^ state.mortgaged) != 0) << seat
         mine.cash, mine.deeds, mine.jail_cards = player.cash, player.deeds, jail_cards(player)
         mine.spot, mine.jail_tries = player.square, player.jailed * (player.jail_tries + 1)
         if player.jailed:
@@ -33,8 +35,10 @@ def observe(game: Game, expert: Expert, manager: int) -> Sketch:
     for number in range(game.rules.deeds):
         sketch.owners[number] = state.owners[number]
     for number in range(game.rules.groups):
-        sketch.buildings[number] = buildings_on(game, expert, game.tables.groups[number])
-    sketch.stale, sketch.unsold = sketch.playing, state.unsold
+        built = buildings_on(game, expert, game.tables.groups[number])
+        sketch.rebuilt |= -int(built != sketch.buildings[number])
+        sketch.buildings[number] = built
+    sketch.unsold = state.unsold
     sketch.mortgaged, sketch.in_sets = state.mortgaged, state.in_sets
     sketch.houses, sketch.hotels, sketch.jackpot = state.houses, state.hotels, state.jackpot
     sketch.rounds, sketch.manager, sketch.staying = state.rounds, manager, False
@@ -61,6 +65,8 @@ def hand_over(expert: Expert, sketch: Sketch, deeds: Mask, seat: int) -> None:
     while deeds:
         deed, group = expert.tables.deeds[lowest(deeds)], group_of(expert, deeds)
         deeds ^= deed.bit
+        for holder in range(expert.tables.rules.seats):
+            sketch.stale |= int(sketch.seats[holder].deeds & group.deeds != 0) << holder
         if sketch.owners[deed.number] != BANK:
             sketch.seats[sketch.owners[deed.number]].deeds ^= deed.bit
         sketch.owners[deed.number] = seat
@@ -69,7 +75,7 @@ def hand_over(expert: Expert, sketch: Sketch, deeds: Mask, seat: int) -> None:
         receiver.cash -= deed.interest * (sketch.mortgaged & deed.bit != 0)
         whole = group.buildable and not group.deeds & ~receiver.deeds
         sketch.in_sets = sketch.in_sets & ~group.deeds | group.deeds * whole
-    sketch.stale |= sketch.playing
+        sketch.stale |= 1 << seat
 
 
 @rule
@@ -95,6 +101,7 @@ def add_building(expert: Expert, sketch: Sketch, group: Group, step: int) -> Non
         max(before, before + step) > expert.atlas.groups[group.number].most_houses
     )
     sketch.buildings[group.number] += step
+    sketch.rebuilt |= 1 << sketch.owners[group.first]
 
 
 @rule
