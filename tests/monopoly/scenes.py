@@ -41,8 +41,10 @@ class Scene:
         draws += self._draws(self.game.state.luck, [fresh] if fresh else [])
         self.game.tables.guide[:] = 0
         for index, (number, (first, second)) in enumerate(sorted(draws)):
-            self.game.tables.throws[index] = (number + 1, first + second, first == second)
-        self.game.tables.throws[len(draws)] = (2**62, 1, False)
+            self.game.tables.throws[index] = (first + second, first == second)
+            self.game.tables.throw_ends[index] = number + 1
+        self.game.tables.throws[len(draws)] = (1, False)
+        self.game.tables.throw_ends[len(draws)] = 2**62
         rng.throw_ahead(self.game, player)
         return self._play()
 

@@ -49,9 +49,9 @@ def entry_point(*other_folders: str, **options: Any) -> Callable[[F], F]:
     return decorate
 
 
-def plain_unless_loaded(entry: F) -> F:
-    """An entry point if its machine code is in memory, and otherwise its source as plain Python."""
-    return entry if getattr(entry, "overloads", True) else cast(F, cast(Any, entry).py_func)
+def plain(entry: F) -> F:
+    """An entry point's source, as plain Python."""
+    return cast(F, getattr(entry, "py_func", entry))
 
 
 @cache

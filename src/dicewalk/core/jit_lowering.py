@@ -76,13 +76,15 @@ class RecordLowering(lowering.Lower):  # type: ignore[misc]
     def _read(self, wanted: Any, kind: Any, address: Any, alias: str) -> Any:
         if isinstance(kind, types.NestedArray):
             struct = self.context.get_value_type(kind)
-            sizes = [kind.nitems, kind.size // kind.nitems, None, kind.shape, kind.strides]
+            sizes = [kind.nitems, kind.strides[-1], None, kind.shape, kind.strides]
             data = self.builder.bitcast(address, struct.elements[_DATA])
             return self.builder.insert_value(struct([None, None, *sizes]), data, _DATA)
         address = self.builder.bitcast(address, self.context.get_data_type(kind).as_pointer())
         if isinstance(kind, types.Record):
             return address
         loaded = self._tag(self.builder.load(address), alias)
+        if isinstance(kind, types.Boolean):  # The byte is 0 or 1, so needs no test.
+            loaded.set_metadata("range", self.module.add_metadata([*map(loaded.type, (0, 2))]))
         value = self.context.data_model_manager[kind].from_data(self.builder, loaded)
         return self.context.cast(self.builder, value, kind, wanted)
 

@@ -26,9 +26,18 @@ print(json.dumps([traces, loaded]))
 """
 
 
-def test_traces_need_machine_code_only_after_many_turns_and_are_the_same_games_either_way():
-    monopoly.simulate(games=1)
-    compiled = [monopoly.trace(**settings).to_json() for settings in SETTINGS]
+def traced(monkeypatch, plain_turns, settings):
+    monkeypatch.setattr("dicewalk.monopoly.games.trace._plain_turns", plain_turns)
+    return monopoly.trace(**settings).to_json()
+
+
+def test_a_plain_engine_plays_the_same_game_with_the_compiled_expert(monkeypatch):
+    settings = {"seed": 4, "strategy": ["expert", "default", "expert"]}
+    assert traced(monkeypatch, 1_000, settings) == traced(monkeypatch, 0, settings)
+
+
+def test_traces_need_machine_code_only_after_many_turns_and_play_the_same_games(monkeypatch):
+    compiled = [traced(monkeypatch, 0, settings) for settings in SETTINGS]
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", IN_A_NEW_PROCESS]
     done = subprocess.run([*command, json.dumps(SETTINGS)], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

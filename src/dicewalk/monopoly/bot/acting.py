@@ -7,6 +7,7 @@ referee. In a traced game no player is `free` to act so, and the referee checks 
 from dicewalk.monopoly.bot.attention import rest
 from dicewalk.monopoly.bot.managing import manage, raise_cash
 from dicewalk.monopoly.bot.records import Bot
+from dicewalk.monopoly.bot.valuation import reserve
 from dicewalk.monopoly.engine.agenda import must_raise_cash
 from dicewalk.monopoly.engine.buildings import build, sell_building
 from dicewalk.monopoly.engine.codes import Action, Event
@@ -20,8 +21,9 @@ from dicewalk.monopoly.engine.tables import Deed
 @rule
 def does_business(game: Game, bot: Bot, free: bool) -> bool:
     state, choice, pending = game.state, bot.choice, game.state.pending
+    kept = reserve(game, bot.player, bot.tactics)  # One's own buildings do not change it.
     while state.pending == pending:  # Until a building goes to auction, or the player is done.
-        manage(game, bot)
+        manage(game, bot, bot.player.cash - kept)
         if rarely(not free):
             return False
         if choice.action == Action.BUILD:

@@ -5,7 +5,7 @@ from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, loose_deeds, reserve
 from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action
-from dicewalk.monopoly.engine.deeds import level_above, level_below, lifting_cost, status
+from dicewalk.monopoly.engine.deeds import level_below, lifting_cost, status
 from dicewalk.monopoly.engine.jit import but_lowest, lowest, place_in, rarely, rule
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
@@ -36,42 +36,38 @@ def _rank(game: Game, bot: Bot, group: Group, level: int) -> int:
 
 @rule
 def _row_cost(game: Game, group: Group) -> int:
-    """The cost of one more building on each of the set's streets that has the fewest."""
-    cost, row = 0, game.state.at_level[status(game, group).low] & group.deeds
+    """The cost of one more building on each of the set's streets that has the fewest, or NEVER."""
+    built = status(game, group)
+    cost, row = 0, game.state.at_level[built.low] & group.deeds
     while row:
         street = game.tables.deeds[lowest(row)]
         row = but_lowest(row)
         cost += street.house_cost
-    return cost
+    return NEVER if stock(game, built.next_level == HOTEL) < built.row else cost
 
 
 @rule
-def _next_step(game: Game, bot: Bot, group: Group) -> tuple[int, int]:
-    """The street to improve next in a whole set, and the cash needed to start, or NEVER."""
-    tactics, built = bot.tactics, status(game, group)
-    if game.state.mortgaged & group.deeds:
-        deed = game.tables.deeds[lowest(game.state.mortgaged & group.deeds)]
-        return place_in(game.tables.deeds, deed), lifting_cost(deed)
-    street = game.tables.deeds[built.row_end]
-    buildings, cost = 1, street.house_cost
-    if rarely(tactics.whole_rows):
-        buildings, cost = built.row, _row_cost(game, group)
-    level = level_above(game, built.low)
-    if level > tactics.build_to or stock(game, level == HOTEL) < buildings:
-        return NONE, NEVER
-    return place_in(game.tables.deeds, street), cost
+def _open_levels(game: Game, bot: Bot) -> Mask:
+    """A bit for each `next_level` that the player wants, and the bank has a building for."""
+    houses, hotels = int(game.state.houses > 0), int(game.state.hotels > 0)
+    return (1 | (houses << HOTEL) - houses | hotels << HOTEL) & (2 << bot.tactics.build_to) - 1
 
 
 @rule
 def _best_step(game: Game, bot: Bot, sets: Mask, budget: int) -> tuple[int, int]:
     """The best affordable step in these sets and its cost, or NONE and the lowest cost."""
     best, best_cost, best_rank, cheapest = NONE, 0, -1, NEVER
+    levels = _open_levels(game, bot)
     while sets:
         group = game.tables.groups[lowest(sets)]
         sets = but_lowest(sets)
-        street, cost = _next_step(game, bot, group)
+        built = status(game, group)
+        street, cost = built.next_deed + 0, built.next_cost
+        if rarely(bot.tactics.whole_rows) and built.next_level:
+            cost = _row_cost(game, group)
+        cost = cost if levels >> built.next_level & 1 else NEVER
         cheapest = min(cheapest, cost)
-        rank = _rank(game, bot, group, status(game, group).low)
+        rank = _rank(game, bot, group, built.low)
         if (cost <= budget) & (rank > best_rank):
             best, best_cost, best_rank = street, cost, rank
     return best, cheapest if best == NONE else best_cost
@@ -107,12 +103,11 @@ def _try_building(game: Game, bot: Bot, spare: int) -> int:
 
 
 @rule
-def manage(game: Game, bot: Bot) -> None:
+def manage(game: Game, bot: Bot, spare: int) -> None:
     """Trade, build or lift a mortgage. With nothing to do, ask to be left until there may be."""
     player = bot.player
     state = game.state
     tactics = bot.tactics
-    spare = player.cash - reserve(game, player, bot.tactics)
     lacking = NEVER
     if tactics.trades and state.shared and not bot.memory.no_offers:
         if may_find_trade(game, bot, spare) and finds_trade(game, bot):

@@ -51,24 +51,33 @@ def why_not_build(game: Game, player: PlayerState, deed: Deed) -> Refusal:
 @rule
 def takes_next(game: Game, group: Group, hotels: bool) -> bool:
     """Whether a whole set is ready for a hotel, or if not `hotels`, for a house."""
-    low, most = status(game, group).low, game.rules.houses_before_hotel
-    ready = low == most if hotels else low < most
-    return ready & (game.state.mortgaged & group.deeds == 0)
+    level = status(game, group).next_level
+    return (1 << HOTEL if hotels else (1 << HOTEL) - 2) >> level & 1 != 0
 
 
 @rule
 def _demand(game: Game, player: PlayerState, hotels: bool) -> int:
     """How many houses, or hotels, the player has both the room and the cash for."""
-    room, cheapest, sets = 0, player.cash + 1, player.sets
+    room, cheapest, sets = 0, player.cash + 1, player.sets & ~game.state.finished
     while sets:
         group = game.tables.groups[lowest(sets)]
         sets = but_lowest(sets)
         built, ready = status(game, group), takes_next(game, group, hotels)
-        rows_after = 0 if hotels else game.rules.houses_before_hotel - built.low - 1
+        rows_after = max(game.rules.houses_before_hotel - built.next_level, 0)
         room += ready * (built.row + rows_after * (group.end - group.first))
-        cost = game.tables.deeds[built.row_end].house_cost
-        cheapest = min(cheapest, cost if ready else cheapest)
+        cheapest = min(cheapest, built.next_cost if ready else cheapest)
     return room if room * cheapest <= player.cash else player.cash // cheapest
+
+
+@rule
+def _most_demand(game: Game, streets: Mask, hotels: bool) -> int:
+    """At least the sum of everyone's `_demand`, and far quicker to work out."""
+    total, each = 0, 1 if hotels else game.rules.houses_before_hotel
+    for seat in range(game.rules.seats):
+        player = game.state.players[seat]
+        affordable = int((player.cash + 1) * player.buildings_per_coin)
+        total += min(count(player.deeds & streets) * each, affordable)
+    return total
 
 
 @rule
@@ -80,6 +89,8 @@ def _rivals(game: Game, builder: PlayerState, hotels: bool) -> Mask:
     spare_hotels = state.hotels - count(state.at_level[rules.houses_before_hotel])
     if (spare_hotels if hotels else spare_houses) >= 0:
         return 0  # There are enough to fill every set.
+    if _most_demand(game, streets, hotels) <= stock(game, hotels):
+        return 0
     rivals = demand = 0
     streets &= ~builder.deeds
     while streets:

@@ -5,7 +5,7 @@ import numpy as np
 from dicewalk.monopoly.engine.codes import NONE, Effect, Event, Matter, Phase
 from dicewalk.monopoly.engine.deeds import level_of
 from dicewalk.monopoly.engine.jail import go_to_jail, put_under
-from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, rarely, rule
 from dicewalk.monopoly.engine.ledger import charge, collect, note, owe, put_on_agenda, seat_before
 from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Deck, Game, PlayerState
@@ -25,7 +25,7 @@ def move_to(game: Game, player: PlayerState, square: int, salaries: int) -> None
     player.square = square
     game.state.phase = Phase.LAND
     note(game, Event.MOVE, player, square)
-    if game.rules.double_salary_on_go and square == 0:
+    if rarely(game.rules.double_salary_on_go) and square == 0:
         salaries += 1
     collect(game, Event.SALARY, player, NONE, salaries * game.rules.salary)
 

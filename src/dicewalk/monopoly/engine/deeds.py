@@ -93,6 +93,18 @@ def _note_means(game: Game, player: PlayerState) -> None:
 
 
 @rule
+def _find_next_step(game: Game, group: Group) -> None:
+    built, pledged = status(game, group), game.state.mortgaged & group.deeds
+    if pledged:
+        built.next_deed, built.next_level = lowest(pledged), 0
+        built.next_cost = lifting_cost(game.tables.deeds[lowest(pledged)])
+    else:
+        built.next_deed = highest(game.state.at_level[built.low] & group.deeds)
+        built.next_level = level_above(game, built.low)
+        built.next_cost = game.tables.deeds[built.next_deed].house_cost
+
+
+@rule
 def _take_from(game: Game, deed: Deed, group: Group, owner: PlayerState) -> None:
     state, held = game.state, status(game, group)
     owner.deeds ^= deed.bit
@@ -105,7 +117,7 @@ def _take_from(game: Game, deed: Deed, group: Group, owner: PlayerState) -> None
     held.holder = NONE
     state.in_sets &= ~group.deeds
     _note_means(game, owner)
-    if usual_rent(game, deed) == state.top_rents[owner.seat]:
+    if usual_rent(game, deed) == max(state.top_rents[owner.seat], 1):
         _find_top_rent(game, owner)
 
 
@@ -121,6 +133,8 @@ def _give_to(game: Game, deed: Deed, group: Group, owner: PlayerState) -> None:
         held.holder = owner.seat
         owner.sets |= group.bit * group.buildable
         state.in_sets |= group.deeds * group.buildable
+        owner.buildings_per_coin = max(owner.buildings_per_coin, group.buildings_per_coin)
+        _find_next_step(game, group)
         if held.first_holder == NONE and not state.out:
             held.first_holder = owner.seat
     _note_means(game, owner)
@@ -166,8 +180,8 @@ def _move_level(game: Game, deed: Deed, before: int, level: int) -> None:
     state.at_level[level] ^= deed.bit
     built.tally += (1 << 8 * level) - (1 << 8 * before)
     low, high = lowest(built.tally) >> 3, highest(built.tally) >> 3
-    row = state.at_level[low] & group.deeds
-    built.low, built.high, built.row, built.row_end = low, high, count(row), highest(row)
+    built.low, built.high, built.row = low, high, count(state.at_level[low] & group.deeds)
+    _find_next_step(game, group)
     state.built_on = state.built_on & ~group.deeds | group.deeds * (high > 0)
     state.finished = state.finished & ~group.bit | group.bit * (low == HOTEL)
 
@@ -198,6 +212,7 @@ def toggle_mortgage(game: Game, deed: Deed) -> None:
     pledged = state.mortgaged & deed.bit
     owner.assets += -deed.mortgage if pledged else deed.mortgage
     _note_means(game, owner)
+    _find_next_step(game, game.tables.groups[deed.group])
     state.openings |= state.improvers & 1 << owner.seat
     _reprice(game, deed, owner, 0 if pledged else _rent(game, deed, owner))
 

@@ -73,7 +73,7 @@ def _emit_place(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     first = context.make_array(signature.args[0])(context, builder, values[0]).data
     start, address = (builder.ptrtoint(each, cgutils.intp_t) for each in (first, values[1]))
     size = cgutils.intp_t(signature.args[1].size)
-    return builder.udiv(builder.sub(address, start), size, flags=["exact"])
+    return builder.sdiv(builder.sub(address, start), size, flags=["exact"])
 
 
 teach(place_in, types.int64, _emit_place)

@@ -1,7 +1,7 @@
 """The log of events, the agenda of matters to settle, and payments."""
 
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Matter, Worth
-from dicewalk.monopoly.engine.jit import but_lowest, lowest, rarely, routine, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, routine, rule
 from dicewalk.monopoly.engine.state import MAX_EVENTS, Game, Item, Log, PlayerState
 
 
@@ -16,15 +16,20 @@ def _write(book: Log, event: int, seat: int, other: int, subject: int, amount: i
 
 
 @rule
+def is_traced(game: Game) -> bool:
+    return len(game.log.entries) > 0
+
+
+@rule
 def log(game: Game, event: int, seat: int, other: int, subject: int, amount: int) -> None:
-    if rarely(game.log.on):
+    if is_traced(game):
         _write(game.log, event, seat, other, subject, amount)
 
 
 @rule
 def log_needs_emptying(game: Game) -> bool:
     """Asked after every turn and choice, none of which can fill the other half."""
-    return game.log.length > MAX_EVENTS // 2
+    return is_traced(game) and game.log.length > MAX_EVENTS // 2
 
 
 @rule

@@ -59,12 +59,16 @@ def below(stream: Stream, bound: int) -> int:
 def throw_dice(game: Game, stream: Stream) -> ThrowRecord:
     while True:
         number = _random(stream)
-        index = int(np.int64(game.tables.guide[number >> (RANDOM_BITS - GUIDE_BITS)]))
-        while rarely(number >= game.tables.throws[index].end):
-            index += 1
-        throw = game.tables.throws[index]
-        if not rarely(throw.pips == 0):  # The last throw is blank: it takes what will not divide.
+        throw = game.tables.guide[number >> (RANDOM_BITS - GUIDE_BITS)]
+        if not rarely(throw.pips == 0):
             return throw
+        index = 0
+        while number >= game.tables.throw_ends[index]:
+            index += 1
+        if game.tables.throws[
+            index
+        ].pips:  # The last throw is blank: it takes what will not divide.
+            return game.tables.throws[index]
 
 
 @rule

@@ -37,6 +37,8 @@ class PlayerState(Padded):
     """The printed price of all deeds, and the cost of all buildings."""
     groups: Mask
     """The groups in which the player has a deed."""
+    buildings_per_coin: float
+    """The most of any set that the player has held whole."""
     follower: Index
     ends_round: bool
     """Who has the next turn, and whether that starts a new round."""
@@ -51,14 +53,17 @@ class GroupState(Padded):
     """Whoever owns all of it."""
     first_holder: Int16
     """Whoever first owned all of it, if that was before anyone went bankrupt."""
+    sharers: Int16
+    """A bit for each seat that has one of its deeds."""
     low: Int16
     high: Int16
     """The fewest and the most buildings on one of its streets."""
     row: Int16
-    row_end: Int16
-    """The number of streets with the fewest, and the last of them."""
-    sharers: Int16
-    """A bit for each seat that has one of its deeds."""
+    """The number of streets with the fewest."""
+    next_deed: Int16
+    next_level: Int16
+    next_cost: int
+    """How a whole set is improved next. At level 0, that is by lifting the deed's mortgage."""
     tally: int
     """A byte for each level, which counts the streets at it."""
 
@@ -165,6 +170,8 @@ class State:
     last_round: int
     stop_cash: int
     """Play pauses after that turn or round, or a round that ends in Stage 2 at this cash."""
+    quiet_rounds: int
+    """Until this many are complete, the end of a round can neither pause the game nor end it."""
     luck: Stream
     auction: Auction
     offer: Answer
@@ -194,11 +201,14 @@ class Entry:
 
 
 class Log:
-    """Games that are not traced share one that is switched off."""
-
-    on: bool
     length: int
     entries: Annotated[list[Entry], MAX_EVENTS]
+
+
+class NoLog(Log):
+    """For a game that is not traced. As a type of its own, it gets code with no logging in it."""
+
+    entries: Annotated[list[Entry], 0]
 
 
 class Game(NamedTuple):

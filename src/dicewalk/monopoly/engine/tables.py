@@ -40,6 +40,8 @@ class Group(Padded):
     first: int
     end: int
     buildable: bool
+    buildings_per_coin: float
+    """At its lowest cost."""
 
 
 class SquareRecord(Padded):
@@ -63,9 +65,9 @@ class CardRecord:
 
 
 class ThrowRecord:
-    end: int
-    """A random number gives the first throw whose end is above it."""
-    pips: int
+    """One with no pips is blank."""
+
+    pips: UInt16
     doubles: bool
 
 
@@ -112,8 +114,10 @@ class Tables:
     deeds: Annotated[list[Deed], MAX_DEEDS]
     groups: Annotated[list[Group], MAX_DEEDS]
     squares: Annotated[list[SquareRecord], MAX_SQUARES]
-    guide: Annotated[list[UInt16], 2**GUIDE_BITS]
-    """For each value of a random number's top bits, the first throw that it could give."""
+    guide: Annotated[list[ThrowRecord], 2**GUIDE_BITS]
+    """For each value of a random number's top bits, its throw, or a blank if they leave it open."""
     throws: Annotated[list[ThrowRecord], MAX_THROWS]
+    throw_ends: Annotated[list[int], MAX_THROWS]
+    """A random number gives the first throw whose end is above it."""
     cards: Annotated[list[CardRecord], 2 * MAX_CARDS]
     rents: Annotated[list[int], MAX_DEEDS * MAX_DEEDS]

@@ -109,6 +109,13 @@ def in_stage_two(game: Game, cash: int) -> bool:
 
 
 @rule
+def note_stops(game: Game) -> None:
+    """Call this before play, once `last_round` and `stop_cash` are set."""
+    last = min(game.state.last_round, game.rules.round_limit or NEVER)
+    game.state.quiet_rounds = last if game.state.stop_cash == NEVER else 0
+
+
+@rule
 def _end_round(game: Game) -> None:
     state = game.state
     if state.rounds == game.rules.round_limit:
@@ -139,8 +146,7 @@ def _pass_dice(game: Game) -> None:
     player = state.players[state.seat]
     state.phase, state.seat = Phase.START, player.follower
     state.rounds += player.ends_round
-    may_stop = state.rounds >= state.last_round or state.stop_cash != NEVER
-    if rarely(may_stop or state.rounds == game.rules.round_limit) and player.ends_round:
+    if rarely(state.rounds >= state.quiet_rounds) and player.ends_round:
         _end_round(game)
 
 

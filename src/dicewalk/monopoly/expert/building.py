@@ -143,7 +143,7 @@ def take_step(game: Game, expert: Expert, plan: Sketch, choice: Answer) -> None:
         if more < 0:
             action, deed = Action.SELL, _tallest(game, group)
         elif more > 0:
-            action, deed = Action.BUILD, status(game, group).row_end + 0
+            action, deed = Action.BUILD, status(game, group).next_deed + 0
     changes = player.deeds & (plan.mortgaged ^ state.mortgaged)
     if changes & plan.mortgaged & ~state.built_on:
         action, deed = Action.MORTGAGE, lowest(changes & plan.mortgaged & ~state.built_on)

@@ -9,7 +9,7 @@ from dicewalk.monopoly.engine.deeds import lifting_cost, status
 from dicewalk.monopoly.engine.jit import lowest, rule
 from dicewalk.monopoly.engine.ledger import current, wealth
 from dicewalk.monopoly.engine.pipeline import WholeProgram
-from dicewalk.monopoly.engine.state import Answer, Game, Log, State
+from dicewalk.monopoly.engine.state import Answer, Game, State
 from dicewalk.monopoly.engine.tables import Deed, Tables
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.bidding import buys, keenest_rival, limit
@@ -162,7 +162,7 @@ def _street_for(game: Game, expert: Expert, seat: int, hotel: bool) -> int:
         group = game.tables.groups[expert.atlas.ranked[lowest(sets)]]
         sets ^= expert.atlas.groups[group.number].rank
         if takes_next(game, group, hotel):
-            return status(game, group).row_end + 0
+            return status(game, group).next_deed + 0
     return NONE
 
 
@@ -232,7 +232,6 @@ def _answer(
 def decide(
     state: State,
     tables: Tables,
-    log: Log,
     tactics: Tactics,
     memory: Memory,
     choice: Answer,
@@ -242,7 +241,7 @@ def decide(
     diary: Diary,
 ) -> int:
     """Set `choice` to the expert's answer. With no question at hand, judge the position."""
-    game = Game(state, tables, tables.rules, log)
+    game = Game(state, tables, tables.rules, mind.log)
     seat = current(game).seat + 0 if state.pending else state.seat
     expert = Expert(tables, atlas, weights, mind, seat)
     if memory.fresh:

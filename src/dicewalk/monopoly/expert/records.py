@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from dicewalk.core.records import Float32, Index, Int8, Int16
-from dicewalk.monopoly.engine.state import Stream
+from dicewalk.monopoly.engine.state import NoLog, Stream
 from dicewalk.monopoly.engine.tables import Mask, Tables
 from dicewalk.monopoly.model.limits import HOTEL, JAIL_TRIES, MAX_DEEDS, MAX_PLAYERS, MAX_SQUARES
 from dicewalk.monopoly.model.network import FEATURES, HIDDEN, WIDTH
@@ -246,6 +246,7 @@ class Mind:
     planned_deeds: Mask
     """When PLAN was made, and what its maker held."""
     notes: Annotated[list[Notes], MAX_PLAYERS]
+    log: NoLog
 
 
 class Entry:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Words = NDArray[np.int64]
 
 PLAIN: dict[int, Callable[..., int]] = {}
-"""With the JIT off, the function that each address stands for."""
+"""For an engine that runs as plain Python, the function that each address stands for."""
 
 
 class Experts(NamedTuple):

@@ -12,13 +12,13 @@ from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.bot.records import Bot, Memory, Seating
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
 from dicewalk.monopoly.engine.jit import rarely, rule
-from dicewalk.monopoly.engine.ledger import current, log_needs_emptying, wealth
+from dicewalk.monopoly.engine.ledger import current, is_traced, log_needs_emptying, wealth
 from dicewalk.monopoly.engine.opening import begin
 from dicewalk.monopoly.engine.pipeline import WholeProgram
 from dicewalk.monopoly.engine.referee import apply
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Mask
-from dicewalk.monopoly.engine.turn import advance, use_break
+from dicewalk.monopoly.engine.turn import advance, note_stops, use_break
 from dicewalk.monopoly.match.callback import Experts, call
 from dicewalk.monopoly.model.limits import MAX_PLAYERS
 
@@ -59,7 +59,7 @@ def _suggest(game: Game, players: Players, seating: Seating, experts: Experts, f
         answer(players.choice, Action.PASS, NONE, 0)
     else:
         own = (experts.atlas[0], experts.networks[row], experts.mind[0], experts.diary[0])
-        table = (game.state, game.tables, game.log, tactics, memory, players.choice)
+        table = (game.state, game.tables, tactics, memory, players.choice)
         call(players.expert, table + own)
     return False
 
@@ -81,7 +81,7 @@ def _play(
     """SUGGEST and APPLY are half a step of this loop, so that each is compiled just once."""
     state = game.state
     playing = command != Command.SUGGEST and command != Command.APPLY
-    free = playing and not game.log.on
+    free = playing and not is_traced(game)
     while True:
         if playing:
             if not advance(game):
@@ -152,6 +152,7 @@ def execute(
             begin(game, seed, number + index)
         elif index:
             state.last_turn, state.last_round = NEVER, state.rounds + number
+        note_stops(game)
         refusal = _play(game, players[0], seating[0], experts, command)
         if refusal != Refusal.NONE:
             return refusal.value

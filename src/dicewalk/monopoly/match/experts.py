@@ -9,6 +9,7 @@ import numpy as np
 from numba.experimental.function_type import _get_wrapper_address
 from numpy.typing import NDArray
 
+from dicewalk.core.jit import plain
 from dicewalk.core.records import blank, layout
 from dicewalk.monopoly.expert.atlas import chart
 from dicewalk.monopoly.expert.deciding import decide
@@ -29,16 +30,18 @@ _NO_DIARY = words(blank(Diary))
 @cache
 def address() -> int:
     """That of `decide`, which the first call compiles or loads."""
-    *kinds, _ = map(layout, get_type_hints(getattr(decide, "py_func", decide)).values())
-    if not numba.config.DISABLE_JIT:
-        return int(_get_wrapper_address(decide, numba.int64(*map(numba.from_dtype, kinds))))
+    *kinds, _ = map(layout, get_type_hints(plain(decide)).values())
 
-    def plain(*arguments: Any) -> int:
+    def from_python(*arguments: Any) -> int:
         pairs = zip(arguments, kinds, strict=True)
         return decide(*(each.view(kind)[0] if each.ndim else each for each, kind in pairs))
 
-    PLAIN[id(decide)] = plain
-    return id(decide)
+    if numba.config.DISABLE_JIT:
+        found = id(decide)
+    else:
+        found = int(_get_wrapper_address(decide, numba.int64(*map(numba.from_dtype, kinds))))
+    PLAIN[found] = from_python
+    return found
 
 
 @lru_cache(maxsize=32)

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, Self, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewalk.core.jit import plain_unless_loaded
+from dicewalk.core.jit import plain
 from dicewalk.core.records import blank
 from dicewalk.monopoly.bot.records import Seating, Tactics
 from dicewalk.monopoly.bot.tactics import tactics_of
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
 from dicewalk.monopoly.engine.ledger import current, log_needs_emptying
-from dicewalk.monopoly.engine.state import Answer, Game, Log, State
+from dicewalk.monopoly.engine.state import Answer, Game, Log, NoLog, State
 from dicewalk.monopoly.engine.tables import Tables
 from dicewalk.monopoly.engine.turn import in_stage_two
 from dicewalk.monopoly.match.callback import NO_EXPERTS
@@ -29,7 +29,6 @@ from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.strategy import Strategy
 
 _NO_ROWS = np.empty((1, 0), np.int64)
-_NO_LOG = blank(Log)
 
 
 class Prepared(NamedTuple):
@@ -61,13 +60,12 @@ class Match:
         self.log: list[tuple[int, ...]] = []
         """With tracing on, the fields of each `state.Entry` since the last reset."""
         self.plain_turns = 0
-        """A game with no expert is played this far as plain Python, rather than wait to compile."""
+        """The game is played this far as plain Python, rather than wait to compile."""
         self._asking = False
         self._squares = deed_squares(setup.board)
         self._deeds = {square: deed for deed, square in enumerate(self._squares)}
         self._states, self._players = blank(State, 2), blank(Players)
-        self._tables, self._log = blank(Tables), blank(Log) if tracing else _NO_LOG
-        self._log["on"] = tracing
+        self._tables, self._log = blank(Tables), blank(Log if tracing else NoLog)
         self.seat([self.prepare(strategy) for strategy in setup.strategies])
         write_tables(self.game, setup)
         if setup.position:
@@ -110,7 +108,7 @@ class Match:
         return {k: v for k, v in vars(self).items() if k not in ("game", "facts")}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        changing = ["log", "_states", "_players", *["_log"] * bool(saved["_log"]["on"][0])]
+        changing = ["log", "_states", "_players", "_log"]
         vars(self).update(saved, **{name: saved[name].copy() for name in changing})
         self.experts = self.experts._replace(mind=self.experts.mind.copy())
 
@@ -281,9 +279,7 @@ class Match:
 
     def _engine(self) -> Callable[..., int]:
         """Both forms of the engine work on the same records, so a game may switch at any point."""
-        if self.plain_turns and self.experts.mind.size == 1:
-            return plain_unless_loaded(execute) if self.facts.turns < self.plain_turns else execute
-        return execute
+        return plain(execute) if self.plain_turns > self.game.state.turns else execute
 
     def _execute(
         self, command: Command, seed: int = 0, number: int = 0, rows: Integers = _NO_ROWS

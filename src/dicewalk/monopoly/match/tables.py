@@ -14,7 +14,7 @@ from dicewalk.monopoly.engine.tables import GUIDE_BITS, RuleRecord
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.model.entries import Card
-from dicewalk.monopoly.model.limits import MAX_DEEDS
+from dicewalk.monopoly.model.limits import HOTEL, MAX_DEEDS
 from dicewalk.monopoly.model.rules import RuleSet
 
 _PLACES = {
@@ -128,9 +128,11 @@ def _write_groups(game: Game, board: Edition) -> None:
         group.number, group.bit, group.deeds = number, mask([number]), mask(deeds)
         group.first, group.end = deeds.start, deeds.stop
         group.buildable = name in board.colour_sets
+        cost = min(board.squares[square].house_cost for square in squares)
+        group.buildings_per_coin = group.buildable * (1 / cost if cost else MAX_DEEDS * HOTEL)
         held = game.state.groups[number]
         held.holder = held.first_holder = NONE
-        held.row, held.row_end, held.tally = len(deeds), deeds[-1], len(deeds)
+        held.row = held.tally = len(deeds)
         for deed in deeds:
             game.tables.deeds[deed].group = number
         first = deeds.stop
@@ -162,12 +164,9 @@ def _write_dice(game: Game, board: Edition) -> None:
     ways = math.lcm(*(throw.probability.denominator for throw in throws))
     usable = 2**RANDOM_BITS // ways * ways
     ends = [*accumulate(int(throw.probability * usable) for throw in throws), 2**RANDOM_BITS]
-    for number, end in enumerate(ends):
-        game.tables.throws[number].end = end
-    for number, throw in enumerate(throws):
-        game.tables.throws[number].pips, game.tables.throws[number].doubles = (
-            throw.total,
-            throw.doubles,
-        )
-    starts = np.arange(2**GUIDE_BITS) << (RANDOM_BITS - GUIDE_BITS)
-    game.tables.guide[:] = np.searchsorted(ends, starts, side="right").tolist()
+    game.tables.throw_ends[: len(ends)] = ends
+    records = np.asarray(game.tables.throws)
+    records[: len(throws)] = [(throw.total, throw.doubles) for throw in throws]
+    starts = np.arange(2**GUIDE_BITS + 1) << (RANDOM_BITS - GUIDE_BITS)
+    first, last = (np.searchsorted(ends, x, side="right") for x in (starts[:-1], starts[1:] - 1))
+    np.asarray(game.tables.guide)[:] = records[np.where(first == last, first, len(throws))]
