@@ -5,7 +5,7 @@ from dicewalk.monopoly.engine.buildings import sell_down_to
 from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event, Phase, Worth
 from dicewalk.monopoly.engine.deeds import hand_over
 from dicewalk.monopoly.engine.jail import hand_over_jail_cards, jail_cards
-from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, routine, rule
 from dicewalk.monopoly.engine.ledger import (
     count_landing,
     log,
@@ -18,17 +18,10 @@ from dicewalk.monopoly.engine.rng import below
 from dicewalk.monopoly.engine.state import Game, PlayerState
 
 
-@rule
-def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> None:
+@routine
+def _wind_up(game: Game, player: PlayerState, creditor: int) -> None:
     """The creditor gets all that exists, and never the unpaid rest."""
-    state = game.state
-    log(game, Event.BANKRUPT, player.seat, creditor, NONE, debt)
-    player.bankrupt, player.jailed = True, False
-    state.out |= 1 << player.seat
-    settle_order_of_play(game)
-    state.solvent -= 1
-    player.outlived_by = state.solvent
-    streets = player.deeds & state.built_on
+    streets = player.deeds & game.state.built_on
     while streets:
         deed = game.tables.deeds[lowest(streets)]
         streets = but_lowest(streets)
@@ -40,6 +33,19 @@ def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> No
         auction_deeds(game, player.deeds)
     hand_over(game, player, heir, player.deeds)
     hand_over_jail_cards(game, player, heir, jail_cards(player))
+
+
+@rule
+def go_bankrupt(game: Game, player: PlayerState, creditor: int, debt: int) -> None:
+    state = game.state
+    log(game, Event.BANKRUPT, player.seat, creditor, NONE, debt)
+    player.bankrupt, player.jailed = True, False
+    state.out |= 1 << player.seat
+    settle_order_of_play(game)
+    state.solvent -= 1
+    player.outlived_by = state.solvent
+    if state.solvent > 1 or not state.outcome_only:
+        _wind_up(game, player, creditor)
     over = state.solvent == 1 or game.rules.seats - state.solvent == game.rules.bankruptcies_to_end
     if state.phase == Phase.FINISH and (over or player.seat == state.seat):
         count_landing(game, state.players[state.seat])  # The roll will not reach its usual end.

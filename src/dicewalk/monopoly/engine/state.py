@@ -172,6 +172,8 @@ class State:
     """Play pauses after that turn or round, or a round that ends in Stage 2 at this cash."""
     quiet_rounds: int
     """Until this many are complete, the end of a round can neither pause the game nor end it."""
+    outcome_only: bool
+    """Nobody will look at the final position, so the last loser's estate need not change hands."""
     luck: Stream
     auction: Auction
     offer: Answer

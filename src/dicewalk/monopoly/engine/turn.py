@@ -156,12 +156,15 @@ def _take_roll(game: Game, player: PlayerState) -> None:
     state = game.state
     if state.phase == Phase.ROLL:
         _roll(game, player)
-    if state.phase == Phase.MOVE and not rarely(state.pending):
+        if rarely(state.pending):
+            return
+    if state.phase == Phase.MOVE:
         _move(game, player)
-    while state.phase == Phase.LAND and not state.pending:  # A card may move the token on.
+    while state.phase == Phase.LAND:  # A card may move the token on.
         land(game, player)
-    if state.phase == Phase.FINISH and not state.pending:
-        _finish_roll(game, player)
+        if state.pending:
+            return
+    _finish_roll(game, player)
 
 
 @rule

@@ -147,6 +147,7 @@ def execute(
             states[0] = states[1]
             state.last_round, state.stop_cash = last_round, stop_cash
             state.last_turn = 0 if command == Command.RESET else NEVER
+            state.outcome_only = command == Command.PLAY_GAMES
             for seat in range(game.rules.seats):
                 forget(players[0].memories[seat], number + index)
             begin(game, seed, number + index)
