@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import subprocess
@@ -8,11 +9,16 @@ import numpy as np
 import pytest
 
 from dicewalk import InputError, monopoly
+from dicewalk.core import jit
 from dicewalk.core.records import layout
+from dicewalk.monopoly.expert import judging
+from dicewalk.monopoly.expert.features import describe
 from dicewalk.monopoly.expert.records import NOW, Mind
 from dicewalk.monopoly.lab.train import learning
+from dicewalk.monopoly.match import experts
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
+from dicewalk.monopoly.model.network import Network
 
 STORED = Path(__file__).with_name("network-v1.toml")  # Never regenerate it.
 POSITION = {
@@ -63,6 +69,29 @@ print([chances, match.wealth()])
     assert chances == pytest.approx(match.chances(), abs=1e-5)
     match.play(rounds=4)
     assert wealth == match.wealth()
+
+
+def test_what_is_kept_from_earlier_positions_changes_no_choice(monkeypatch):
+    expert = monopoly.load_strategy("expert")
+    bolder = expert.replace(network=Network.of(expert.network.values * 1.5))
+    experts.address()  # Compile it before it is replaced.
+    monkeypatch.setattr(experts, "decide", jit.plain(experts.decide))
+
+    def played():
+        match = at(strategy=[expert, bolder, expert])
+        match.plain_turns = 1_000
+        match.play(turns=30)
+        return match.position()
+
+    def describe_afresh(expert, sketch):
+        sketch.stale = sketch.playing
+        describe(expert, sketch)
+
+    usual, keys = played(), itertools.count(1)
+    monkeypatch.setattr(judging, "_fingerprint", lambda *_: next(keys))
+    monkeypatch.setattr(judging, "describe", describe_afresh)
+    assert played() == usual
+    assert next(keys) > 100
 
 
 def test_turning_the_table_turns_the_chances():

@@ -45,6 +45,8 @@ class Memory:
     """There is no trade with less than this above the reserve."""
     rent_falls: int
     """The game's count of those when that was worked out."""
+    network: int
+    """For an expert, its row in `Experts.networks`."""
     game: int
     fresh: bool
     """The game's number, and whether an expert has yet to notice that it is a new one."""

@@ -1,4 +1,4 @@
-"""How the engine's functions are compiled, and the bit counting that they lean on."""
+"""How the engine's functions are compiled, and the few instructions that they lean on."""
 
 from collections.abc import Callable
 from typing import Any
@@ -77,3 +77,19 @@ def _emit_place(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 teach(place_in, types.int64, _emit_place)
+
+
+def copy_record(records: Any, source: int, target: int, unused: int) -> None:
+    """Copy one record to another place. Compiled code leaves out the unused bytes at its end."""
+    records[target] = records[source]
+
+
+def _emit_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    first = context.make_array(signature.args[0])(context, builder, values[0]).data
+    source, target = (builder.gep(first, [place]) for place in values[1:3])
+    used = builder.sub(cgutils.intp_t(signature.args[0].dtype.size), values[3])
+    cgutils.raw_memcpy(builder, target, source, used, 1)
+    return context.get_dummy_value()
+
+
+teach(copy_record, types.none, _emit_copy)

@@ -243,7 +243,7 @@ def decide(
     """Set `choice` to the expert's answer. With no question at hand, judge the position."""
     game = Game(state, tables, tables.rules, mind.log)
     seat = current(game).seat + 0 if state.pending else state.seat
-    expert = Expert(tables, atlas, weights, mind, seat)
+    expert = Expert(tables, atlas, weights, mind, seat, memory.network)
     if memory.fresh:
         memory.fresh = False
         _forget(mind, mind.notes[seat])

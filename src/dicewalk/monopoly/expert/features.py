@@ -168,6 +168,14 @@ def _describe_sets(expert: Expert, sketch: Sketch, mine: SeatSketch, managing: b
 
 
 @rule
+def _describe_money(expert: Expert, mine: SeatSketch) -> None:
+    cash, x = mine.cash * expert.atlas.scale, mine.features
+    x.one, x.pocket, x.cash, x.fortune = 1, _squash(4 * cash), _root(cash), _squash(cash / 8)
+    x.ready, x.means = _squash(2 * mine.means), _root(mine.means)
+    x.wealth, x.worth = _root(mine.wealth), _root(mine.worth)
+
+
+@rule
 def _describe_risks(expert: Expert, sketch: Sketch, mine: SeatSketch) -> None:
     atlas, x = expert.atlas, mine.features
     exposure = over_cash = over_means = ruin = strain = shortfall = 0.0
@@ -200,6 +208,7 @@ def _describe_holdings(expert: Expert, sketch: Sketch, seat: int) -> SeatSketch:
     changed = (mine.cash != mine.described_cash) | (stock != mine.described_stock)
     if changed | (sketch.stale | sketch.rebuilt) >> seat & 1:
         _describe_sets(expert, sketch, mine, managing)
+        _describe_money(expert, mine)
         mine.described_cash, mine.described_stock = mine.cash, stock
     mine.takings = 0
     return mine
@@ -229,10 +238,7 @@ def describe(expert: Expert, sketch: Sketch) -> None:
         if not sketch.playing >> seat & 1:
             continue
         mine, x = sketch.seats[seat], sketch.seats[seat].features
-        cash, wait = mine.cash * atlas.scale, wait * (wait < playing)
-        x.one, x.pocket, x.cash, x.fortune = 1, _squash(4 * cash), _root(cash), _squash(cash / 8)
-        x.ready, x.means = _squash(2 * mine.means), _root(mine.means)
-        x.wealth, x.worth = _root(mine.wealth), _root(mine.worth)
+        wait *= wait < playing
         x.share_of_worth, x.takings = 2 * mine.worth / worth, _squash(3 * mine.takings)
         x.drift = _squash(5 * (atlas.salary + playing * mine.income - income))
         x.salary_ahead = _squash(5 * atlas.spots[mine.spot].salary)

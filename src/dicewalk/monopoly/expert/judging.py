@@ -7,13 +7,15 @@ outcome is that nobody wins, so a deal that breaks a stalemate can be good for b
 
 import numpy as np
 
+from dicewalk.monopoly.engine.codes import NONE
 from dicewalk.monopoly.engine.jit import count, routine, rule
 from dicewalk.monopoly.expert.dense import add, dense, dot, rectify
 from dicewalk.monopoly.expert.features import describe
-from dicewalk.monopoly.expert.records import Expert, Sketch
+from dicewalk.monopoly.expert.records import Expert, Judgement, Sketch
 from dicewalk.monopoly.model.network import WIDTH
 
 _LOWEST = -40.0
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @rule
@@ -26,10 +28,48 @@ def _exp(power: float) -> float:
     return value
 
 
+@rule
+def _stir(key: np.uint64, number: int) -> np.uint64:
+    key = np.multiply(key ^ np.uint64(np.int64(number)), _ODD)
+    return np.uint64(key ^ key >> np.uint64(32))
+
+
+@rule
+def _fingerprint(expert: Expert, sketch: Sketch) -> int:
+    """A hash of the network, and of all that the features are worked out from."""
+    rules, seats, table = expert.tables.rules, _ODD, _stir(~_ODD, sketch.mortgaged)
+    for seat in range(rules.seats):
+        mine = sketch.seats[seat]
+        token = mine.spot + (mine.jail_tries << 16) + (mine.jail_cards << 24)
+        seats = _stir(_stir(_stir(seats, mine.cash), mine.deeds), token)
+    for group in range(rules.groups):
+        table = _stir(table, sketch.buildings[group])
+    order = sketch.playing + (sketch.roller << 8) + (sketch.manager - NONE << 16)
+    order += (int(sketch.staying) << 24) + (expert.network << 32)
+    table = _stir(_stir(_stir(table, order), sketch.rounds), sketch.jackpot)
+    return int(np.int64(_stir(seats ^ table, 0) >> np.uint64(1)))
+
+
 @routine
 def judge(expert: Expert, sketch: Sketch) -> float:
-    """Fill in the sketch's chances, and return the expert's own."""
-    mind, weights, chances = expert.mind, expert.weights, sketch.chances
+    """Fill in the sketch's chances, and return the expert's own.
+
+    One sketch in five has just been judged, often by another seat, so a transposition table
+    keeps the latest. The features are brought up to date only if they are needed.
+    """
+    key = _fingerprint(expert, sketch)
+    known = expert.mind.judged[key % len(expert.mind.judged)]
+    if known.key != key:
+        _evaluate(expert, sketch, known)
+        known.key = key
+    for seat in range(len(known.chances)):
+        sketch.chances[seat] = known.chances[seat]
+    return sketch.chances[expert.seat]
+
+
+@rule
+def _evaluate(expert: Expert, sketch: Sketch, known: Judgement) -> None:
+    mind, weights, chances = expert.mind, expert.weights, known.chances
     seats = expert.tables.rules.seats
     describe(expert, sketch)
     for unit in range(WIDTH):
@@ -57,4 +97,3 @@ def judge(expert: Expert, sketch: Sketch) -> float:
         total += chances[seat]
     for seat in range(seats):
         chances[seat] *= 1 / total
-    return chances[expert.seat]

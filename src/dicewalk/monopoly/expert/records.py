@@ -190,6 +190,7 @@ class Sketch:
     """What each whole set is about to charge."""
     chances: Annotated[list[float], MAX_PLAYERS]
     seats: Annotated[list[SeatSketch], MAX_PLAYERS]
+    """Last, so that a copy can leave out the empty ones."""
 
 
 class Weights:
@@ -204,6 +205,11 @@ class Embedding:
 
     own: Annotated[list[Float32], WIDTH]
     shared: Annotated[list[Float32], WIDTH]
+
+
+class Judgement:
+    key: int
+    chances: Annotated[list[float], MAX_PLAYERS]
 
 
 class Swap:
@@ -241,6 +247,7 @@ class Mind:
     mixed: Annotated[list[Embedding], MAX_PLAYERS]
     pooled: Annotated[list[Float32], WIDTH]
     """Room for working."""
+    judged: Annotated[list[Judgement], 32]
     swaps: Annotated[list[Swap], MAX_TALKS]
     planned_turn: int
     planned_deeds: Mask
@@ -280,3 +287,5 @@ class Expert(NamedTuple):
     weights: Weights
     mind: Mind
     seat: int
+    network: int
+    """Tells these weights from those of other seats."""

@@ -1,13 +1,17 @@
 """Sketches a game, and changes the sketch as a move would change the game."""
 
+from dicewalk.core.records import layout
 from dicewalk.monopoly.engine.codes import BANK, Phase
 from dicewalk.monopoly.engine.deeds import lifting_cost, status
 from dicewalk.monopoly.engine.jail import jail_cards
-from dicewalk.monopoly.engine.jit import lowest, routine, rule
+from dicewalk.monopoly.engine.jit import copy_record, lowest, routine, rule
 from dicewalk.monopoly.engine.ledger import seat_after
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
-from dicewalk.monopoly.expert.records import NOW, Expert, Sketch
+from dicewalk.monopoly.expert.records import NOW, Expert, SeatSketch, Sketch
+from dicewalk.monopoly.model.limits import MAX_PLAYERS
+
+_SEAT_BYTES = layout(SeatSketch).itemsize
 
 
 @rule
@@ -48,8 +52,9 @@ def observe(game: Game, expert: Expert, manager: int) -> Sketch:
 
 @rule
 def fork(expert: Expert, source: int, target: int) -> Sketch:
-    expert.mind.sketches[target] = expert.mind.sketches[source]
-    return expert.mind.sketches[target]
+    sketches, empty_seats = expert.mind.sketches, MAX_PLAYERS - expert.tables.rules.seats
+    copy_record(sketches, source, target, empty_seats * _SEAT_BYTES)
+    return sketches[target]
 
 
 @rule

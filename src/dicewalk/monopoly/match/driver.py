@@ -58,6 +58,7 @@ def _suggest(game: Game, players: Players, seating: Seating, experts: Experts, f
     if game.state.turns < players.idle_until[seat] and _is_business(current(game).matter):
         answer(players.choice, Action.PASS, NONE, 0)
     else:
+        memory.network = row
         own = (experts.atlas[0], experts.networks[row], experts.mind[0], experts.diary[0])
         table = (game.state, game.tables, tactics, memory, players.choice)
         call(players.expert, table + own)
