@@ -22,6 +22,7 @@ Rows = NDArray[Any]
 """An `engine.play.ROW` for each game, in the order in which they began."""
 
 _STEPS_PER_CALL = 2048
+_LONG_GAME = _STEPS_PER_CALL // 2
 _ROLLS_PER_POSITION = 32
 """A long game is searched for a way to end, but at no more cost than playing it has had."""
 _MOST_POSITIONS = 2**17
@@ -63,11 +64,13 @@ class TableGames:
         while scores["ended"] < count and not cancelled():
             kernel.play(games, score_set, self._opening, self._chances, rows, _STEPS_PER_CALL)
             rolls = scores["rolls"]
+            searched_at[rolls < searched_at] = 0
+            if rolls.max() < _LONG_GAME and scores["turns"].max() <= self._max_turns:
+                continue
             playing = (lanes["ending"] == Ending.PLAYING) & (scores["game"] < count)
             late = playing & ((scores["turns"] > self._max_turns) | (rolls > max_rolls))
             lanes["ending"][late] = Ending.CUT_OFF
-            searched_at[rolls < searched_at] = 0
-            due = rolls >= np.maximum(2 * searched_at, _STEPS_PER_CALL // 2)
+            due = rolls >= np.maximum(2 * searched_at, _LONG_GAME)
             for lane in np.flatnonzero(playing & due).tolist():
                 searched_at[lane] = rolls[lane]
                 if self._is_trapped(games.position(lane), int(rolls[lane])):
@@ -103,14 +106,22 @@ class TableGames:
         return helped.leading_to([table.goal, *(square * table.layers for square in holds)])
 
 
+def _counted(turns: NDArray[np.int32]) -> NDArray[np.int64]:
+    """A row for each length and its count. Only a few long games are quicker to sort."""
+    if turns.max(initial=0) > len(turns):
+        return np.column_stack(np.unique(turns, return_counts=True)).astype(np.int64)
+    counts = np.bincount(turns)
+    return np.column_stack([np.flatnonzero(counts), counts[counts > 0]])
+
+
 def as_batch(rows: Rows) -> Batch:
     """The lengths of the games, as the kernel of a lone token gives them. No moves are listed."""
-    won = rows["ending"] == Ending.WON
+    won, endings = rows["ending"] == Ending.WON, np.bincount(rows["ending"], minlength=len(Ending))
     rolls, no_moves = rows["rolls"][won].astype(np.float64), np.zeros((0, 2), dtype=np.int64)
     return Batch(
-        lengths=np.column_stack(np.unique(rows["turns"][won], return_counts=True)).astype(np.int64),
-        trapped=int((rows["ending"] == Ending.TRAPPED).sum()),
-        cut_off=int((rows["ending"] == Ending.CUT_OFF).sum()),
+        lengths=_counted(rows["turns"][won]),
+        trapped=int(endings[Ending.TRAPPED]),
+        cut_off=int(endings[Ending.CUT_OFF]),
         roll_sums=(float(rolls.sum()), float((rolls**2).sum())),
         shortest=no_moves,
         longest=no_moves,
