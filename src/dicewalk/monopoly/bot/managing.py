@@ -3,7 +3,13 @@
 from dicewalk.monopoly.bot.dealing import finds_trade, may_find_trade
 from dicewalk.monopoly.bot.records import Bot
 from dicewalk.monopoly.bot.valuation import credit, loose_deeds, reserve
-from dicewalk.monopoly.engine.buildings import hotel_is_next, stock, takes_next
+from dicewalk.monopoly.engine.buildings import (
+    HOTEL_LEVEL,
+    HOUSE_LEVELS,
+    hotel_is_next,
+    stock,
+    takes_next,
+)
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action
 from dicewalk.monopoly.engine.deeds import level_below, lifting_cost, status
 from dicewalk.monopoly.engine.jit import but_lowest, lowest, place_in, rarely, rule
@@ -49,8 +55,9 @@ def _row_cost(game: Game, group: Group) -> int:
 @rule
 def _open_levels(game: Game, bot: Bot) -> Mask:
     """A bit for each `next_level` that the player wants, and the bank has a building for."""
-    houses, hotels = int(game.state.houses > 0), int(game.state.hotels > 0)
-    return (1 | (houses << HOTEL) - houses | hotels << HOTEL) & (2 << bot.tactics.build_to) - 1
+    stocked = HOUSE_LEVELS * (game.state.houses > 0) | HOTEL_LEVEL * (game.state.hotels > 0)
+    wanted = (2 << bot.tactics.build_to) - 1
+    return stocked & wanted | 1  # Level 0, lifting a mortgage, is always open.
 
 
 @rule

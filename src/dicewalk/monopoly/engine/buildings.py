@@ -18,6 +18,9 @@ from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 from dicewalk.monopoly.model.limits import HOTEL
 
+HOUSE_LEVELS, HOTEL_LEVEL = (1 << HOTEL) - 2, 1 << HOTEL
+"""A bit for each `next_level` that takes a house, and for the one that takes a hotel."""
+
 
 @rule
 def hotel_is_next(game: Game, deed: Deed) -> bool:
@@ -52,7 +55,7 @@ def why_not_build(game: Game, player: PlayerState, deed: Deed) -> Refusal:
 def takes_next(game: Game, group: Group, hotels: bool) -> bool:
     """Whether a whole set is ready for a hotel, or if not `hotels`, for a house."""
     level = status(game, group).next_level
-    return (1 << HOTEL if hotels else (1 << HOTEL) - 2) >> level & 1 != 0
+    return (HOTEL_LEVEL if hotels else HOUSE_LEVELS) >> level & 1 != 0
 
 
 @rule

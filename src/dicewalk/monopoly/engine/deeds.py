@@ -117,6 +117,7 @@ def _take_from(game: Game, deed: Deed, group: Group, owner: PlayerState) -> None
     held.holder = NONE
     state.in_sets &= ~group.deeds
     _note_means(game, owner)
+    # A highest rent of 0 cannot fall, so it needs no search.
     if usual_rent(game, deed) == max(state.top_rents[owner.seat], 1):
         _find_top_rent(game, owner)
 

@@ -65,10 +65,9 @@ def throw_dice(game: Game, stream: Stream) -> ThrowRecord:
         index = 0
         while number >= game.tables.throw_ends[index]:
             index += 1
-        if game.tables.throws[
-            index
-        ].pips:  # The last throw is blank: it takes what will not divide.
-            return game.tables.throws[index]
+        throw = game.tables.throws[index]
+        if throw.pips:  # The last throw is blank: it takes what will not divide.
+            return throw
 
 
 @rule

@@ -204,6 +204,7 @@ def _describe_holdings(expert: Expert, sketch: Sketch, seat: int) -> SeatSketch:
     mine, managing = sketch.seats[seat], seat == sketch.manager
     if sketch.stale >> seat & 1:
         _describe_deeds(expert, sketch, mine)
+    # One number for all else that a seat's sets depend on. A blank sketch's 0 matches none.
     stock = 1 + (4 * sketch.houses + 2 * (sketch.hotels > 0) + managing) * (mine.sets != 0)
     changed = (mine.cash != mine.described_cash) | (stock != mine.described_stock)
     if changed | (sketch.stale | sketch.rebuilt) >> seat & 1:
