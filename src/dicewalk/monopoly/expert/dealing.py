@@ -26,6 +26,8 @@ from dicewalk.monopoly.expert.records import BEST, NOW, SWAPPED, TRIAL, Aftersta
 
 FAIRNESS, OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
+DEMAND, TOLERANCE = 0.02, 0.0005
+"""The gain for which it names a price, and how near to that it comes."""
 
 _SLACK = 0.08
 """How far past a partner's limit a price is aimed."""
@@ -34,8 +36,8 @@ _OWN_PURSE, _PARTNERS_PURSE = 0.9, 0.6
 """The share of a side's cash that a deal may take before deeds make up the rest."""
 _LEAST_RAPPORT = 0.3
 _MARKUP, _SET_PREMIUM = 1.2, 0.12
-_SLOPE, _LONGEST_STEP, _FIRST_DEMAND = 0.6, 0.6, 0.3
-"""In units: a first guess at how fast a price closes the gap between two gains, and two steps."""
+_SLOPE, _LONGEST_STEP = 0.6, 0.6
+"""In units: a first guess at how fast a price closes the gap between two gains, and a step."""
 
 
 class Deal(NamedTuple):
@@ -242,14 +244,19 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
 
 
 @rule
-def name_price(expert: Expert, deal: Deal) -> Deal:
-    """Terms that the expert would take, whatever they do for the partner, or no deal."""
-    step = int(_FIRST_DEMAND / expert.stats.scale)
-    for _ in range(3):
-        deal = fund(expert, Deal(deal.partner, deal.swap, deal.price - step, deal.cards))
-        if is_acceptable(expert, reweigh(expert, deal), FAIRNESS):
-            return deal
-        step *= 2
+def name_price(expert: Expert, first: Verdict) -> Deal:
+    """The terms that gain the expert `DEMAND`, whatever they do for the partner, or no deal."""
+    wish, last, price = first.deal, first, first.deal.price
+    slope, reach = _SLOPE / 3 * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
+    for _ in range(6):
+        step = round(min(max((last.mine - DEMAND) / slope, -reach), reach))
+        before, price = last.mine, price + step
+        last = reweigh(expert, fund(expert, Deal(wish.partner, wish.swap, price, wish.cards)))
+        if abs(last.mine - DEMAND) < TOLERANCE and is_acceptable(expert, last, FAIRNESS):
+            return last.deal
+        if not step:
+            break
+        slope = max((before - last.mine) / step, slope / 4)
     return NO_DEAL
 
 

@@ -16,7 +16,9 @@ from dicewalk.monopoly.expert.afterstate import fork
 from dicewalk.monopoly.expert.bidding import bid, bid_for_building, buys
 from dicewalk.monopoly.expert.building import plan_payment, take_step
 from dicewalk.monopoly.expert.dealing import (
+    DEMAND,
     FAIRNESS,
+    TOLERANCE,
     Deal,
     fairness_for,
     haggle,
@@ -60,7 +62,7 @@ def _forget(workspace: Workspace, seats: int) -> None:
     workspace.planned_turn = NONE
     for seat in range(seats):
         notes = workspace.notes[seat]
-        notes.swap, notes.in_sets = 0, -1
+        notes.swap, notes.in_sets, notes.named = 0, -1, 0
         forget(workspace.reputations[seat])
         for number in range(len(notes.negotiations)):
             notes.negotiations[number].key = 0
@@ -100,6 +102,7 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
     if notes.swap:
         note_counter_offer(reputation)
         notes.swap = 0
+        reputation.like_minded |= (abs(verdict.theirs - DEMAND) < TOLERANCE) << expert.network
         if notes.fair and not reputation.indulged:
             fairness *= _GROUND_GIVEN
     if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
@@ -111,8 +114,9 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
             replay.due = True
     elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
         counter = haggle(expert, deal, verdict).deal
-        if counter.partner == NONE and not work.reputations[expert.seat].haggles:
-            counter = name_price(expert, deal)  # Which shows that poor offers are no use.
+        if counter.partner == NONE and not notes.named >> partner & 1:
+            counter = name_price(expert, verdict)  # Which shows that poor offers are no use.
+            notes.named |= (counter.partner != NONE) << partner
         if counter.partner != NONE:
             put(expert, counter, choice)
 

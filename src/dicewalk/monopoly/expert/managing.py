@@ -6,14 +6,15 @@ from dicewalk.monopoly.engine.payments import wealth
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.expert.building import SCARCE, plan_building, take_step
-from dicewalk.monopoly.expert.dealing import put
+from dicewalk.monopoly.expert.dealing import NO_DEAL, put
 from dicewalk.monopoly.expert.observing import observe, spot_of
+from dicewalk.monopoly.expert.probing import probe
 from dicewalk.monopoly.expert.proposing import find_deal
 from dicewalk.monopoly.expert.records import NOW, PLAN, Expert, ReplayBuffer
 from dicewalk.monopoly.expert.replay import happens, random_deal, record
 from dicewalk.monopoly.expert.reputation import note_answer
 
-_TRY_DEAL, _TRY_BUILDING, _RECORD = 0.012, 0.03, 0.12
+_TRY_DEAL, _TRY_BUILDING, _RECORD = 0.018, 0.03, 0.12
 """In training, the chance of each kind of random move, and of recording an ordinary position."""
 _IN_RANGE = 1.5
 """A set is in range of a roller who is this many times as likely as usual to land on it."""
@@ -28,12 +29,15 @@ def _offers(game: Game, expert: Expert, replay: ReplayBuffer, news: bool, choice
         if deal.swap:
             record(expert, replay, NOW, True)
             replay.forcing = True
-    elif news | (notes.unsold != state.unsold) | (notes.due <= state.rounds) | expert.searches:
-        verdict = find_deal(game, expert, notes)
-        deal, notes.fair, notes.unsold = verdict.deal, verdict.theirs > 0, state.unsold
-        notes.partner, notes.swap = deal.partner, deal.swap
     else:
-        return False
+        deal = NO_DEAL
+        if news | (notes.unsold != state.unsold) | (notes.due <= state.rounds) | expert.searches:
+            verdict = find_deal(game, expert, notes)
+            deal, notes.fair, notes.unsold = verdict.deal, verdict.theirs > 0, state.unsold
+        notes.probing = not deal.swap
+        if notes.probing:
+            deal, notes.fair = probe(game, expert, notes), False
+        notes.partner, notes.swap = deal.partner, deal.swap
     if deal.swap:
         put(expert, deal, choice)
     return deal.swap != 0

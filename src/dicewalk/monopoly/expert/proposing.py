@@ -108,7 +108,7 @@ def in_common(expert: Expert, mine: Mask, theirs: Mask) -> Mask:
 
 
 @rule
-def _negotiation(notes: Notes, partner: int, swap: Mask, in_sets: Mask) -> Negotiation:
+def negotiation(notes: Notes, partner: int, swap: Mask, in_sets: Mask) -> Negotiation:
     """A new set anywhere changes what every deal is worth, so all of them then start afresh."""
     key = (swap % _PRIME * 40_503 + in_sets % _PRIME * 8 + partner) % _PRIME + 1
     found = notes.negotiations[key * 2_654_435_761 >> 20 & MAX_NEGOTIATIONS - 1]
@@ -166,7 +166,7 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
         for number in range(_list_swaps(game, expert, partner, wide)):
             swap = work.swaps[number]
             pressing = swap.completes | wide
-            talks = _negotiation(notes, partner, swap.deeds, state.in_sets if pressing else 0)
+            talks = negotiation(notes, partner, swap.deeds, state.in_sets if pressing else 0)
             if talks.due > state.rounds and not expert.searches:
                 notes.due = min(notes.due, talks.due)
                 continue

@@ -13,7 +13,7 @@ from dicewalk.monopoly.model.network import FEATURES, HIDDEN, WIDTH
 NOW, TRIAL, BEST, PLAN, SWAPPED = range(5)
 """The afterstates that a decision works with."""
 MAX_SPOTS = MAX_SQUARES + JAIL_TRIES
-MAX_NEGOTIATIONS = 128
+MAX_NEGOTIATIONS = 256
 MAX_SAMPLES = 2**15
 BLOCK = 4
 """The seats whose inputs are encoded together."""
@@ -190,6 +190,10 @@ class Reputation:
     """How likely it seems to take terms that the model says are poor."""
     haggles: bool
     """Whether it has made a counter-offer."""
+    like_minded: Mask
+    """A bit for each network by which the price that it named was just what an expert's is."""
+    openness: float
+    """Falls with each probe that it refuses."""
     deals: int
     """How many of its offers experts have taken."""
     indulged: bool
@@ -202,7 +206,10 @@ class Notes:
     partner: int
     swap: Mask
     fair: bool
+    probing: bool
     """Its offer that is yet to be answered."""
+    named: Mask
+    """The seats to whom it has named a price."""
     deeds: Mask
     in_sets: Mask
     unsold: Mask

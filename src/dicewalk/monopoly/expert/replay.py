@@ -92,9 +92,10 @@ def random_deal(game: Game, expert: Expert, replay: ReplayBuffer) -> Deal:
         or not replay.learners >> partner & 1
     ):
         return NO_DEAL
-    among = (in_common(expert, mine, theirs) if uniform(replay) < 0.8 else -1) & ~state.built_on
+    among = (in_common(expert, mine, theirs) if uniform(replay) < 0.6 else -1) & ~state.built_on
     take = _any_group(expert, replay, theirs & among)
     give = _any_group(expert, replay, mine & among & ~take) * (uniform(replay) < 0.6 or take == 0)
+    take *= not give or uniform(replay) < 0.7
     swap = take & theirs | give & mine
     spread = (uniform(replay) + uniform(replay) - 1) * 0.8 / expert.stats.scale
     return fund(

@@ -7,6 +7,7 @@ from dicewalk.monopoly.expert.records import Expert, Notes, Reputation
 _FAIR_OFFER, _POOR_OFFER = 0.2, 0.15
 """What it counts to refuse an offer that the model likes for that seat, and any other."""
 _PLIANCY_AFTER_REFUSAL, _PLIANCY_AFTER_COUNTER = 0.95, 0.2
+_OPENNESS_AFTER_REFUSAL = 0.9
 _FORGIVEN = 0.3
 """The share of a seat's refusals that still count once it has traded."""
 
@@ -15,6 +16,7 @@ _FORGIVEN = 0.3
 def forget(reputation: Reputation) -> None:
     reputation.refusals, reputation.pliancy, reputation.deals = 0, 1, 0
     reputation.refused, reputation.haggles, reputation.indulged = 0, False, False
+    reputation.like_minded, reputation.openness = 0, 1
 
 
 @rule
@@ -36,8 +38,12 @@ def note_answer(game: Game, expert: Expert, notes: Notes) -> None:
     reputation = expert.workspace.reputations[notes.partner]
     if game.state.players[expert.seat].deeds ^ notes.deeds == notes.swap:
         note_trade(reputation)
-        if not notes.fair:
+        if notes.probing:
+            reputation.openness = 1
+        elif not notes.fair:
             reputation.pliancy = 1
+    elif notes.probing:
+        reputation.openness *= _OPENNESS_AFTER_REFUSAL
     elif game.state.refusers >> notes.partner & 1:
         # Every expert tries much the same poor offers, and refusing each of them says no more.
         reputation.refused |= 1 << expert.seat

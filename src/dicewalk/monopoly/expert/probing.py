@@ -1,0 +1,91 @@
+"""Looks for deeds that a rival prices otherwise than the model does, to buy cheap or sell dear.
+
+Between two who judge alike, most deeds have no price that suits both. Anyone else may take an offer
+that the model thinks poor for them, and only asking shows which.
+"""
+
+from dicewalk.monopoly.engine.codes import Refusal
+from dicewalk.monopoly.engine.jit import routine, rule
+from dicewalk.monopoly.engine.state import Game
+from dicewalk.monopoly.engine.trades import why_not_approach
+from dicewalk.monopoly.expert.afterstate import group_of
+from dicewalk.monopoly.expert.dealing import (
+    NO_DEAL,
+    OWN_FAIRNESS,
+    Deal,
+    asking_price,
+    fund,
+    is_acceptable,
+    weigh,
+)
+from dicewalk.monopoly.expert.evaluation import evaluate
+from dicewalk.monopoly.expert.observing import observe
+from dicewalk.monopoly.expert.proposing import negotiation
+from dicewalk.monopoly.expert.records import NOW, Expert, Notes
+
+_LEAST_OPENNESS = 0.03
+_LEAST_CHANCE = 0.01
+"""A player with less has next to nothing to trade with."""
+_PROFIT, _REACH = 0.11, 1.0
+"""In units: the least that it first asks for, and how far from the printed prices it looks."""
+_KEPT = 0.84
+"""The share of that profit which it still asks for after each refusal."""
+_SURPLUS = 0.6
+"""What it counts that a deal seems good for the two together, which makes it likelier."""
+_LEAST_GAIN = 0.003
+_REST = 6
+
+
+@routine
+def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
+    """Of each side's part of each group, for cash, the offer with the most expected gain."""
+    now, scale = expert.workspace.positions[NOW], expert.stats.scale
+    mine, theirs = now.deeds[expert.seat], now.deeds[partner]
+    best, most, chosen, per_unit = NO_DEAL, 0.0, notes.negotiations[0], 0.0
+    rest = (mine | theirs) & ~now.in_sets
+    while rest:
+        part = group_of(expert, rest).deeds & (mine if rest & -rest & mine else theirs)
+        rest ^= part
+        talks = negotiation(notes, partner, part, -1)
+        if talks.due > now.rounds:
+            continue
+        if not per_unit:
+            cash = Deal(partner, 0, -int(_PROFIT / scale), 0)
+            per_unit = max(weigh(expert, cash, 1.0).mine / _PROFIT, 1e-9)
+        price = asking_price(expert, mine, theirs, part)
+        usual = weigh(expert, fund(expert, Deal(partner, part, price, 0)), 1.0)
+        leeway = min(max(usual.mine / per_unit, -_REACH), _REACH)
+        profit = max(_PROFIT, leeway) * _KEPT ** (talks.refusals + 1)
+        worth = profit * per_unit + _SURPLUS * (usual.mine + usual.theirs)
+        if worth < _LEAST_GAIN:
+            talks.due = now.rounds + _REST + now.rounds // 8
+        elif worth > most:
+            best = Deal(partner, part, price + int((leeway - profit) / scale), 0)
+            most, chosen = worth, talks
+    if not best.swap:
+        return NO_DEAL
+    chosen.refusals += 1
+    offer = weigh(expert, fund(expert, best), -1.0)
+    good = offer.mine >= _LEAST_GAIN and is_acceptable(expert, offer, OWN_FAIRNESS)
+    return offer.deal if good else NO_DEAL
+
+
+@rule
+def probe(game: Game, expert: Expert, notes: Notes) -> Deal:
+    """An offer for the first rival who may see things otherwise and still listens, or no deal."""
+    chances, evaluated = expert.workspace.positions[NOW].chances, False
+    for partner in range(game.rules.seats):
+        reputation = expert.workspace.reputations[partner]
+        if (
+            reputation.like_minded >> expert.network & 1
+            or reputation.openness < _LEAST_OPENNESS
+            or why_not_approach(game, game.state.players[expert.seat], partner) != Refusal.NONE
+        ):
+            continue
+        if not evaluated:
+            evaluated = evaluate(expert, observe(game, expert, expert.seat)) >= 0
+        if min(chances[expert.seat], chances[partner]) > _LEAST_CHANCE:
+            deal = _sound_out(expert, notes, partner)
+            if deal.swap:
+                return deal
+    return NO_DEAL
