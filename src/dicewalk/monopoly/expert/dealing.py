@@ -23,14 +23,15 @@ from dicewalk.monopoly.expert.afterstate import (
 )
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.records import BEST, NOW, SWAPPED, TRIAL, Afterstate, Expert
+from dicewalk.monopoly.expert.reputation import judges_alike
 
 FAIRNESS, OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
 DEMAND, TOLERANCE = 0.02, 0.0005
 """The gain for which it names a price, and how near to that it comes."""
 
-_SLACK = 0.08
-"""How far past a partner's limit a price is aimed."""
+_SLACK, _WIDE_SLACK = 0.08, 0.6
+"""How far past a partner's limit a price is aimed, and how far if that limit is a guess."""
 _MARGIN, _STAKE_MARGIN = 0.0005, 0.001
 _OWN_PURSE, _PARTNERS_PURSE = 0.9, 0.6
 """The share of a side's cash that a deal may take before deeds make up the rest."""
@@ -217,8 +218,10 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
     """Search by the secant method for a price that the partner will just take, or give no deal."""
     best, last, price = Verdict(NO_DEAL, 0.0, 0.0), first, wish.price
     slope, reach = -_SLOPE * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
-    slack, share = 0.02 if expert.searches else _SLACK, fairness_for(expert, expert.seat)
-    gap, step = 0.0, 0
+    differs = expert.workspace.reputations[wish.partner].haggles
+    differs &= not judges_alike(expert, wish.partner)
+    slack = 0.02 if expert.searches else _WIDE_SLACK if differs else _SLACK
+    share, gap, step = fairness_for(expert, expert.seat), 0.0, 0
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)
         wanted = max(share * last.mine, least)
@@ -226,7 +229,7 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
         if (
             last.theirs >= wanted
             and last.mine > best.mine
-            and is_acceptable(expert, last, OWN_FAIRNESS / share)
+            and is_acceptable(expert, last, OWN_FAIRNESS / (share + differs))
         ):
             best = last
             if -gap < slack * wanted:

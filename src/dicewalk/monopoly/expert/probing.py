@@ -22,11 +22,12 @@ from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
 from dicewalk.monopoly.expert.proposing import negotiation
 from dicewalk.monopoly.expert.records import NOW, Expert, Notes
+from dicewalk.monopoly.expert.reputation import judges_alike
 
-_LEAST_OPENNESS = 0.03
-_LEAST_CHANCE = 0.01
+_LEAST_OPENNESS = 0.08
+_LEAST_CHANCE = 0.02
 """A player with less has next to nothing to trade with."""
-_PROFIT, _REACH = 0.11, 1.0
+_PROFIT, _REACH = 0.09, 1.0
 """In units: the least that it first asks for, and how far from the printed prices it looks."""
 _KEPT = 0.84
 """The share of that profit which it still asks for after each refusal."""
@@ -75,10 +76,9 @@ def probe(game: Game, expert: Expert, notes: Notes) -> Deal:
     """An offer for the first rival who may see things otherwise and still listens, or no deal."""
     chances, evaluated = expert.workspace.positions[NOW].chances, False
     for partner in range(game.rules.seats):
-        reputation = expert.workspace.reputations[partner]
         if (
-            reputation.like_minded >> expert.network & 1
-            or reputation.openness < _LEAST_OPENNESS
+            judges_alike(expert, partner)
+            or expert.workspace.reputations[partner].openness < _LEAST_OPENNESS
             or why_not_approach(game, game.state.players[expert.seat], partner) != Refusal.NONE
         ):
             continue

@@ -25,6 +25,7 @@ from dicewalk.monopoly.expert.dealing import (
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
 from dicewalk.monopoly.expert.records import MAX_NEGOTIATIONS, NOW, Expert, Negotiation, Notes, Swap
+from dicewalk.monopoly.expert.reputation import judges_alike
 
 _CONCESSION = 0.1
 """In units, after each refusal."""
@@ -35,7 +36,7 @@ _HOPELESS = -0.01
 _REST, _IDLE_REST, _HAGGLERS_REST = 6, 10, 40
 """The rounds for which a deal that came to nothing is put aside, if it completes a set and if not.
 
-One who haggles will bring a good idle deal of its own accord, and takes no poor one.
+One who judges alike will bring a good idle deal of its own accord, and takes no poor one.
 """
 _TOGETHER = 4
 """Deals fall due only every so many rounds, so that one look at the position serves them all."""
@@ -129,7 +130,7 @@ def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
     """Fill `workspace.swaps` and count them. Each is one group's deeds, for cash or another's."""
     state, listed = game.state, 0
     mine, theirs = state.players[expert.seat].deeds, state.players[partner].deeds
-    frugal = expert.workspace.reputations[partner].haggles & (not wide)
+    frugal = judges_alike(expert, partner) & (not wide)
     if frugal and state.in_sets and state.solvent == 2:
         return 0  # There is nobody left to pay for a deal.
     too_late = frugal & (4 * count(state.in_sets) >= game.rules.deeds)
@@ -162,7 +163,7 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
             continue
         reputation = work.reputations[partner]
         wide = (reputation.pliancy > _PLIANT) | expert.searches
-        idle_rest = _HAGGLERS_REST if reputation.haggles else _IDLE_REST
+        idle_rest = _HAGGLERS_REST if judges_alike(expert, partner) else _IDLE_REST
         for number in range(_list_swaps(game, expert, partner, wide)):
             swap = work.swaps[number]
             pressing = swap.completes | wide

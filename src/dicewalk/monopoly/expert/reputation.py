@@ -20,6 +20,11 @@ def forget(reputation: Reputation) -> None:
 
 
 @rule
+def judges_alike(expert: Expert, seat: int) -> bool:
+    return expert.workspace.reputations[seat].like_minded >> expert.network & 1 != 0
+
+
+@rule
 def note_trade(reputation: Reputation) -> None:
     reputation.refusals *= _FORGIVEN
 
