@@ -1,9 +1,11 @@
 """The command line: parse, call the library, print.
 
-Nothing but what Python starts with is imported until `main` is ready for Ctrl-C.
+Nothing but Python's built-in modules is imported until `main` is ready for Ctrl-C.
 """
 
+import atexit
 import errno
+import gc
 import os
 import sys
 
@@ -19,6 +21,8 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 def main(arguments: "Sequence[str] | None" = None) -> int:
     """Run one command and return its exit code."""
+    if arguments is None:  # The process is ours. Its last search for garbage would take seconds.
+        atexit.register(gc.freeze)
     try:
         return _load()(list(sys.argv[1:] if arguments is None else arguments))
     except (KeyboardInterrupt, Exception) as error:
