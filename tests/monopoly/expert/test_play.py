@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from monopoly.scenes import ACCEPT, DARK_BLUE, LIGHT_BLUE, ORANGE, PASS, Scene, built
@@ -18,6 +19,7 @@ from dicewalk.monopoly.match.staging import Stage
 from dicewalk.monopoly.model.limits import BUS
 
 EXPERT = monopoly.load_strategy("expert")
+STORED = Path(__file__).with_name("network-v1.toml")
 RUN = {"games": 400, "seed": 2026}
 YELLOW, GREEN = [26, 27, 29], [31, 32, 34]
 
@@ -188,6 +190,59 @@ def test_it_answers_a_poor_offer_with_its_price_even_when_no_price_would_suit_bo
     answer = answer_to({"takes": (15,), "amount": 20}, {"owns": [1]}, {"owns": [5, 15, 25, 35]})
     assert (answer.action, answer.gives) == (Action.OFFER, (15,))
     assert answer.amount < -200
+
+
+def offers_by_the_first_seat(*seats):
+    match, offers = Match(Setup.load(strategy=seats), tracing=True), 0
+    for game in range(20):
+        match.reset(1, game)
+        match.play(rounds=12)
+        offers += sum(entry[:2] == (Event.OFFER, 0) for entry in match.log)
+    return offers
+
+
+def test_it_buys_a_street_of_a_set_that_it_has_none_of_from_one_who_prices_it_low():
+    position = seated({}, {"owns": ORANGE[:1]}, {}, {})
+    match = Match(Setup.load(strategy=[EXPERT, *["default"] * 3], position=position))
+    bought = 0
+    for game in range(20):
+        match.reset(1, game)
+        match.play(rounds=2)
+        bought += ORANGE[0] in match.position().player[0].owns
+    assert bought > 10
+
+
+def test_it_keeps_asking_only_those_who_judge_otherwise():
+    alike = offers_by_the_first_seat(*[EXPERT] * 4)
+    assert offers_by_the_first_seat(EXPERT, *[STORED] * 3) > 3 * alike
+
+
+def test_it_gives_up_on_one_who_never_takes_an_offer():
+    hermit = monopoly.load_strategy("cautious").replace(trades=False)
+    position = seated({"owns": [1, 6, 11, 5]}, {"owns": [16, 21, 26, 31]})
+    match, probes = Match(Setup.load(strategy=[EXPERT, hermit], position=position)), 0
+    match.reset(1, 0)
+    notes = match.experts.workspace[0].view(layout(Workspace))[0].notes[0]
+    while question := match.play(rounds=200, manual=[1]):
+        probes += bool(question.offer and notes.probing)
+        match.apply(match.suggest())
+    assert 0 < probes <= 24
+
+
+def test_it_wins_more_than_its_share_against_three_of_a_stored_network():
+    assert wins("expert", STORED, games=1_000).ci95[0] > 0.25
+
+
+def test_it_bids_for_a_deed_that_has_no_printed_price():
+    data = monopoly.load_edition().to_data()
+    data["squares"][19] |= {"price": 0, "mortgage": 0}
+    position = seated({"square": 14}, {"owns": [16, 18]}, {})
+    stage = Stage(Setup.load(edition=monopoly.Edition.parse(data), position=position))
+    stage.roll(2, 3, 0)
+    stage.apply(PASS)
+    while stage.play(manual=range(3)).seat != 1:
+        stage.apply(PASS)
+    assert stage.suggest().amount > 200
 
 
 def test_a_searcher_wins_an_auction_at_the_experts_limit_or_runs_them_up_to_it():

@@ -121,6 +121,7 @@ def test_experts_share_their_ten_seconds_between_the_variants():
     official, stalled = (Setup.load(monopoly.RuleSet(trading=t)) for t in (True, False))
     one, two, slow = map(expert_games, ([official], [official] * 2, [official, stalled]))
     assert one == EXPERT_GAMES == 2 * two > 10 * slow
+    assert expert_games([Setup.load(strategy=["expert", "default"])]) < two
 
 
 def test_the_command(cli):

@@ -100,8 +100,9 @@ def limit(expert: Expert, mine: Deed, theirs: Deed, rival: int, start: int, most
 def _top_price(game: Game, expert: Expert, deed: Deed) -> int:
     rival = keenest_rival(expert, expert.workspace.positions[NOW], deed)
     most = wealth(game.state.players[expert.seat])
+    start = deed.price or game.rules.mean_price
     # Up to its mortgage value a deed costs nothing.
-    return max(limit(expert, deed, deed, rival, deed.price, most), min(deed.mortgage, most))
+    return max(limit(expert, deed, deed, rival, start, most), min(deed.mortgage, most))
 
 
 @rule

@@ -27,9 +27,9 @@ from dicewalk.monopoly.expert.reputation import judges_alike
 
 FAIRNESS, OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
-DEMAND, TOLERANCE = 0.02, 0.0005
-"""The gain for which it names a price, and how near to that it comes."""
 
+_DEMAND, _TOLERANCE = 0.02, 0.0005
+"""The gain for which it names a price, and how near to that it tries to come."""
 _SLACK, _WIDE_SLACK = 0.08, 0.6
 """How far past a partner's limit a price is aimed, and how far if that limit is a guess."""
 _MARGIN, _STAKE_MARGIN = 0.0005, 0.001
@@ -247,20 +247,26 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
 
 
 @rule
-def name_price(expert: Expert, first: Verdict) -> Deal:
-    """The terms that gain the expert `DEMAND`, whatever they do for the partner, or no deal."""
-    wish, last, price = first.deal, first, first.deal.price
+def is_named_price(gain: float) -> bool:
+    """Whether a side gains just what an expert would ask. If so, it judges as this one does."""
+    return abs(gain - _DEMAND) < _TOLERANCE
+
+
+@rule
+def name_price(expert: Expert, first: Verdict) -> Verdict:
+    """Terms that gain the expert about `_DEMAND`, whatever they do for the partner, or no deal."""
+    best, last, wish, price = Verdict(NO_DEAL, 0.0, 0.0), first, first.deal, first.deal.price
     slope, reach = _SLOPE / 3 * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
     for _ in range(6):
-        step = round(min(max((last.mine - DEMAND) / slope, -reach), reach))
+        step = round(min(max((last.mine - _DEMAND) / slope, -reach), reach))
         before, price = last.mine, price + step
         last = reweigh(expert, fund(expert, Deal(wish.partner, wish.swap, price, wish.cards)))
-        if abs(last.mine - DEMAND) < TOLERANCE and is_acceptable(expert, last, FAIRNESS):
-            return last.deal
-        if not step:
+        if last.mine > _DEMAND / 2 and is_acceptable(expert, last, FAIRNESS):
+            best = last
+        if is_named_price(last.mine) or not step:
             break
         slope = max((before - last.mine) / step, slope / 4)
-    return NO_DEAL
+    return best
 
 
 @rule

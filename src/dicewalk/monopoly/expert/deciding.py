@@ -16,14 +16,13 @@ from dicewalk.monopoly.expert.afterstate import fork
 from dicewalk.monopoly.expert.bidding import bid, bid_for_building, buys
 from dicewalk.monopoly.expert.building import plan_payment, take_step
 from dicewalk.monopoly.expert.dealing import (
-    DEMAND,
     FAIRNESS,
-    TOLERANCE,
     Deal,
     fairness_for,
     haggle,
     is_acceptable,
     is_gift,
+    is_named_price,
     name_price,
     put,
     weigh,
@@ -102,7 +101,7 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
     if notes.swap:
         note_counter_offer(reputation)
         notes.swap = 0
-        reputation.like_minded |= (abs(verdict.theirs - DEMAND) < TOLERANCE) << expert.network
+        reputation.like_minded |= is_named_price(verdict.theirs) << expert.network
         if notes.fair and not reputation.indulged:
             fairness *= _GROUND_GIVEN
     if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
@@ -113,12 +112,12 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
         if is_learning(expert, replay):
             replay.due = True
     elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
-        counter = haggle(expert, deal, verdict).deal
-        if counter.partner == NONE and not notes.named >> partner & 1:
+        counter = haggle(expert, deal, verdict)
+        if counter.deal.partner == NONE and not notes.named >> partner & 1:
             counter = name_price(expert, verdict)  # Which shows that poor offers are no use.
-            notes.named |= (counter.partner != NONE) << partner
-        if counter.partner != NONE:
-            put(expert, counter, choice)
+            notes.named |= is_named_price(counter.mine) << partner
+        if counter.deal.partner != NONE:
+            put(expert, counter.deal, choice)
 
 
 @rule

@@ -128,8 +128,8 @@ class TournamentJob(GamesJob[Tournament, CyclesTally]):
         )
 
     def run(self, options: RunOptions) -> Tournament:
-        # Among weaker players, an expert's games take twice as long.
-        usual = workload.expert_games([self.game] * 2) if self.has_experts else self.default_games
+        table = replace(self.game, strategies=self.strategies)
+        usual = workload.expert_games([table]) if self.has_experts else self.default_games
         options = with_default_games(self.python_players.restrict(options), usual)
         if (games := options.get("games")) is not None:
             games = self.whole_cycles(whole_number(games, "the number of games", 1, MAX_GAMES))

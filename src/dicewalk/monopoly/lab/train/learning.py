@@ -1,4 +1,4 @@
-"""The network in NumPy, with its gradient, TD(lambda) targets and Adam."""
+"""The network in NumPy, with its gradient, TD(lambda) targets and the optimiser."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.monopoly.match.episodes import FEATURE_NAMES, Episodes
-from dicewalk.monopoly.model.network import FEATURES, SIZE, WIDTH, matrices
+from dicewalk.monopoly.model.network import FEATURES, SHAPES, SIZE, WIDTH, matrices
 
 Floats = NDArray[np.float32]
 
@@ -131,26 +131,50 @@ def _batches(found: Sequence[Examples], random: np.random.Generator) -> Iterator
         ]
 
 
+def _rotated(values: Floats, bases: Sequence[Sequence[Floats]]) -> Floats:
+    pairs = zip(bases, matrices(values), strict=True)
+    return np.concatenate([(left.T @ part @ right).ravel() for (left, right), part in pairs])
+
+
 class Learner(NamedTuple):
-    """The weights, their running average, which is what plays, and Adam's two moments."""
+    """The weights, their running average, which is what plays, and the optimiser's moments.
+
+    That is SOAP (Vyas and others, 2024): AdamW along the eigenvectors of each matrix's gradient
+    covariances. The features are so correlated that Adam alone needs several times the games.
+    """
 
     values: Floats
     average: Floats
     momentum: Floats
     variance: Floats
+    covariances: Floats
+    """For each matrix, of its rows and of its columns, padded to one size."""
 
     @classmethod
     def starting_from(cls, values: Floats) -> Self:
-        return cls(values, values, np.zeros_like(values), np.full_like(values, 1e-4))
+        covariances = np.zeros((len(SHAPES), 2, FEATURES, FEATURES), np.float32)
+        return cls(values, values, np.zeros_like(values), np.full_like(values, 1e-4), covariances)
 
     def after(self, found: Sequence[Examples], age: int, random: np.random.Generator) -> Self:
-        """One pass of AdamW. With `age`, in generations, steps shrink and the average lengthens."""
-        values, average, momentum, variance = self
+        """One pass. With `age`, in generations, steps shrink and the average lengthens."""
+        values, average, momentum, variance, covariances = *self[:-1], self.covariances.copy()
+        sides = [
+            (rows[:height, :height], columns[:width, :width])
+            for (rows, columns), (height, width) in zip(covariances, SHAPES, strict=True)
+        ]
+        bases = [[np.linalg.eigh(side).eigenvectors for side in pair] for pair in sides]
+        inverses = [[basis.T for basis in pair] for pair in bases]
         rate, memory = _RATE / (1 + age / _HALF_RATE_AGE), min(20 * age, _LONGEST_AVERAGE)
         for batch in _batches(found, random):
             slope = np.sum([gradient(values, *each) for each in batch], axis=0) / _BATCH
             momentum = momentum + 0.1 * (slope - momentum)
-            variance = variance + 0.005 * (slope * slope + 1e-14 - variance)
-            values = values - rate * (momentum / np.sqrt(variance) + _DECAY * values)
+            for (rows, columns), part in zip(sides, matrices(slope), strict=True):
+                rows += 0.005 * (part @ part.T - rows)
+                columns += 0.005 * (part.T @ part - columns)
+            squares = _rotated(slope, bases) ** 2 + 1e-14
+            # The bound keeps steps short when the bases have just turned.
+            variance = np.maximum(variance + 0.01 * (squares - variance), 0.02 * squares)
+            step = _rotated(_rotated(momentum, bases) / np.sqrt(variance), inverses)
+            values = values - rate * (step + _DECAY * values)
             average = average + (values - average) / memory
-        return type(self)(values, average, momentum, variance)
+        return type(self)(values, average, momentum, variance, covariances)
