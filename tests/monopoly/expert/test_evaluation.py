@@ -45,17 +45,19 @@ def test_a_stored_network_judges_as_it_did_when_it_was_written():
 
 
 @pytest.mark.parametrize("scales", [(1, 1, 1), (50, 1, 1 / 50), (1 / 4, 40, 1 / 10)])
-def test_the_compiled_network_is_the_one_that_training_fits(scales):
+@pytest.mark.parametrize("seats", [2, 3])
+def test_the_compiled_network_is_the_one_that_training_fits(scales, seats):
     expert = monopoly.load_strategy("expert")
     values = expert.network.values
-    for matrix, scale in zip(matrices(values), scales, strict=True):
+    for matrix, scale in zip(matrices(values), 2 * scales, strict=True):
         matrix *= scale
-    match = at(strategy=expert.replace(network=Network.of(values)))
+    position = POSITION | {"player": POSITION["player"][:seats]}
+    match = at(position, expert.replace(network=Network.of(values)))
     stated = match.chances()
     inputs = match.experts.workspace[0].view(layout(Workspace))[0].inputs[0].values
     by_seat = inputs.reshape(-1, BLOCK).T.copy().view(np.int16)
-    fitted = learning.chances(values, by_seat[:3, None] / INPUT_UNIT)
-    assert stated == pytest.approx(fitted[:3, 0], abs=3e-3)
+    fitted = learning.chances(values, by_seat[:seats, None] / INPUT_UNIT)
+    assert stated == pytest.approx(fitted[:seats, 0], abs=3e-3)
 
 
 def test_the_expert_plays_and_judges_alike_with_the_jit_off(tmp_path):

@@ -23,10 +23,11 @@ def trained(generations, **more):
     return monopoly.train(games=generations * GENERATION, **options)
 
 
-def test_the_gradient_is_the_slope_of_the_loss():
+@pytest.mark.parametrize("seats", [2, 3])
+def test_the_gradient_is_the_slope_of_the_loss(seats):
     random = np.random.default_rng(1)
-    values, features = random.normal(0, 0.2, SIZE), random.random((3, 20, FEATURES))
-    targets = random.dirichlet(np.ones(4), 20).T * random.normal(size=20)
+    values, features = random.normal(0, 0.2, SIZE), random.random((seats, 20, FEATURES))
+    targets = random.dirichlet(np.ones(seats + 1), 20).T * random.normal(size=20)
 
     def loss(values):
         return -(targets * np.log(learning.chances(values, features))).sum()

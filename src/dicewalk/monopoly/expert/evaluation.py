@@ -18,7 +18,7 @@ from dicewalk.monopoly.expert.layers import (
     pool,
     update,
 )
-from dicewalk.monopoly.expert.records import BLOCK, Afterstate, Expert, Workspace
+from dicewalk.monopoly.expert.records import BLOCK, Afterstate, Expert, Stack, Workspace
 from dicewalk.monopoly.model.network import HIDDEN, WIDTH
 
 _LOWEST = -40.0
@@ -52,6 +52,11 @@ def evaluate(expert: Expert, position: Afterstate) -> float:
 
 
 @rule
+def _stack(expert: Expert, playing: int) -> Stack:
+    return expert.weights.stacks[int(count(playing) == 2)]
+
+
+@rule
 def _start_afresh(work: Workspace) -> None:
     for block in range(len(work.inputs)):
         for word in range(len(work.inputs[block].values)):
@@ -69,18 +74,19 @@ def read(expert: Expert, position: Afterstate, deeds: int) -> None:
         work.summed = expert.network << LANES | seats
         _start_afresh(work)
     describe(expert, position, deeds)
+    first = _stack(expert, seats).first
     for block in range(highest(seats) // BLOCK + 1):
         inputs = work.inputs[block]
         encode(work.features, block, inputs.values, inputs.changes, inputs.changed)
     while seats:
         seat, seats = lowest(seats), but_lowest(seats)
         inputs, place, sums = work.inputs[seat // BLOCK], seat % BLOCK, work.accumulators[seat].sums
-        update(inputs.changes, place, inputs.changed[place], expert.weights.first, sums)
+        update(inputs.changes, place, inputs.changed[place], first, sums)
 
 
 @rule
 def _chances(expert: Expert, playing: int) -> Lanes:
-    work, weights, seats = expert.workspace, expert.weights, playing
+    work, weights, seats = expert.workspace, _stack(expert, playing), playing
     for unit in range(HIDDEN):
         work.pooled[unit] = 0
     while seats:

@@ -18,7 +18,7 @@ from dicewalk.core.records import blank
 from dicewalk.monopoly.engine.jit import teach
 from dicewalk.monopoly.expert.feature_layout import LINEAR, SQUASHED
 from dicewalk.monopoly.expert.records import BLOCK, Weights
-from dicewalk.monopoly.model.network import FEATURES, WIDTH, matrices
+from dicewalk.monopoly.model.network import FEATURES, WIDTH, stack
 
 INPUT_UNIT = 2**12
 HIDDEN_SHIFT, POOLED_SHIFT = 13, 2
@@ -31,12 +31,14 @@ _WORDS, _PAIRS = ir.VectorType(_INT, LANES), ir.VectorType(_SHORT, 2 * LANES)
 
 def quantise(values: NDArray[np.float32]) -> NDArray[Any]:
     """An array of one `Weights`. ReLU layers can be scaled, so unusually large weights fit too."""
-    array, (first, second, heads) = blank(Weights), matrices(values)
-    units = [min(_WEIGHT_UNIT, _LARGEST / (abs(each).max() + 1e-9)) for each in (first, second)]
-    parts = first * units[0], second[:, :WIDTH] * units[1], second[:, WIDTH:] * units[1]
-    for name, part in zip(("first", "own", "shared"), parts, strict=True):
-        array[name] = np.rint(part).reshape(-1, 2, part.shape[1]).transpose(0, 2, 1).ravel()
-    array["winning"], array["stalling"] = heads * (2**HIDDEN_SHIFT / INPUT_UNIT / np.prod(units))
+    array = blank(Weights)
+    for layers, playing in zip(array[0].stacks, (3, 2), strict=True):
+        first, second, heads = stack(values, playing)
+        units = [min(_WEIGHT_UNIT, _LARGEST / (abs(each).max() + 1e-9)) for each in (first, second)]
+        parts = first * units[0], second[:, :WIDTH] * units[1], second[:, WIDTH:] * units[1]
+        for name, part in zip(("first", "own", "shared"), parts, strict=True):
+            layers[name] = np.rint(part).reshape(-1, 2, part.shape[1]).transpose(0, 2, 1).ravel()
+        layers.winning, layers.stalling = heads * (2**HIDDEN_SHIFT / INPUT_UNIT / np.prod(units))
     return array
 
 

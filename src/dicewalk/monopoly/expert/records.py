@@ -133,7 +133,7 @@ class Rents:
     if_built: LaneField
 
 
-class Weights:
+class Stack:
     """Quantised, with the rows of each matrix interleaved in pairs."""
 
     first: Annotated[list[Int16], FEATURES * HIDDEN]
@@ -141,6 +141,11 @@ class Weights:
     shared: Annotated[list[Int16], HIDDEN * WIDTH]
     winning: Annotated[list[Float32], WIDTH]
     stalling: Annotated[list[Float32], WIDTH]
+
+
+class Weights:
+    stacks: Annotated[list[Stack], 2]
+    """The second is for two seats playing."""
 
 
 class Accumulator:

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+from itertools import accumulate, pairwise
 from typing import Literal, Self
 
 import numpy as np
@@ -13,14 +14,23 @@ from dicewalk.core.models import Model
 from dicewalk.runner.migrations import FORMER_NETWORK_SIZE, upgrade_network
 
 FEATURES, HIDDEN, WIDTH = 112, 64, 32
-SHAPES = ((FEATURES, HIDDEN), (HIDDEN, 2 * WIDTH), (2, WIDTH))
-SIZE = sum(rows * columns for rows, columns in SHAPES)
+_LAYERS = ((FEATURES, HIDDEN), (HIDDEN, 2 * WIDTH), (2, WIDTH))
+SHAPES = _LAYERS * 2
+"""One stack of layers for three players or more, and one for two. One for all serves each worse."""
+_ENDS = [0, *accumulate(rows * columns for rows, columns in SHAPES)]
+SIZE = _ENDS[-1]
 
 
 def matrices(values: NDArray[np.float32]) -> list[NDArray[np.float32]]:
     """As views."""
-    parts = np.split(values, np.cumsum([rows * columns for rows, columns in SHAPES])[:-1])
-    return [part.reshape(shape) for part, shape in zip(parts, SHAPES, strict=True)]
+    return [
+        values[a:b].reshape(shape) for (a, b), shape in zip(pairwise(_ENDS), SHAPES, strict=True)
+    ]
+
+
+def stack(values: NDArray[np.float32], playing: int) -> list[NDArray[np.float32]]:
+    """The matrices that judge a position with so many seats playing."""
+    return matrices(values)[len(_LAYERS) * (playing == 2) :][: len(_LAYERS)]
 
 
 class Network(Model):
@@ -36,7 +46,8 @@ class Network(Model):
 
     @property
     def values(self) -> NDArray[np.float32]:
-        return upgrade_network(self._stored, SHAPES) if self.version == 1 else self._stored
+        stored = upgrade_network(self._stored, _LAYERS) if self.version == 1 else self._stored
+        return np.resize(stored, SIZE)  # A single stack serves as both.
 
     @property
     def _stored(self) -> NDArray[np.float32]:
@@ -44,10 +55,12 @@ class Network(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        size = FORMER_NETWORK_SIZE if self.version == 1 else SIZE
+        sizes = [FORMER_NETWORK_SIZE] if self.version == 1 else [SIZE, SIZE // 2]
         try:
-            if len(self._stored) == size and np.isfinite(self._stored).all():
+            if len(self._stored) in sizes and np.isfinite(self._stored).all():
                 return self
         except (binascii.Error, ValueError):
             pass
-        raise InputError(f"'weights' must hold {size:,} numbers. The file is damaged: restore it.")
+        raise InputError(
+            f"'weights' must hold {sizes[0]:,} numbers. The file is damaged: restore it."
+        )

@@ -48,7 +48,7 @@ def any_table(setup: Setup, rule_sets: Sequence[RuleSet], random: np.random.Gene
     """Most often the given table, and otherwise one of another size or with other rules."""
     if random.random() >= _VARIED:
         return setup
-    players = int(random.choice([2, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, MAX_PLAYERS]))
+    players = int(random.choice([*[2] * 7, 3, 3, 4, 4, 5, 6, 7, MAX_PLAYERS]))
     keeps_rules = players != setup.players and random.random() >= 0.3
     try:
         rules = setup.rules if keeps_rules else _other_rules(setup, rule_sets, random)
@@ -98,11 +98,12 @@ def league_match(
     if draw < _REFUSERS:
         for seat in order[1:]:
             seats[seat] = _refuser(learner, random)
-        if varied and not table.rules.round_limit and random.random() < 0.7:  # Many would not end.
-            table = replace(table, rules=table.rules.replace(round_limit=_LONG_DEADLINE))
     elif draw > _REFUSERS + _SEARCHER + _SELF_PLAY:
         for seat in order[: random.integers(1, table.players)]:
             seats[seat] = _rival(learner, past, random)
+    # Games with refusers need it to end. Were it theirs alone, it would tell the learner of them.
+    if varied and not table.rules.round_limit and random.random() < 0.25 + 0.4 * (draw < _REFUSERS):
+        table = replace(table, rules=table.rules.replace(round_limit=_LONG_DEADLINE))
     match = Match(replace(table, strategies=tuple(seats)))
     match.request.searchers = 1 << order[0] if 0 <= draw - _REFUSERS < _SEARCHER else 0
     return match

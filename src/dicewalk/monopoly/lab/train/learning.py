@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.monopoly.match.episodes import FEATURE_NAMES, Episodes
-from dicewalk.monopoly.model.network import FEATURES, SHAPES, SIZE, WIDTH, matrices
+from dicewalk.monopoly.model.network import FEATURES, SHAPES, SIZE, WIDTH, matrices, stack
 
 Floats = NDArray[np.float32]
 
@@ -23,7 +23,7 @@ _FIRST_GUESS = {"worth": 2.0, "coming": 1.5, "affordable_root": 1.0, "ready": 0.
 def first_guess() -> Floats:
     """Small random weights, and one path that likes deeds and rent, so that the first games end."""
     values, random = np.zeros(SIZE, np.float32), np.random.default_rng(0)
-    first, second, third = matrices(values)
+    first, second, third = stack(values, 3)
     first[:] = random.normal(0, 0.2, first.shape)
     second[:] = random.normal(0, 0.1, second.shape)
     third[:] = random.normal(0, 0.01, third.shape)
@@ -31,13 +31,13 @@ def first_guess() -> Floats:
     second[0, 0] = third[0, 0] = 1
     for name, weight in _FIRST_GUESS.items():
         first[FEATURE_NAMES[name], 0] = weight
-    return values
+    return np.tile(values[: SIZE // 2], 2)
 
 
 def _forward(values: Floats, features: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """As `expert.evaluation`, for features by seat and position. The last chance is nobody's."""
-    first, second, third = matrices(values)
     seats, positions, _ = features.shape
+    first, second, third = stack(values, seats)
     hidden = features.reshape(-1, FEATURES) @ first
     np.maximum(hidden, 0, out=hidden)
     pooled = hidden.reshape(seats, positions, -1).sum(axis=0)
@@ -56,8 +56,8 @@ def chances(values: Floats, features: Floats) -> Floats:
 
 def gradient(values: Floats, features: Floats, targets: Floats) -> Floats:
     """Of the cross-entropy, summed over the positions. Targets may have any weight or sign."""
-    _, second, third = matrices(values)
     seats, positions, _ = features.shape
+    _, second, third = stack(values, seats)
     hidden, pooled, joint, predicted = _forward(values, features)
     errors = predicted * targets.sum(axis=0) - targets
     heads = np.stack([errors[:-1].ravel(), np.tile(errors[-1] / seats, seats)])
@@ -69,7 +69,10 @@ def gradient(values: Floats, features: Floats, targets: Floats) -> Floats:
     back *= hidden > 0
     middle = np.hstack([hidden.T @ own, pooled.T @ shared])
     parts = (features.reshape(-1, FEATURES).T @ back, middle, heads @ joint)
-    return np.concatenate([part.ravel() for part in parts])
+    slope = np.zeros_like(values)
+    for matrix, part in zip(stack(slope, seats), parts, strict=True):
+        matrix[:] = part
+    return slope
 
 
 class Examples(NamedTuple):
