@@ -21,7 +21,8 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 def main(arguments: "Sequence[str] | None" = None) -> int:
     """Run one command and return its exit code."""
-    if arguments is None:  # The process is ours. Its last search for garbage would take seconds.
+    if arguments is None and sys.argv[1:2] == ["monopoly"]:
+        # The last search for garbage would take seconds. No user's code runs here, to need it.
         atexit.register(gc.freeze)
     try:
         return _load()(list(sys.argv[1:] if arguments is None else arguments))

@@ -28,7 +28,7 @@ from dicewalk.monopoly.expert.reputation import judges_alike
 FAIRNESS, OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
 
-_DEMAND, _TOLERANCE = 0.02, 0.0005
+_DEMAND, _TOLERANCE = 0.02, 0.0003
 """The gain for which it names a price, and how near to that it tries to come."""
 _SLACK, _WIDE_SLACK = 0.08, 0.6
 """How far past a partner's limit a price is aimed, and how far if that limit is a guess."""
@@ -222,6 +222,7 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
     differs &= not judges_alike(expert, wish.partner)
     slack = 0.02 if expert.searches else _WIDE_SLACK if differs else _SLACK
     share, gap, step = fairness_for(expert, expert.seat), 0.0, 0
+    least_share = OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)
         wanted = max(share * last.mine, least)
@@ -229,7 +230,7 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
         if (
             last.theirs >= wanted
             and last.mine > best.mine
-            and is_acceptable(expert, last, OWN_FAIRNESS / (share + differs))
+            and is_acceptable(expert, last, least_share)
         ):
             best = last
             if -gap < slack * wanted:
@@ -248,7 +249,7 @@ def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
 
 @rule
 def is_named_price(gain: float) -> bool:
-    """Whether a side gains just what an expert would ask. If so, it judges as this one does."""
+    """Whether a side gains just what an expert would ask. Few who judge otherwise hit on that."""
     return abs(gain - _DEMAND) < _TOLERANCE
 
 

@@ -101,7 +101,8 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
     if notes.swap:
         note_counter_offer(reputation)
         notes.swap = 0
-        reputation.like_minded |= is_named_price(verdict.theirs) << expert.network
+        alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
+        reputation.like_minded |= alike << expert.network
         if notes.fair and not reputation.indulged:
             fairness *= _GROUND_GIVEN
     if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):

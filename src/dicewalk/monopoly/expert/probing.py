@@ -5,7 +5,7 @@ that the model thinks poor for them, and only asking shows which.
 """
 
 from dicewalk.monopoly.engine.codes import Refusal
-from dicewalk.monopoly.engine.jit import routine, rule
+from dicewalk.monopoly.engine.jit import lowest, routine, rule
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.afterstate import group_of
@@ -28,9 +28,9 @@ _LEAST_OPENNESS = 0.08
 _LEAST_CHANCE = 0.02
 """A player with less has next to nothing to trade with."""
 _PROFIT, _REACH = 0.09, 1.0
-"""In units: the least that it first asks for, and how far from the printed prices it looks."""
-_KEPT = 0.84
-"""The share of that profit which it still asks for after each refusal."""
+"""In units: the least profit that it sets out from, and how far from printed prices it looks."""
+_YIELDING = 0.23
+"""How fast it comes down from that profit as offers are refused."""
 _SURPLUS = 0.6
 """What it counts that a deal seems good for the two together, which makes it likelier."""
 _LEAST_GAIN = 0.003
@@ -45,7 +45,7 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
     best, most, chosen, per_unit = NO_DEAL, 0.0, notes.negotiations[0], 0.0
     rest = (mine | theirs) & ~now.in_sets
     while rest:
-        part = group_of(expert, rest).deeds & (mine if rest & -rest & mine else theirs)
+        part = group_of(expert, rest).deeds & (mine if mine >> lowest(rest) & 1 else theirs)
         rest ^= part
         talks = negotiation(notes, partner, part, -1)
         if talks.due > now.rounds:
@@ -56,7 +56,7 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
         price = asking_price(expert, mine, theirs, part)
         usual = weigh(expert, fund(expert, Deal(partner, part, price, 0)), 1.0)
         leeway = min(max(usual.mine / per_unit, -_REACH), _REACH)
-        profit = max(_PROFIT, leeway) * _KEPT ** (talks.refusals + 1)
+        profit = max(_PROFIT, leeway) / (1 + _YIELDING * (talks.refusals + 1))
         worth = profit * per_unit + _SURPLUS * (usual.mine + usual.theirs)
         if worth < _LEAST_GAIN:
             talks.due = now.rounds + _REST + now.rounds // 8
@@ -65,10 +65,12 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
             most, chosen = worth, talks
     if not best.swap:
         return NO_DEAL
-    chosen.refusals += 1
     offer = weigh(expert, fund(expert, best), -1.0)
-    good = offer.mine >= _LEAST_GAIN and is_acceptable(expert, offer, OWN_FAIRNESS)
-    return offer.deal if good else NO_DEAL
+    if offer.mine < _LEAST_GAIN or not is_acceptable(expert, offer, OWN_FAIRNESS):
+        chosen.due = now.rounds + _REST  # The estimate was too hopeful.
+        return NO_DEAL
+    chosen.refusals += 1
+    return offer.deal
 
 
 @rule

@@ -33,7 +33,7 @@ _WORTH_TRYING, _WORTH_ADDING = 0.01, 0.002
 _PLIANT, _LEAST_PLIANCY = 0.3, 0.06
 """Above the first, any swap is tried."""
 _HOPELESS = -0.01
-_REST, _IDLE_REST, _HAGGLERS_REST = 6, 10, 40
+_REST, _IDLE_REST, _LONG_REST = 6, 10, 40
 """The rounds for which a deal that came to nothing is put aside, if it completes a set and if not.
 
 One who judges alike will bring a good idle deal of its own accord, and takes no poor one.
@@ -157,13 +157,13 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
     """The best of the deals that are due for thought."""
     state, work = game.state, expert.workspace
     best, most, chosen, evaluated = Verdict(NO_DEAL, 0.0, 0.0), 0.0, notes.negotiations[0], False
-    notes.due, weighty = state.rounds + _HAGGLERS_REST, False
+    notes.due, weighty = state.rounds + _LONG_REST, False
     for partner in range(game.rules.seats):
         if why_not_approach(game, state.players[expert.seat], partner) != Refusal.NONE:
             continue
         reputation = work.reputations[partner]
         wide = (reputation.pliancy > _PLIANT) | expert.searches
-        idle_rest = _HAGGLERS_REST if judges_alike(expert, partner) else _IDLE_REST
+        idle_rest = _LONG_REST if judges_alike(expert, partner) else _IDLE_REST
         for number in range(_list_swaps(game, expert, partner, wide)):
             swap = work.swaps[number]
             pressing = swap.completes | wide

@@ -198,7 +198,7 @@ class Reputation:
     like_minded: Mask
     """A bit for each network by which the price that it named was just what an expert's is."""
     openness: float
-    """Falls with each probe that it refuses."""
+    """Falls with each probe that it refuses or counters, until it next trades."""
     deals: int
     """How many of its offers experts have taken."""
     indulged: bool
@@ -210,8 +210,8 @@ class Notes:
 
     partner: int
     swap: Mask
-    fair: bool
     probing: bool
+    fair: bool
     """Its offer that is yet to be answered."""
     named: Mask
     """The seats to whom it has named a price."""

@@ -27,6 +27,7 @@ def judges_alike(expert: Expert, seat: int) -> bool:
 @rule
 def note_trade(reputation: Reputation) -> None:
     reputation.refusals *= _FORGIVEN
+    reputation.openness = 1
 
 
 @rule
@@ -34,6 +35,7 @@ def note_counter_offer(reputation: Reputation) -> None:
     """One who haggles back means to trade, and will not be fooled."""
     reputation.refusals /= 2
     reputation.pliancy *= _PLIANCY_AFTER_COUNTER
+    reputation.openness *= _OPENNESS_AFTER_REFUSAL
     reputation.haggles = True
 
 
@@ -41,15 +43,14 @@ def note_counter_offer(reputation: Reputation) -> None:
 def note_answer(game: Game, expert: Expert, notes: Notes) -> None:
     """To the expert's last offer, if that was made and has not been countered."""
     reputation = expert.workspace.reputations[notes.partner]
+    refused = game.state.refusers >> notes.partner & 1
     if game.state.players[expert.seat].deeds ^ notes.deeds == notes.swap:
         note_trade(reputation)
-        if notes.probing:
-            reputation.openness = 1
-        elif not notes.fair:
+        if not (notes.fair or notes.probing):
             reputation.pliancy = 1
-    elif notes.probing:
+    elif refused and notes.probing:
         reputation.openness *= _OPENNESS_AFTER_REFUSAL
-    elif game.state.refusers >> notes.partner & 1:
+    elif refused:
         # Every expert tries much the same poor offers, and refusing each of them says no more.
         reputation.refused |= 1 << expert.seat
         poor = _POOR_OFFER / count(reputation.refused)

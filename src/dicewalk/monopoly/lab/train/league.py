@@ -101,7 +101,7 @@ def league_match(
     elif draw > _REFUSERS + _SEARCHER + _SELF_PLAY:
         for seat in order[: random.integers(1, table.players)]:
             seats[seat] = _rival(learner, past, random)
-    # Games with refusers need it to end. Were it theirs alone, it would tell the learner of them.
+    # A deadline ends games with refusers. Others get one too, or it would give the refusers away.
     if varied and not table.rules.round_limit and random.random() < 0.25 + 0.4 * (draw < _REFUSERS):
         table = replace(table, rules=table.rules.replace(round_limit=_LONG_DEADLINE))
     match = Match(replace(table, strategies=tuple(seats)))

@@ -143,7 +143,7 @@ class Learner(NamedTuple):
     """The weights, their running average, which is what plays, and the optimiser's moments.
 
     That is SOAP (Vyas and others, 2024): AdamW along the eigenvectors of each matrix's gradient
-    covariances. The features are so correlated that Adam alone needs several times the games.
+    covariances. The features are so correlated that Adam alone needs over twice the games.
     """
 
     values: Floats
@@ -178,6 +178,6 @@ class Learner(NamedTuple):
             # The bound keeps steps short when the bases have just turned.
             variance = np.maximum(variance + 0.01 * (squares - variance), 0.02 * squares)
             step = _rotated(_rotated(momentum, bases) / np.sqrt(variance), inverses)
-            values = values - rate * (step + _DECAY * values)
+            values = values - rate * (step + _DECAY * values * (slope != 0))
             average = average + (values - average) / memory
         return type(self)(values, average, momentum, variance, covariances)
