@@ -103,9 +103,12 @@ def refusers() -> None:
 
 
 def rival() -> None:
-    if ARGS.rival:
-        print("against three of it", lone(EXPERT, ARGS.rival, 12_000))
-        print("it against three   ", lone(ARGS.rival, EXPERT, 12_000))
+    for limit in (None, 200, 40) if ARGS.rival else ():
+        rules = monopoly.RuleSet(round_limit=limit)
+        print(f"With a round limit of {limit}")
+        print("  against three of it", lone(EXPERT, ARGS.rival, 20_000, rules=rules))
+        print("  it against three   ", lone(ARGS.rival, EXPERT, 4_000, rules=rules))
+        print("  in a duel          ", lone(EXPERT, ARGS.rival, 4_000, rules=rules, players=2))
 
 
 def search() -> None:

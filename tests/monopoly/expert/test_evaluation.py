@@ -100,6 +100,16 @@ def test_what_is_kept_from_earlier_positions_changes_no_choice(monkeypatch):
     assert next(keys) > 100
 
 
+def test_a_round_limit_counts_only_when_the_game_may_reach_it():
+    def shift(limit):
+        limited, open_ended = (monopoly.RuleSet(round_limit=n) for n in (limit, None))
+        return np.abs(
+            np.subtract(at(rules=limited).chances(), at(rules=open_ended).chances())
+        ).max()
+
+    assert shift(200) < 0.01 < shift(3)
+
+
 def test_turning_the_table_turns_the_chances():
     players = POSITION["player"]
     turned = at({"turn": 1, "player": [*players[1:], players[0]]}).chances()

@@ -229,8 +229,10 @@ def test_it_gives_up_on_one_who_never_takes_an_offer():
     assert 0 < probes <= 24
 
 
-def test_it_wins_more_than_its_share_against_three_of_a_stored_network():
-    assert wins("expert", STORED, games=1_000).ci95[0] > 0.25
+@pytest.mark.parametrize("limit", [None, 200])
+def test_it_wins_more_than_its_share_against_three_of_a_stored_network(limit):
+    rules = monopoly.RuleSet(round_limit=limit)
+    assert wins("expert", STORED, rules=rules, games=1_000).ci95[0] > 0.25
 
 
 def test_it_bids_for_a_deed_that_has_no_printed_price():

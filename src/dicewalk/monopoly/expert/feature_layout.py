@@ -75,7 +75,8 @@ class Features:
     no_trading: LaneField
     no_auctions: LaneField
     between_turns: LaneField
-    has_deadline: LaneField
+    deadline_matters: LaneField
+    """From 0 to 1, as a round limit draws near or the players are seen to refuse trades."""
 
     pocket: LaneField
     fortune: LaneField

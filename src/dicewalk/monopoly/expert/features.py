@@ -14,6 +14,8 @@ from dicewalk.monopoly.expert.holdings import (
 from dicewalk.monopoly.expert.records import Afterstate, Expert
 
 _RICHEST = 9.0
+_FAR = 120
+"""In rounds. Nearly every game with trading is over by then."""
 
 
 @rule
@@ -81,7 +83,7 @@ def _describe_rivalry(expert: Expert, position: Afterstate) -> None:
     rounds_left = rules.round_limit - position.rounds if rules.round_limit else 0
     final = worth + playing * rounds_left / INCOME * income
     urgency = 5 / math.sqrt(rounds_left + 1) if rounds_left else 0.0
-    x.final_lead = urgency * (final - largest_other(final))
+    x.final_lead = urgency * Lanes(x.deadline_matters) * (final - largest_other(final))
     x.income_lead = 10 * (income - largest_other(income))
     x.rival_affordable = best = largest_other(affordable)
     x.edge, x.rival_prospect = affordable - best, largest_other(Lanes(x.prospect))
@@ -116,7 +118,13 @@ def _describe_setting(expert: Expert, position: Afterstate) -> None:
     x.deadline = 10 / (10 + rules.round_limit - position.rounds) if rules.round_limit else 0.0
     x.sudden_death = 1 / max(playing - stats.survivors, 1) if stats.survivors > 1 else 0.0
     x.no_trading, x.no_auctions = not rules.trading, not rules.auctions
-    x.between_turns, x.has_deadline = rules.business_between_turns, rules.round_limit > 0
+    stalemate = total(bits(position.playing) * (1 - willing)) / max(playing - 1, 1)
+    near = (_FAR - rules.round_limit + position.rounds) * (2 / _FAR)
+    matters = smaller(larger(larger(4 * stalemate - 1, near), 0), 1)
+    x.between_turns, x.deadline_matters = (
+        rules.business_between_turns,
+        matters * (rules.round_limit > 0),
+    )
 
 
 @routine
