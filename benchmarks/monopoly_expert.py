@@ -103,9 +103,9 @@ def refusers() -> None:
 
 
 def rival() -> None:
-    for limit in (None, 200, 40) if ARGS.rival else ():
+    for limit in (0, 200, 40) if ARGS.rival else ():
         rules = monopoly.RuleSet(round_limit=limit)
-        print(f"With a round limit of {limit}")
+        print(f"With a round limit of {limit}" if limit else "With no round limit")
         print("  against three of it", lone(EXPERT, ARGS.rival, 20_000, rules=rules))
         print("  it against three   ", lone(ARGS.rival, EXPERT, 4_000, rules=rules))
         print("  in a duel          ", lone(EXPERT, ARGS.rival, 4_000, rules=rules, players=2))

@@ -102,7 +102,7 @@ def test_what_is_kept_from_earlier_positions_changes_no_choice(monkeypatch):
 
 def test_a_round_limit_counts_only_when_the_game_may_reach_it():
     def shift(limit):
-        limited, open_ended = (monopoly.RuleSet(round_limit=n) for n in (limit, None))
+        limited, open_ended = (monopoly.RuleSet(round_limit=n) for n in (limit, 0))
         return np.abs(
             np.subtract(at(rules=limited).chances(), at(rules=open_ended).chances())
         ).max()

@@ -229,7 +229,7 @@ def test_it_gives_up_on_one_who_never_takes_an_offer():
     assert 0 < probes <= 24
 
 
-@pytest.mark.parametrize("limit", [None, 200])
+@pytest.mark.parametrize("limit", [0, 200])
 def test_it_wins_more_than_its_share_against_three_of_a_stored_network(limit):
     rules = monopoly.RuleSet(round_limit=limit)
     assert wins("expert", STORED, rules=rules, games=1_000).ci95[0] > 0.25
