@@ -39,6 +39,17 @@ def _remembering(resolve: Callable[..., Any]) -> Callable[..., Any]:
     )
 
 
+def _with_room(function: Callable[[Any], Any], argument: Any) -> Any:
+    """Its huge frame makes Python keep one chunk of stack for all the calls below it.
+
+    The compiler's deep recursion would otherwise map and unmap a small chunk 100,000 times.
+    """
+    return function(argument)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**16)
+
+
 class WholeProgram(Plain):
     """The pipeline of the engine's entry point."""
 
@@ -49,7 +60,7 @@ class WholeProgram(Plain):
         gc.disable()  # Compiling makes millions of objects, and keeps most of them.
         types.Function.get_call_type = _remembering(resolve := types.Function.get_call_type)
         try:
-            return super().compile_extra(function)
+            return _with_room(super().compile_extra, function)
         finally:
             types.Function.get_call_type = resolve
             if not gc.get_freeze_count():
