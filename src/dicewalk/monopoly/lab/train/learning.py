@@ -177,7 +177,7 @@ class Learner(NamedTuple):
             squares = _rotated(slope, bases) ** 2 + 1e-14
             # The bound keeps steps short when the bases have just turned.
             variance = np.maximum(variance + 0.01 * (squares - variance), 0.02 * squares)
-            step = _rotated(_rotated(momentum, bases) / np.sqrt(variance), inverses)
+            step = _rotated(_rotated(momentum, bases) / variance**0.5, inverses)
             values = values - rate * (step + _DECAY * values * (slope != 0))
             average = average + (values - average) / memory
         return type(self)(values, average, momentum, variance, covariances)
