@@ -1,11 +1,9 @@
 """The command line: parse, call the library, print.
 
-Nothing but Python's built-in modules is imported until `main` is ready for Ctrl-C.
+Nothing but what Python starts with is imported until `main` is ready for Ctrl-C.
 """
 
-import atexit
 import errno
-import gc
 import os
 import sys
 
@@ -21,10 +19,13 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 def main(arguments: "Sequence[str] | None" = None) -> int:
     """Run one command and return its exit code."""
-    if arguments is None and sys.argv[1:2] == ["monopoly"]:
-        # The last search for garbage would take seconds. No user's code runs here, to need it.
-        atexit.register(gc.freeze)
     try:
+        if arguments is None and sys.argv[1:2] == ["monopoly"]:
+            import atexit
+            import gc
+
+            # The last search for garbage would take seconds. No user's code runs here, to need it.
+            atexit.register(gc.freeze)
         return _load()(list(sys.argv[1:] if arguments is None else arguments))
     except (KeyboardInterrupt, Exception) as error:
         if _comes_from_ctrl_c(error):
