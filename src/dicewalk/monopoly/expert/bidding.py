@@ -24,6 +24,8 @@ from dicewalk.monopoly.expert.records import NOW, TRIAL, Afterstate, Expert
 _STEPS, _RUNG = 5, 1.7
 _STRETCH = 1.15
 """How far past its own limit a searcher goes to win an auction."""
+_BARGAIN, _AFTER_DISCOUNT = 1.4, 2.0
+"""A deed worth so many times its price is bought outright, or more if auctions are going cheap."""
 
 
 @routine
@@ -57,25 +59,6 @@ def keenest_rival(expert: Expert, now: Afterstate, deed: Deed) -> int:
     return rival
 
 
-@rule
-def buys(game: Game, expert: Expert, deed: Deed) -> bool:
-    state, richest = game.state, 0
-    for seat in range(game.rules.seats):
-        richest = max(richest, state.players[seat].cash * (seat != expert.seat))
-    player = state.players[expert.seat]
-    if min(richest, player.cash - (threat(game, player) if state.in_sets else 0)) >= deed.price:
-        return True  # It can still pay any rent, and an auction would be no cheaper.
-    now = observe(game, expert, state.seat)
-    if game.rules.auctions:
-        rival = keenest_rival(expert, now, deed)
-        if means(now, rival) < deed.price:
-            return False  # The auction will be cheaper.
-        left = if_sold(expert, deed, rival, deed.price)
-    else:
-        left = evaluate(expert, now)
-    return if_sold(expert, deed, expert.seat, deed.price) >= left
-
-
 @routine
 def limit(expert: Expert, mine: Deed, theirs: Deed, rival: int, start: int, most: int) -> int:
     """The price, up to `most`, at which buying is as good as letting the rival buy for that.
@@ -103,6 +86,45 @@ def _top_price(game: Game, expert: Expert, deed: Deed) -> int:
     start = deed.price or game.rules.mean_price
     # Up to its mortgage value a deed costs nothing.
     return max(limit(expert, deed, deed, rival, start, most), min(deed.mortgage, most))
+
+
+@rule
+def _prefers_auction(game: Game, expert: Expert, deed: Deed) -> bool:
+    """Two players lack the cash for all the deeds, so a rival who bids by rote is best made to bid.
+
+    It either lets the deed go cheap, or overpays and cannot contest the next. One who has had the
+    chance to haggle, and has not, is taken for such a rival.
+    """
+    state, last = game.state, game.state.auction
+    rival = expert.workspace.reputations[state.players[expert.seat].follower]
+    if state.solvent > 2 or rival.haggles or not game.rules.auctions:
+        return False
+    printed, bargain = game.tables.deeds[last.deed].price, _BARGAIN
+    if last.leader == expert.seat and 0 < last.price < printed:
+        bargain += _AFTER_DISCOUNT * (1 - last.price / printed)
+    can_ask = observe(game, expert, state.seat).willing[expert.seat] > 0
+    return can_ask and _top_price(game, expert, deed) < bargain * deed.price
+
+
+@rule
+def buys(game: Game, expert: Expert, deed: Deed) -> bool:
+    if _prefers_auction(game, expert, deed):
+        return False
+    state, richest = game.state, 0
+    for seat in range(game.rules.seats):
+        richest = max(richest, state.players[seat].cash * (seat != expert.seat))
+    player = state.players[expert.seat]
+    if min(richest, player.cash - (threat(game, player) if state.in_sets else 0)) >= deed.price:
+        return True  # It can still pay any rent, and an auction would be no cheaper.
+    now = observe(game, expert, state.seat)
+    if game.rules.auctions:
+        rival = keenest_rival(expert, now, deed)
+        if means(now, rival) < deed.price:
+            return False  # The auction will be cheaper.
+        left = if_sold(expert, deed, rival, deed.price)
+    else:
+        left = evaluate(expert, now)
+    return if_sold(expert, deed, expert.seat, deed.price) >= left
 
 
 @rule
