@@ -2,6 +2,7 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from monopoly.scenes import ACCEPT, DARK_BLUE, LIGHT_BLUE, ORANGE, PASS, Scene, built
 from oracles import audit
@@ -17,6 +18,7 @@ from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.match.staging import Stage
 from dicewalk.monopoly.model.limits import BUS
+from dicewalk.monopoly.model.network import Network
 
 EXPERT = monopoly.load_strategy("expert")
 STORED = Path(__file__).with_name("network-v1.toml")
@@ -26,6 +28,10 @@ YELLOW, GREEN = [26, 27, 29], [31, 32, 34]
 
 def wins(player, field, **more):
     return monopoly.tournament(player, against=field, **RUN | more).entrants[0].wins
+
+
+def workspace(match):
+    return match.experts.workspace[0].view(layout(Workspace))[0]
 
 
 def test_it_wins_most_games_against_three_default_players():
@@ -181,7 +187,7 @@ def test_it_learns_who_refuses_and_offers_them_more():
         if question.offer and question.offer.takes == (19,) and not question.offer.gives:
             prices.append(question.offer.amount)
         match.apply(match.suggest())
-    reputations = match.experts.workspace[0].view(layout(Workspace))[0].reputations
+    reputations = workspace(match).reputations
     assert reputations[1].refusals > reputations[0].refusals == 0
     assert max(prices) > 1.5 * prices[0]
 
@@ -222,7 +228,7 @@ def test_it_gives_up_on_one_who_never_takes_an_offer():
     position = seated({"owns": [1, 6, 11, 5]}, {"owns": [16, 21, 26, 31]})
     match, probes = Match(Setup.load(strategy=[EXPERT, hermit], position=position)), 0
     match.reset(1, 0)
-    notes = match.experts.workspace[0].view(layout(Workspace))[0].notes[0]
+    notes = workspace(match).notes[0]
     while question := match.play(rounds=200, manual=[1]):
         probes += bool(question.offer and notes.probing)
         match.apply(match.suggest())
@@ -233,6 +239,43 @@ def test_it_gives_up_on_one_who_never_takes_an_offer():
 def test_it_wins_more_than_its_share_against_three_of_a_stored_network(limit):
     rules = monopoly.RuleSet(round_limit=limit)
     assert wins("expert", STORED, rules=rules, games=1_000).ci95[0] > 0.25
+
+
+def test_a_network_that_is_barely_different_wins_no_more_than_its_share():
+    values = EXPERT.network.values
+    values *= np.random.default_rng(1).normal(1, 0.02, values.shape)
+    twin = EXPERT.replace(name="twin", network=Network.of(values))
+    assert wins(twin, "expert", games=3_000).ci95[0] < 0.25
+
+
+def test_it_asks_more_of_one_who_keeps_taking_its_counter_offers():
+    def second_price(remembers):
+        players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {"owns": [12]}, {}
+        game = Scene(*players, strategy="expert").manage()
+        game.answer(Choice(Action.OFFER, partner=2, takes=(12,)))
+        game.answer(game.match.suggest()).answer(ACCEPT)
+        workspace(game.match).reputations[0].countered *= remembers
+        game.answer(Choice(Action.OFFER, partner=1, gives=(24,), takes=(19,), amount=-900))
+        return -game.match.suggest().amount
+
+    assert second_price(True) > second_price(False) + 20
+
+
+@pytest.mark.parametrize(
+    ("square", "haggles", "players", "buys"),
+    [(31, False, 2, False), (19, False, 2, True), (31, True, 2, True), (31, False, 4, True)],
+)
+def test_in_a_duel_it_makes_a_rival_bid_for_all_but_bargains(square, haggles, players, buys):
+    stage = Stage(Setup.load(position=seated({"square": square - 5}, *[{}] * (players - 1))))
+    stage.roll(2, 3, 0)
+    stage.suggest()
+    workspace(stage).reputations[1].haggles = haggles
+    assert (stage.suggest() == ACCEPT) == buys
+
+
+def test_it_wins_most_duels_with_one_who_buys_and_overbids_by_rote():
+    rival = monopoly.load_strategy("default").replace(trades=False, bid=1.3)
+    assert wins("expert", rival, players=2, rules=monopoly.RuleSet(round_limit=200)).ci95[0] > 0.83
 
 
 def test_it_bids_for_a_deed_that_has_no_printed_price():
@@ -272,7 +315,7 @@ def test_a_seller_sees_the_second_trade_for_a_set_that_is_split_three_ways():
     game = Scene(*({"owns": [street]} for street in ORANGE), {}, strategy="expert").manage()
     game.answer(Choice(Action.OFFER, partner=1, takes=(ORANGE[1],), amount=300))
     assert game.match.suggest() != ACCEPT
-    buyer, seller, *_ = game.match.experts.workspace[0].view(layout(Workspace))[0].sequel
+    buyer, seller, *_ = workspace(game.match).sequel
     assert seller < -0.02 < 0.02 < buyer
 
 

@@ -214,14 +214,17 @@ def fund(expert: Expert, wish: Deal) -> Deal:
 
 
 @routine
-def haggle(expert: Expert, wish: Deal, first: Verdict) -> Verdict:
-    """Search by the secant method for a price that the partner will just take, or give no deal."""
+def haggle(expert: Expert, wish: Deal, first: Verdict, share: float) -> Verdict:
+    """Search by the secant method for a price that the partner will just take, or give no deal.
+
+    The partner is to gain `share` of what the expert does.
+    """
     best, last, price = Verdict(NO_DEAL, 0.0, 0.0), first, wish.price
     slope, reach = -_SLOPE * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
     differs = expert.workspace.reputations[wish.partner].haggles
     differs &= not judges_alike(expert, wish.partner)
     slack = 0.02 if expert.searches else _WIDE_SLACK if differs else _SLACK
-    share, gap, step = fairness_for(expert, expert.seat), 0.0, 0
+    gap, step = 0.0, 0
     least_share = OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)

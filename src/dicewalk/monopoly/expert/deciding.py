@@ -41,7 +41,12 @@ from dicewalk.monopoly.expert.records import (
     Workspace,
 )
 from dicewalk.monopoly.expert.replay import happens, is_learning, record
-from dicewalk.monopoly.expert.reputation import forget, note_counter_offer, note_trade
+from dicewalk.monopoly.expert.reputation import (
+    forget,
+    note_counter_offer,
+    note_counter_taken,
+    note_trade,
+)
 
 _TRY_JAIL, _TRY_AUCTION, _RECORD_JAIL = 0.1, 0.02, 0.5
 """In training, the chance of each kind of random move, and of recording the choice in jail."""
@@ -97,13 +102,14 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
     deal = Deal(partner, offer.gives | offer.takes, -offer.amount, -offer.jail_cards)
     verdict = weigh(expert, deal, -1.0)
     notes, reputation = work.notes[expert.seat], work.reputations[partner]
+    note_counter_taken(reputation, state.players[partner].deeds)
     fairness = fairness_for(expert, partner)
     if notes.swap:
         note_counter_offer(reputation)
         notes.swap = 0
         alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
         reputation.like_minded |= alike << expert.network
-        if notes.fair and not reputation.indulged:
+        if (notes.fair and not reputation.indulged) or expert.searches:
             fairness *= _GROUND_GIVEN
     if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
         choice.action = Action.ACCEPT
@@ -113,12 +119,14 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
         if is_learning(expert, replay):
             replay.due = True
     elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
-        counter = haggle(expert, deal, verdict)
+        share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
+        counter = haggle(expert, deal, verdict, share)
         if counter.deal.partner == NONE and not notes.named >> partner & 1:
             counter = name_price(expert, verdict)  # Which shows that poor offers are no use.
             notes.named |= is_named_price(counter.mine) << partner
         if counter.deal.partner != NONE:
             put(expert, counter.deal, choice)
+            reputation.countered, reputation.stood_to_get = counter.deal.swap, choice.gives
 
 
 @rule

@@ -75,11 +75,14 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
 
 @rule
 def probe(game: Game, expert: Expert, notes: Notes) -> Deal:
-    """An offer for the first rival who may see things otherwise and still listens, or no deal."""
+    """An offer for the first rival who may see things otherwise and still listens, or no deal.
+
+    A searcher asks anyone, to draw counter-offers.
+    """
     chances, evaluated = expert.workspace.positions[NOW].chances, False
     for partner in range(game.rules.seats):
         if (
-            judges_alike(expert, partner)
+            (judges_alike(expert, partner) and not expert.searches)
             or expert.workspace.reputations[partner].openness < _LEAST_OPENNESS
             or why_not_approach(game, game.state.players[expert.seat], partner) != Refusal.NONE
         ):

@@ -17,6 +17,7 @@ from dicewalk.monopoly.expert.dealing import (
     Deal,
     Verdict,
     asking_price,
+    fairness_for,
     fund,
     haggle,
     is_acceptable,
@@ -65,7 +66,7 @@ def _consider(
     ):
         worth = 0.0
     if 2 * worth < (opening.mine + opening.theirs) * willing:
-        even = haggle(expert, wish, opening)
+        even = haggle(expert, wish, opening, fairness_for(expert, expert.seat))
         if even.mine * willing > worth:
             best, worth = even, even.mine * willing
     return best, worth / (1 + _WEARINESS * talks.refusals)
@@ -93,7 +94,7 @@ def _improve(expert: Expert, start: Verdict, passes: int) -> Verdict:
             if other.mine + other.theirs > best.mine + best.theirs + (
                 0.0 if expert.searches else _WORTH_ADDING
             ):
-                other = haggle(expert, wish, other)
+                other = haggle(expert, wish, other, fairness_for(expert, expert.seat))
                 best = other if other.mine > best.mine else best
     return best
 

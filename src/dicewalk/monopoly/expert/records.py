@@ -200,7 +200,10 @@ class Reputation:
     openness: float
     """Falls with each probe that it refuses or counters, until it next trades."""
     deals: int
-    """How many of its offers experts have taken."""
+    """How many of its offers have come to a deal with an expert, as they stood or countered."""
+    countered: Mask
+    stood_to_get: Mask
+    """The deeds in the last counter-offer that it was made, and those of them that it would get."""
     indulged: bool
     """Whether it has been let have the better of a deal."""
 

@@ -2,6 +2,7 @@
 
 from dicewalk.monopoly.engine.jit import count, rule
 from dicewalk.monopoly.engine.state import Game
+from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.expert.records import Expert, Notes, Reputation
 
 _FAIR_OFFER, _POOR_OFFER = 0.2, 0.15
@@ -16,7 +17,7 @@ _FORGIVEN = 0.3
 def forget(reputation: Reputation) -> None:
     reputation.refusals, reputation.pliancy, reputation.deals = 0, 1, 0
     reputation.refused, reputation.haggles, reputation.indulged = 0, False, False
-    reputation.like_minded, reputation.openness = 0, 1
+    reputation.like_minded, reputation.openness, reputation.countered = 0, 1, 0
 
 
 @rule
@@ -37,6 +38,14 @@ def note_counter_offer(reputation: Reputation) -> None:
     reputation.pliancy *= _PLIANCY_AFTER_COUNTER
     reputation.openness *= _OPENNESS_AFTER_REFUSAL
     reputation.haggles = True
+
+
+@rule
+def note_counter_taken(reputation: Reputation, deeds: Mask) -> None:
+    """Given the seat's deeds. It counts double, as fishing for counter-offers is so cheap."""
+    if reputation.countered and deeds & reputation.countered == reputation.stood_to_get:
+        reputation.deals += 2
+    reputation.countered = 0
 
 
 @rule
