@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from exploiters import EXPLOITERS
+from reluctant import RELUCTANT
 
 from dicewalk import monopoly
 from dicewalk.core.results import Estimate
@@ -100,6 +101,12 @@ def refusers() -> None:
         error = 1.96 * (wins * (1 - wins) / 4 / more["games"]) ** 0.5
         duel = lone(EXPERT, style, 4_000, players=2, rules=rules)
         print(f"{name:8}in a duel {duel:26}the other three {wins:.1%} within {error:.1%}")
+
+
+def reluctant() -> None:
+    rules = monopoly.RuleSet(round_limit=200)
+    for kind in RELUCTANT:
+        print(f"{kind.__name__:12}{lone(EXPERT, kind(), 1_000, rules=rules)}", flush=True)
 
 
 def rival() -> None:
@@ -207,6 +214,28 @@ def _gifts(position: Position, random: np.random.Generator) -> Iterator[tuple[in
         yield seat, position
 
 
+def stated_gifts() -> None:
+    """What the model itself makes of a gift."""
+    random, match = np.random.default_rng(SEED), Match(Setup.load(strategy=EXPERT))
+    gains = ([], [])
+    for game in range(run(1_500)["games"]):
+        match.reset(SEED, game)
+        match.play(turns=int(random.integers(12, 140)))
+        gifts = [] if match.over else _gifts(position := match.position(), random)
+        for kind, (seat, after) in zip(gains, gifts, strict=False):
+            kind.append(100 * (_stated(after)[seat] - _stated(position)[seat]))
+    for name, kind in zip(("cash", "deed"), gains, strict=True):
+        print(
+            f"{name}: {np.mean(np.less(kind, -1)):.1%} cost over a point, at worst {-min(kind):.1f}"
+        )
+
+
+def _stated(position: Position) -> list[float]:
+    match = Match(Setup.load(strategy=EXPERT, position=position))
+    match.reset(SEED, 0)
+    return match.chances()
+
+
 def _winners(position: Position, seed: int, games: int) -> np.ndarray:
     match = Match(Setup.load(strategy=EXPERT, position=position))
     return match.play_games(seed, 0, run(games)["games"], 1_000).winner
@@ -240,11 +269,13 @@ for part in (
     built_ins,
     calibration,
     gifts,
+    stated_gifts,
     other_tables,
     other_editions,
     exploiters,
     searcher,
     refusers,
+    reluctant,
     rival,
     search,
 ):
