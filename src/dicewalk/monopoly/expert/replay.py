@@ -14,7 +14,7 @@ from dicewalk.monopoly.expert.proposing import in_common
 from dicewalk.monopoly.expert.records import BEST, BLOCK, Afterstate, Expert, ReplayBuffer
 
 _FINEST = 2**16
-_WITH_GIFT = 0.1
+_WITH_GIFT = 0.2
 
 
 @rule
@@ -37,6 +37,16 @@ def _any_bit(replay: ReplayBuffer, mask: Mask) -> Mask:
     for _ in range(int(uniform(replay) * count(mask))):
         mask = but_lowest(mask)
     return mask ^ but_lowest(mask)
+
+
+@rule
+def _last_deeds(expert: Expert, held: Mask) -> Mask:
+    """Each deed that would complete a group."""
+    last = 0
+    for number in range(expert.tables.rules.groups):
+        lacking = expert.tables.groups[number].deeds & ~held
+        last |= lacking if count(lacking) == 1 else 0
+    return last
 
 
 @routine
@@ -69,11 +79,12 @@ def record(expert: Expert, replay: ReplayBuffer, slot: int, cut: bool) -> None:
         mine, deeds = gifted.deeds[seat], gifted.unsold
         for rival in range(expert.tables.rules.seats):
             deeds |= gifted.deeds[rival] & ~mine & ~gifted.in_sets
-        if uniform(replay) < 0.6:  # One that brings a set nearer is the likeliest to be misjudged.
-            deeds &= in_common(expert, mine, deeds)
-        deed = _any_bit(replay, deeds) if uniform(replay) < 0.7 else 0
+        draw, cash = uniform(replay), gifted.cash[seat]
+        if draw < 0.7:  # The nearer a deed brings a set, the likelier it is to be misjudged.
+            deeds &= _last_deeds(expert, mine) if draw < 0.5 else in_common(expert, mine, deeds)
+        deed = _any_bit(replay, deeds) if draw < 0.85 else 0
         hand_over(expert, gifted, deed, seat)
-        gifted.cash[seat] += int(0.3 * uniform(replay) / expert.stats.scale) * (deed == 0)
+        gifted.cash[seat] = cash + int(0.3 * uniform(replay) / expert.stats.scale) * (deed == 0)
         _append(expert, replay, gifted, False, seat)
 
 

@@ -16,7 +16,7 @@ _BATCH = 1024
 _RATE, _HALF_RATE_AGE = 3e-3, 40
 _LONGEST_AVERAGE = 2_500
 _DECAY = 0.01
-_GIFT_PENALTY = 0.3
+_GIFT_PENALTY, _SLIGHT_HARM = 5.0, 0.01
 _FIRST_GUESS = {"worth": 2.0, "coming": 1.5, "affordable_root": 1.0, "ready": 0.5, "claims": 0.5}
 
 
@@ -109,7 +109,8 @@ def examples(values: Floats, episodes: Episodes) -> list[Examples]:
     real, gifts = np.flatnonzero(episodes.receivers < 0), np.flatnonzero(episodes.receivers >= 0)
     targets[real] = _returns(episodes, estimates, real) * ~episodes.cut[real, None]
     receivers = episodes.receivers[gifts]
-    push = _GIFT_PENALTY * (estimates[gifts, receivers] < estimates[gifts - 1, receivers])
+    harm = estimates[gifts - 1, receivers] - estimates[gifts, receivers]
+    push = _GIFT_PENALTY * np.clip(harm / _SLIGHT_HARM, 0, 1)
     targets[gifts, receivers] += push
     targets[gifts - 1, receivers] -= push
     return [
