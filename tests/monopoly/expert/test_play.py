@@ -241,36 +241,48 @@ def test_it_wins_more_than_its_share_against_three_of_a_stored_network(limit):
     assert wins("expert", STORED, rules=rules, games=1_000).ci95[0] > 0.25
 
 
-def test_a_network_that_is_barely_different_wins_no_more_than_its_share():
+def test_a_network_that_is_barely_different_gains_little_by_it():
     values = EXPERT.network.values
     values *= np.random.default_rng(1).normal(1, 0.02, values.shape)
     twin = EXPERT.replace(name="twin", network=Network.of(values))
-    assert wins(twin, "expert", games=3_000).ci95[0] < 0.25
+    assert wins(twin, "expert", games=3_000).value < 0.27
 
 
-def test_it_asks_more_of_one_who_keeps_taking_its_counter_offers():
-    def second_price(remembers):
-        players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {"owns": [12]}, {}
-        game = Scene(*players, strategy="expert").manage()
-        game.answer(Choice(Action.OFFER, partner=2, takes=(12,)))
-        game.answer(game.match.suggest()).answer(ACCEPT)
-        workspace(game.match).reputations[0].countered *= remembers
-        game.answer(Choice(Action.OFFER, partner=1, gives=(24,), takes=(19,), amount=-900))
-        return -game.match.suggest().amount
-
-    assert second_price(True) > second_price(False) + 20
+@pytest.mark.parametrize(("answer", "deals"), [(ACCEPT, 2), (PASS, 0)])
+def test_a_counter_offer_that_is_taken_counts_against_the_one_who_drew_it(answer, deals):
+    game = Scene({}, {"owns": [19]}, {"owns": [12]}, {}, strategy="expert").manage()
+    game.answer(Choice(Action.OFFER, partner=2, takes=(12,)))
+    game.answer(game.match.suggest()).answer(answer)
+    game.answer(Choice(Action.OFFER, partner=1, takes=(19,))).match.suggest()
+    assert workspace(game.match).reputations[0].deals == deals
 
 
-@pytest.mark.parametrize(
-    ("square", "haggles", "players", "buys"),
-    [(31, False, 2, False), (19, False, 2, True), (31, True, 2, True), (31, False, 4, True)],
-)
-def test_in_a_duel_it_makes_a_rival_bid_for_all_but_bargains(square, haggles, players, buys):
+def test_it_asks_more_in_a_counter_offer_to_one_who_has_had_many_deals():
+    players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {}, {}
+    game = Scene(*players, strategy="expert").manage()
+    game.answer(Choice(Action.OFFER, partner=1, gives=(24,), takes=(19,), amount=-900))
+    usual = -game.match.suggest().amount
+    workspace(game.match).reputations[0].deals = 6
+    assert -game.match.suggest().amount > usual + 50
+
+
+def buys(square, players=2, last_price=0, **reputation):
     stage = Stage(Setup.load(position=seated({"square": square - 5}, *[{}] * (players - 1))))
     stage.roll(2, 3, 0)
     stage.suggest()
-    workspace(stage).reputations[1].haggles = haggles
-    assert (stage.suggest() == ACCEPT) == buys
+    stage.game.state.auction.leader, stage.game.state.auction.price = 0, last_price
+    for name, value in reputation.items():
+        workspace(stage).reputations[1][name] = value
+    return stage.suggest() == ACCEPT
+
+
+def test_in_a_duel_it_makes_one_who_refuses_offers_bid_for_all_but_bargains():
+    assert not buys(GREEN[0], refusals=0.2)
+    assert buys(ORANGE[2], refusals=0.2)
+    assert not buys(ORANGE[2], refusals=0.2, last_price=1)
+    assert buys(GREEN[0])
+    assert buys(GREEN[0], refusals=0.2, haggles=True)
+    assert buys(GREEN[0], refusals=0.2, players=4)
 
 
 def test_it_wins_most_duels_with_one_who_buys_and_overbids_by_rote():

@@ -24,8 +24,8 @@ from dicewalk.monopoly.expert.records import NOW, TRIAL, Afterstate, Expert
 _STEPS, _RUNG = 5, 1.7
 _STRETCH = 1.15
 """How far past its own limit a searcher goes to win an auction."""
-_BARGAIN, _AFTER_DISCOUNT = 1.4, 2.0
-"""A deed worth so many times its price is bought outright, or more if auctions are going cheap."""
+_BARGAIN, _PER_DISCOUNT = 1.4, 2.0
+"""A bargain's worth over its price, and how that rises with the discount on the last deed won."""
 
 
 @routine
@@ -92,18 +92,19 @@ def _top_price(game: Game, expert: Expert, deed: Deed) -> int:
 def _prefers_auction(game: Game, expert: Expert, deed: Deed) -> bool:
     """Two players lack the cash for all the deeds, so a rival who bids by rote is best made to bid.
 
-    It either lets the deed go cheap, or overpays and cannot contest the next. One who has had the
-    chance to haggle, and has not, is taken for such a rival.
+    It either lets the deed go cheap, or overpays and cannot contest the next. One who has refused
+    offers and never haggled is taken for such a rival.
     """
     state, last = game.state, game.state.auction
     rival = expert.workspace.reputations[state.players[expert.seat].follower]
-    if state.solvent > 2 or rival.haggles or not game.rules.auctions:
+    refused = rival.openness < 1 or rival.refusals > 0
+    if state.solvent > 2 or rival.haggles or not refused or not game.rules.auctions:
         return False
-    printed, bargain = game.tables.deeds[last.deed].price, _BARGAIN
-    if last.leader == expert.seat and 0 < last.price < printed:
-        bargain += _AFTER_DISCOUNT * (1 - last.price / printed)
-    can_ask = observe(game, expert, state.seat).willing[expert.seat] > 0
-    return can_ask and _top_price(game, expert, deed) < bargain * deed.price
+    lot, bargain = game.tables.deeds[last.deed], _BARGAIN
+    if last.leader == expert.seat and 0 < last.price < lot.price and not state.built_on & lot.bit:
+        bargain += _PER_DISCOUNT * (1 - last.price / lot.price)
+    observe(game, expert, state.seat)
+    return _top_price(game, expert, deed) < bargain * deed.price
 
 
 @rule

@@ -12,7 +12,7 @@ from dicewalk.monopoly.expert.probing import probe
 from dicewalk.monopoly.expert.proposing import find_deal
 from dicewalk.monopoly.expert.records import NOW, PLAN, Expert, ReplayBuffer
 from dicewalk.monopoly.expert.replay import happens, random_deal, record
-from dicewalk.monopoly.expert.reputation import note_answer
+from dicewalk.monopoly.expert.reputation import note_answer, note_counter_taken
 
 _TRY_DEAL, _TRY_BUILDING, _RECORD = 0.018, 0.03, 0.12
 """In training, the chance of each kind of random move, and of recording an ordinary position."""
@@ -39,6 +39,8 @@ def _offers(game: Game, expert: Expert, replay: ReplayBuffer, news: bool, choice
             deal, notes.fair = probe(game, expert, notes), False
         notes.partner, notes.swap = deal.partner, deal.swap
     if deal.swap:
+        partner = state.players[deal.partner]
+        note_counter_taken(expert.workspace.reputations[deal.partner], partner.deeds)
         put(expert, deal, choice)
     return deal.swap != 0
 

@@ -83,7 +83,7 @@ def record(expert: Expert, replay: ReplayBuffer, slot: int, cut: bool) -> None:
         if draw < 0.7:  # The nearer a deed brings a set, the likelier it is to be misjudged.
             deeds &= _last_deeds(expert, mine) if draw < 0.5 else in_common(expert, mine, deeds)
         deed = _any_bit(replay, deeds) if draw < 0.85 else 0
-        hand_over(expert, gifted, deed, seat)
+        hand_over(expert, gifted, deed, seat)  # A gift is free, so any interest is put back.
         gifted.cash[seat] = cash + int(0.3 * uniform(replay) / expert.stats.scale) * (deed == 0)
         _append(expert, replay, gifted, False, seat)
 

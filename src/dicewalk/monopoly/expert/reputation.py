@@ -42,7 +42,7 @@ def note_counter_offer(reputation: Reputation) -> None:
 
 @rule
 def note_counter_taken(reputation: Reputation, deeds: Mask) -> None:
-    """Given the seat's deeds. It counts double, as fishing for counter-offers is so cheap."""
+    """Before the seat's deeds change again. It counts double, as fishing for one is so cheap."""
     if reputation.countered and deeds & reputation.countered == reputation.stood_to_get:
         reputation.deals += 2
     reputation.countered = 0

@@ -94,7 +94,7 @@ def _returns(episodes: Episodes, estimates: Floats, rows: NDArray[np.int64]) -> 
 
 
 def examples(values: Floats, episodes: Episodes) -> list[Examples]:
-    """Lambda-returns, and a hinge loss on each gift that the network thinks harms its receiver."""
+    """Lambda-returns, and a penalty on each gift that the network thinks harms its receiver."""
     playing, positions = episodes.playing, len(episodes.games)
     counts, outcomes = playing.sum(axis=1), playing.shape[1] + 1
     starts, possible = np.cumsum(counts) - counts, np.c_[playing, np.ones(positions, bool)]
