@@ -27,6 +27,8 @@ _LARGEST = 2**15 - 1
 _WEIGHT_UNIT = 2**12
 _SHORT, _INT, _FLOAT = ir.IntType(16), ir.IntType(32), ir.FloatType()
 _WORDS, _PAIRS = ir.VectorType(_INT, LANES), ir.VectorType(_SHORT, 2 * LANES)
+_RUN = 16
+"""The sums that are added to at once: a register of AVX-512, or two of AVX2."""
 
 
 def quantise(values: NDArray[np.float32]) -> NDArray[Any]:
@@ -143,33 +145,33 @@ def _encode(
 def _add_rows(builder: Any, pair: Any, number: Any, weights: _Memory, totals: Any) -> None:
     """Add two inputs times their rows, in the form that LLVM makes one instruction of (pmaddwd)."""
     pair = builder.bitcast(pair, ir.VectorType(_INT, 1))
-    pairs = builder.bitcast(shuffle(builder, pair, [0] * LANES), _PAIRS)
-    row, wide = builder.mul(number, _INT(2 * LANES * len(totals))), _as(_INT, pairs)
+    pairs = builder.bitcast(shuffle(builder, pair, [0] * _RUN), ir.VectorType(_SHORT, 2 * _RUN))
+    row, wide = builder.mul(number, _INT(2 * _RUN * len(totals))), _as(_INT, pairs)
     for part, total in enumerate(totals):
-        both = weights.load(2 * LANES, builder.add(row, _INT(2 * LANES * part), flags=["nsw"]))
+        both = weights.load(2 * _RUN, builder.add(row, _INT(2 * _RUN * part), flags=["nsw"]))
         products = builder.mul(builder.sext(pairs, wide), builder.sext(both, wide))
-        even, odd = (shuffle(builder, products, range(first, 2 * LANES, 2)) for first in (0, 1))
+        even, odd = (shuffle(builder, products, range(first, 2 * _RUN, 2)) for first in (0, 1))
         builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
 
 
-def _store_all(builder: Any, totals: Any, sums: _Memory) -> None:
-    for part, total in enumerate(totals):
-        sums.store(builder.load(total), part * LANES)
-
-
 def _multiply(builder: Any, inputs: _Memory, weights: _Memory, sums: _Memory) -> None:
-    totals = [cgutils.alloca_once_value(builder, _WORDS(None)) for _ in range(sums.length // LANES)]
-    with cgutils.for_range(builder, _INT(inputs.length // 2)) as loop:
-        pair = inputs.load(2, builder.mul(loop.index, _INT(2)))
-        _add_rows(builder, pair, loop.index, weights, totals)
-    _store_all(builder, totals, sums)
+    """Even and odd pairs are summed apart, since each sum must wait for the one before it."""
+    zeros, runs = ir.VectorType(_INT, _RUN)(None), range(sums.length // _RUN)
+    halves = [[cgutils.alloca_once_value(builder, zeros) for _ in runs] for _ in range(2)]
+    with cgutils.for_range(builder, _INT(inputs.length // 4)) as loop:
+        for odd, totals in enumerate(halves):
+            number = builder.add(builder.mul(loop.index, _INT(2)), _INT(odd))
+            pair = inputs.load(2, builder.mul(number, _INT(2)))
+            _add_rows(builder, pair, number, weights, totals)
+    for run, pair in enumerate(zip(*halves, strict=True)):
+        sums.store(builder.add(*map(builder.load, pair)), run * _RUN)
 
 
 def _update(
     builder: Any, changes: _Memory, seat: Any, changed: Any, weights: _Memory, sums: _Memory
 ) -> None:
     left = cgutils.alloca_once_value(builder, changed)
-    parts = (sums.load(LANES, place) for place in range(0, sums.length, LANES))
+    parts = (sums.load(_RUN, place) for place in range(0, sums.length, _RUN))
     totals = [cgutils.alloca_once_value(builder, part) for part in parts]
     with cgutils.for_range(builder, builder.ctpop(changed)):
         bits = builder.load(left)
@@ -177,7 +179,8 @@ def _update(
         number = builder.cttz(bits, cgutils.true_bit)
         pair = changes.load(1, builder.add(builder.mul(number, number.type(BLOCK)), seat))
         _add_rows(builder, pair, builder.trunc(number, _INT), weights, totals)
-    _store_all(builder, totals, sums)
+    for run, total in enumerate(totals):
+        sums.store(builder.load(total), run * _RUN)
 
 
 def _activate(builder: Any, sums: _Memory, shift: Any, hidden: _Memory) -> None:
