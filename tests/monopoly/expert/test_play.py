@@ -47,6 +47,12 @@ def test_its_own_games_end():
     assert monopoly.simulate(strategy="expert", games=800, seed=2026).unfinished_ci95[1] < 0.01
 
 
+def test_each_seat_does_better_than_the_next():
+    """Bargaining that charged whoever opened it would cost the first seat its lead."""
+    shares = monopoly.simulate(games=16_000, seed=2026).seat_wins
+    assert min(-np.diff(shares)) > 0.005
+
+
 def test_it_needs_no_familiar_board():
     """The sides are dealt in another order, and all the money is ten times as large."""
     data = monopoly.load_edition().to_data()
@@ -261,6 +267,7 @@ def test_it_asks_more_in_a_counter_offer_to_one_who_has_had_many_deals():
     players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {}, {}
     game = Scene(*players, strategy="expert").manage()
     game.answer(Choice(Action.OFFER, partner=1, gives=(24,), takes=(19,), amount=-900))
+    workspace(game.match).notes[1].named = 1
     usual = -game.match.suggest().amount
     workspace(game.match).reputations[0].deals = 6
     assert -game.match.suggest().amount > usual + 50

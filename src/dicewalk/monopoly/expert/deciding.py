@@ -17,7 +17,9 @@ from dicewalk.monopoly.expert.bidding import bid, bid_for_building, buys
 from dicewalk.monopoly.expert.building import plan_payment, take_step
 from dicewalk.monopoly.expert.dealing import (
     FAIRNESS,
+    NO_DEAL,
     Deal,
+    Verdict,
     fairness_for,
     haggle,
     is_acceptable,
@@ -57,7 +59,8 @@ _AMPLE = 0.5
 _GROUND_GIVEN = 0.4
 """One who counters a fair offer sees things otherwise, and a lesser share beats being left out.
 
-Each seat gets such terms once in a game, so that it does not pay to pretend.
+Each seat gets such terms once in a game, so that it does not pay to pretend. A counter-offer to a
+probe always does, as any deal is then a windfall.
 """
 
 
@@ -109,7 +112,7 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
         notes.swap = 0
         alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
         reputation.like_minded |= alike << expert.network
-        if (notes.fair and not reputation.indulged) or expert.searches:
+        if (notes.fair and not reputation.indulged) or notes.probing:
             fairness *= _GROUND_GIVEN
     if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
         choice.action = Action.ACCEPT
@@ -119,11 +122,13 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
         if is_learning(expert, replay):
             replay.due = True
     elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
-        share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
-        counter = haggle(expert, deal, verdict, share)
-        if counter.deal.partner == NONE and not notes.named >> partner & 1:
-            counter = name_price(expert, verdict)  # Which shows that poor offers are no use.
+        counter = Verdict(NO_DEAL, 0.0, 0.0)
+        if not notes.named >> partner & 1:  # First, so that experts soon stop probing it.
+            counter = name_price(expert, verdict)
             notes.named |= is_named_price(counter.mine) << partner
+        if counter.deal.partner == NONE:
+            share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
+            counter = haggle(expert, deal, verdict, share)
         if counter.deal.partner != NONE:
             put(expert, counter.deal, choice)
             reputation.countered, reputation.stood_to_get = counter.deal.swap, choice.gives
