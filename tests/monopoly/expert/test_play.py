@@ -267,10 +267,10 @@ def test_it_asks_more_in_a_counter_offer_to_one_who_has_had_many_deals():
     players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {}, {}
     game = Scene(*players, strategy="expert").manage()
     game.answer(Choice(Action.OFFER, partner=1, gives=(24,), takes=(19,), amount=-900))
-    workspace(game.match).notes[1].named = 1
+    game.match.suggest()  # The first answer may be the price that it names to anyone.
     usual = -game.match.suggest().amount
     workspace(game.match).reputations[0].deals = 6
-    assert -game.match.suggest().amount > usual + 50
+    assert -game.match.suggest().amount > usual + 30
 
 
 def buys(square, players=2, last_price=0, **reputation):

@@ -126,9 +126,10 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
         if not notes.named >> partner & 1:  # First, so that experts soon stop probing it.
             counter = name_price(expert, verdict)
             notes.named |= is_named_price(counter.mine) << partner
-        if counter.deal.partner == NONE:
+        if not is_named_price(counter.mine):
             share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
-            counter = haggle(expert, deal, verdict, share)
+            even = haggle(expert, deal, verdict, share)
+            counter = counter if even.deal.partner == NONE else even
         if counter.deal.partner != NONE:
             put(expert, counter.deal, choice)
             reputation.countered, reputation.stood_to_get = counter.deal.swap, choice.gives
