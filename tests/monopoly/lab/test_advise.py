@@ -228,8 +228,14 @@ def test_a_build_from_jail_says_whether_to_stay(way):
 def test_the_games_that_choose_the_finalists_do_not_measure_them():
     run = {"player": 1, "rules": SHORT, "games": 40, "seed": 1}
     found = monopoly.advise(table(), **run)
-    build = next(each for each in found.options if {act.verb for act in each.acts} == {"build"})
-    alone = monopoly.advise(table(), Plan(build={"orange": len(build.acts)}), **run)
+    build = next(
+        each
+        for each in found.options
+        if {act.verb for act in each.acts} - {"mortgage"} == {"build"}
+    )
+    pledged = [act.square for act in build.acts if act.verb == "mortgage"]
+    plan = Plan(mortgage=pledged, build={"orange": len(build.acts) - len(pledged)})
+    alone = monopoly.advise(table(), plan, **run)
     assert found.trial_games > alone.trial_games == 0
     assert (named(alone).wins, named(alone).gain) == (build.wins, build.gain)
 
