@@ -92,6 +92,19 @@ def _raise_cash(game: Game, expert: Expert, debt: int, choice: Answer) -> None:
 
 
 @rule
+def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
+    """The named price comes before any even split, so that a fellow expert soon stops probing."""
+    partner, notes = offer.deal.partner, expert.workspace.notes[expert.seat]
+    named = Verdict(NO_DEAL, 0.0, 0.0) if notes.named >> partner & 1 else name_price(expert, offer)
+    if is_named_price(named.mine):
+        notes.named |= 1 << partner
+        return named
+    share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
+    even = haggle(expert, offer.deal, offer, share)
+    return named if even.deal.partner == NONE else even
+
+
+@rule
 def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -> None:
     """Accept, refuse, or in another's turn name the price at which both would gain alike."""
     state, partner, work = game.state, current(game).other + 0, expert.workspace
@@ -122,14 +135,7 @@ def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -
         if is_learning(expert, replay):
             replay.due = True
     elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
-        counter = Verdict(NO_DEAL, 0.0, 0.0)
-        if not notes.named >> partner & 1:  # First, so that experts soon stop probing it.
-            counter = name_price(expert, verdict)
-            notes.named |= is_named_price(counter.mine) << partner
-        if not is_named_price(counter.mine):
-            share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
-            even = haggle(expert, deal, verdict, share)
-            counter = counter if even.deal.partner == NONE else even
+        counter = _counter_offer(expert, verdict)
         if counter.deal.partner != NONE:
             put(expert, counter.deal, choice)
             reputation.countered, reputation.stood_to_get = counter.deal.swap, choice.gives

@@ -121,10 +121,8 @@ def _describe_setting(expert: Expert, position: Afterstate) -> None:
     stalemate = total(bits(position.playing) * (1 - willing)) / max(playing - 1, 1)
     near = (_FAR - rules.round_limit + position.rounds) * (2 / _FAR)
     matters = smaller(larger(larger(4 * stalemate - 1, near), 0), 1)
-    x.between_turns, x.deadline_matters = (
-        rules.business_between_turns,
-        matters * (rules.round_limit > 0),
-    )
+    x.deadline_matters = matters * (rules.round_limit > 0)
+    x.between_turns = rules.business_between_turns
 
 
 @routine
