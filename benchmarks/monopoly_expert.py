@@ -221,9 +221,11 @@ def stated_gifts() -> None:
     for game in range(run(1_500)["games"]):
         match.reset(SEED, game)
         match.play(turns=int(random.integers(12, 140)))
-        gifts = [] if match.over else _gifts(position := match.position(), random)
-        for kind, (seat, after) in zip(gains, gifts, strict=False):
-            kind.append(100 * (_stated(after)[seat] - _stated(position)[seat]))
+        if match.over:
+            continue
+        before = _stated(position := match.position())
+        for kind, (seat, after) in zip(gains, _gifts(position, random), strict=False):
+            kind.append(100 * (_stated(after)[seat] - before[seat]))
     for name, kind in zip(("cash", "deed"), gains, strict=True):
         print(
             f"{name}: {np.mean(np.less(kind, -1)):.1%} cost over a point, at worst {-min(kind):.1f}"
