@@ -25,12 +25,12 @@ from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.records import BEST, NOW, SWAPPED, TRIAL, Afterstate, Expert
 from dicewalk.monopoly.expert.reputation import judges_alike
 
-FAIRNESS, OWN_FAIRNESS = 0.9, 0.4
+FAIRNESS, _OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
 
 _DEMAND, _TOLERANCE = 0.02, 0.0003
 """The gain for which it names a price, and how near to that it tries to come."""
-_SLACK, _WIDE_SLACK = 0.08, 0.6
+_SLACK, _WIDE_SLACK = 0.08, 0.8
 """How far past a partner's limit a price is aimed, and how far if that limit is a guess."""
 _MARGIN, _STAKE_MARGIN = 0.0005, 0.001
 _OWN_PURSE, _PARTNERS_PURSE = 0.9, 0.6
@@ -214,10 +214,10 @@ def fund(expert: Expert, wish: Deal) -> Deal:
 
 
 @routine
-def haggle(expert: Expert, wish: Deal, first: Verdict, share: float) -> Verdict:
+def haggle(expert: Expert, wish: Deal, first: Verdict, share: float, most: float) -> Verdict:
     """Search by the secant method for a price that the partner will just take, or give no deal.
 
-    The partner is to gain `share` of what the expert does.
+    The partner is to gain `share` of what the expert does, counting `most` at the most.
     """
     best, last, price = Verdict(NO_DEAL, 0.0, 0.0), first, wish.price
     slope, reach = -_SLOPE * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
@@ -225,10 +225,10 @@ def haggle(expert: Expert, wish: Deal, first: Verdict, share: float) -> Verdict:
     differs &= not judges_alike(expert, wish.partner)
     slack = 0.02 if expert.searches else _WIDE_SLACK if differs else _SLACK
     gap, step = 0.0, 0
-    least_share = OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
+    least_share = _OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)
-        wanted = max(share * last.mine, least)
+        wanted = max(share * min(last.mine, most), least)
         before, gap = gap, (1 + slack) * wanted - last.theirs
         if (
             last.theirs >= wanted

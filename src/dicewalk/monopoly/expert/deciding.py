@@ -3,7 +3,7 @@
 from dicewalk.core.jit import entry_point
 from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.bot.records import Request, Tactics
-from dicewalk.monopoly.engine.codes import NONE, Action, Matter, Refusal
+from dicewalk.monopoly.engine.codes import NONE, Action, Matter
 from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jit import count, rule
 from dicewalk.monopoly.engine.matters import current
@@ -11,24 +11,9 @@ from dicewalk.monopoly.engine.payments import wealth
 from dicewalk.monopoly.engine.pipeline import WholeProgram
 from dicewalk.monopoly.engine.state import Answer, Game, State
 from dicewalk.monopoly.engine.tables import Deed, Tables
-from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.afterstate import fork
 from dicewalk.monopoly.expert.bidding import bid, bid_for_building, buys
 from dicewalk.monopoly.expert.building import plan_payment, take_step
-from dicewalk.monopoly.expert.dealing import (
-    FAIRNESS,
-    NO_DEAL,
-    Deal,
-    Verdict,
-    fairness_for,
-    haggle,
-    is_acceptable,
-    is_gift,
-    is_named_price,
-    name_price,
-    put,
-    weigh,
-)
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.landing import best_move, takes_chance
 from dicewalk.monopoly.expert.managing import manage
@@ -42,13 +27,11 @@ from dicewalk.monopoly.expert.records import (
     Weights,
     Workspace,
 )
-from dicewalk.monopoly.expert.replay import happens, is_learning, record
+from dicewalk.monopoly.expert.replay import happens, record
 from dicewalk.monopoly.expert.reputation import (
     forget,
-    note_counter_offer,
-    note_counter_taken,
-    note_trade,
 )
+from dicewalk.monopoly.expert.responding import respond
 
 _TRY_JAIL, _TRY_AUCTION, _RECORD_JAIL = 0.1, 0.02, 0.5
 """In training, the chance of each kind of random move, and of recording the choice in jail."""
@@ -56,12 +39,6 @@ _LAST_DEEDS = 4
 """With more for sale and no set to fear, leaving jail needs no thought."""
 _AMPLE = 0.5
 """In units, beyond the highest rent."""
-_GROUND_GIVEN = 0.4
-"""One who counters a fair offer sees things otherwise, and a lesser share beats being left out.
-
-Each seat gets such terms once in a game, so that it does not pay to pretend. A counter-offer to a
-probe always does, as any deal is then a windfall.
-"""
 
 
 @rule
@@ -89,56 +66,6 @@ def _raise_cash(game: Game, expert: Expert, debt: int, choice: Answer) -> None:
         plan_payment(expert)
         work.planned_turn, work.planned_deeds, work.planned_debt = state.turns, deeds, debt
         take_step(game, expert, choice)
-
-
-@rule
-def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
-    """The named price comes before any even split, so that a fellow expert soon stops probing."""
-    partner, notes = offer.deal.partner, expert.workspace.notes[expert.seat]
-    named = Verdict(NO_DEAL, 0.0, 0.0) if notes.named >> partner & 1 else name_price(expert, offer)
-    if is_named_price(named.mine):
-        notes.named |= 1 << partner
-        return named
-    share = FAIRNESS * fairness_for(expert, expert.seat) / fairness_for(expert, partner)
-    even = haggle(expert, offer.deal, offer, share)
-    return named if even.deal.partner == NONE else even
-
-
-@rule
-def _respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -> None:
-    """Accept, refuse, or in another's turn name the price at which both would gain alike."""
-    state, partner, work = game.state, current(game).other + 0, expert.workspace
-    if replay.forcing:
-        choice.action, replay.forcing = Action.ACCEPT, False
-        return
-    if not expert.trades:
-        return
-    offer, player = state.offer, state.players[expert.seat]
-    evaluate(expert, observe(game, expert, state.manager))
-    deal = Deal(partner, offer.gives | offer.takes, -offer.amount, -offer.jail_cards)
-    verdict = weigh(expert, deal, -1.0)
-    notes, reputation = work.notes[expert.seat], work.reputations[partner]
-    note_counter_taken(reputation, state.players[partner].deeds)
-    fairness = fairness_for(expert, partner)
-    if notes.swap:
-        note_counter_offer(reputation)
-        notes.swap = 0
-        alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
-        reputation.like_minded |= alike << expert.network
-        if (notes.fair and not reputation.indulged) or notes.probing:
-            fairness *= _GROUND_GIVEN
-    if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
-        choice.action = Action.ACCEPT
-        note_trade(reputation)
-        reputation.deals += 1
-        reputation.indulged |= verdict.mine < FAIRNESS * verdict.theirs
-        if is_learning(expert, replay):
-            replay.due = True
-    elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
-        counter = _counter_offer(expert, verdict)
-        if counter.deal.partner != NONE:
-            put(expert, counter.deal, choice)
-            reputation.countered, reputation.stood_to_get = counter.deal.swap, choice.gives
 
 
 @rule
@@ -181,7 +108,7 @@ def _answer(game: Game, expert: Expert, replay: ReplayBuffer, offers: bool, choi
     if matter == Matter.MANAGE:
         manage(game, expert, replay, offers, choice)
     elif matter == Matter.OFFER:
-        _respond(game, expert, replay, choice)
+        respond(game, expert, replay, choice)
     elif matter == Matter.DEBT:
         _raise_cash(game, expert, question.amount, choice)
     elif matter == Matter.JAIL:

@@ -9,15 +9,7 @@ from dicewalk.monopoly.engine.jit import lowest, routine, rule
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.afterstate import group_of
-from dicewalk.monopoly.expert.dealing import (
-    NO_DEAL,
-    OWN_FAIRNESS,
-    Deal,
-    asking_price,
-    fund,
-    is_acceptable,
-    weigh,
-)
+from dicewalk.monopoly.expert.dealing import NO_DEAL, Deal, asking_price, fund, weigh
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
 from dicewalk.monopoly.expert.proposing import negotiation
@@ -27,7 +19,7 @@ from dicewalk.monopoly.expert.reputation import judges_alike
 _LEAST_OPENNESS = 0.08
 _LEAST_CHANCE = 0.02
 """A player with less has next to nothing to trade with."""
-_PROFIT, _REACH = 0.09, 1.0
+_PROFIT, _REACH = 0.06, 1.0
 """In units: the least profit that it sets out from, and how far from printed prices it looks."""
 _YIELDING = 0.23
 """How fast it comes down from that profit as offers are refused."""
@@ -66,7 +58,7 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
     if not best.swap:
         return NO_DEAL
     offer = weigh(expert, fund(expert, best), -1.0)
-    if offer.mine < _LEAST_GAIN or not is_acceptable(expert, offer, OWN_FAIRNESS):
+    if offer.mine < _LEAST_GAIN:
         chosen.due = now.rounds + _REST  # The estimate was too hopeful.
         return NO_DEAL
     chosen.refusals += 1

@@ -204,8 +204,6 @@ class Reputation:
     countered: Mask
     stood_to_get: Mask
     """The deeds in the last counter-offer that it was made, and those of them that it would get."""
-    indulged: bool
-    """Whether it has been let have the better of a deal."""
 
 
 class Notes:

@@ -1,0 +1,91 @@
+"""Answers an offer: it accepts, refuses, or in another's turn makes a counter-offer."""
+
+from dicewalk.monopoly.engine.codes import NONE, Action, Refusal
+from dicewalk.monopoly.engine.jit import rule
+from dicewalk.monopoly.engine.matters import current
+from dicewalk.monopoly.engine.state import Answer, Game
+from dicewalk.monopoly.engine.trades import why_not_approach
+from dicewalk.monopoly.expert.dealing import (
+    FAIRNESS,
+    NO_DEAL,
+    Deal,
+    Verdict,
+    fairness_for,
+    haggle,
+    is_acceptable,
+    is_gift,
+    is_named_price,
+    name_price,
+    put,
+    weigh,
+)
+from dicewalk.monopoly.expert.evaluation import evaluate
+from dicewalk.monopoly.expert.observing import observe
+from dicewalk.monopoly.expert.records import Expert, ReplayBuffer
+from dicewalk.monopoly.expert.replay import is_learning
+from dicewalk.monopoly.expert.reputation import note_counter_offer, note_counter_taken, note_trade
+
+_ENOUGH = 0.01
+"""The most of a rival's gain that it seeks to match, when that rival has countered a fair offer.
+
+Such a rival sees things otherwise, and a lesser share beats being left out.
+"""
+_WINDFALL = 0.6
+"""How much of its usual share it asks of a counter-offer to a probe."""
+
+
+@rule
+def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
+    """The named price comes before any even split, so that a fellow expert soon stops probing.
+
+    A searcher names none, so as to pass for one who judges otherwise, and offers just enough.
+    """
+    partner, notes = offer.deal.partner, expert.workspace.notes[expert.seat]
+    named, share, most = Verdict(NO_DEAL, 0.0, 0.0), fairness_for(expert, expert.seat), 1.0
+    if expert.searches:
+        most = _ENOUGH if offer.mine > 0 else most
+    else:
+        named = named if notes.named >> partner & 1 else name_price(expert, offer)
+        if is_named_price(named.mine):
+            notes.named |= 1 << partner
+            return named
+        share *= FAIRNESS / fairness_for(expert, partner)
+    even = haggle(expert, offer.deal, offer, share, most)
+    return named if even.deal.partner == NONE else even
+
+
+@rule
+def respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) -> None:
+    state, partner, work = game.state, current(game).other + 0, expert.workspace
+    if replay.forcing:
+        choice.action, replay.forcing = Action.ACCEPT, False
+        return
+    if not expert.trades:
+        return
+    offer, player = state.offer, state.players[expert.seat]
+    evaluate(expert, observe(game, expert, state.manager))
+    deal = Deal(partner, offer.gives | offer.takes, -offer.amount, -offer.jail_cards)
+    verdict = weigh(expert, deal, -1.0)
+    notes, reputation = work.notes[expert.seat], work.reputations[partner]
+    note_counter_taken(reputation, state.players[partner].deeds)
+    fairness = fairness_for(expert, partner)
+    if notes.swap:
+        note_counter_offer(reputation)
+        notes.swap = 0
+        alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
+        reputation.like_minded |= alike << expert.network
+        if notes.probing:
+            fairness *= _WINDFALL
+        elif notes.fair:
+            fairness *= _ENOUGH / max(verdict.theirs, _ENOUGH)
+    if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
+        choice.action = Action.ACCEPT
+        note_trade(reputation)
+        reputation.deals += 1
+        if is_learning(expert, replay):
+            replay.due = True
+    elif state.manager != expert.seat and why_not_approach(game, player, partner) == Refusal.NONE:
+        counter = _counter_offer(expert, verdict)
+        if counter.deal.partner != NONE:
+            put(expert, counter.deal, choice)
+            reputation.countered, reputation.stood_to_get = counter.deal.swap, choice.gives
