@@ -27,9 +27,11 @@ from dicewalk.monopoly.expert.reputation import judges_alike
 
 FAIRNESS, _OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
+DEMAND = 0.02
+"""The gain for which it first names a price."""
 
-_DEMAND, _TOLERANCE = 0.02, 0.0003
-"""The gain for which it names a price, and how near to that it tries to come."""
+_TOLERANCE = 0.0003
+"""How near a named price comes to the gain that it is meant to bring."""
 _SLACK, _WIDE_SLACK = 0.08, 0.8
 """How far past a partner's limit a price is aimed, and how far if that limit is a guess."""
 _MARGIN, _STAKE_MARGIN = 0.0005, 0.001
@@ -253,21 +255,21 @@ def haggle(expert: Expert, wish: Deal, first: Verdict, share: float, most: float
 @rule
 def is_named_price(gain: float) -> bool:
     """Whether a side gains just what an expert would ask. Few who judge otherwise hit on that."""
-    return abs(gain - _DEMAND) < _TOLERANCE
+    return abs(gain - DEMAND) < _TOLERANCE
 
 
-@rule
-def name_price(expert: Expert, first: Verdict) -> Verdict:
-    """Terms that gain the expert about `_DEMAND`, whatever they do for the partner, or no deal."""
+@routine
+def name_price(expert: Expert, first: Verdict, demand: float) -> Verdict:
+    """Terms that gain the expert about so much, whatever they do for the partner, or no deal."""
     best, last, wish, price = Verdict(NO_DEAL, 0.0, 0.0), first, first.deal, first.deal.price
     slope, reach = _SLOPE / 3 * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
     for _ in range(6):
-        step = round(min(max((last.mine - _DEMAND) / slope, -reach), reach))
+        step = round(min(max((last.mine - demand) / slope, -reach), reach))
         before, price = last.mine, price + step
         last = reweigh(expert, fund(expert, Deal(wish.partner, wish.swap, price, wish.cards)))
-        if last.mine > _DEMAND / 2 and is_acceptable(expert, last, FAIRNESS):
+        if last.mine > demand / 2 and is_acceptable(expert, last, FAIRNESS):
             best = last
-        if is_named_price(last.mine) or not step:
+        if abs(last.mine - demand) < _TOLERANCE or not step:
             break
         slope = max((before - last.mine) / step, slope / 4)
     return best

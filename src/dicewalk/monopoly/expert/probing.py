@@ -7,6 +7,7 @@ that the model thinks poor for them, and only asking shows which.
 from dicewalk.monopoly.engine.codes import Refusal
 from dicewalk.monopoly.engine.jit import lowest, routine, rule
 from dicewalk.monopoly.engine.state import Game
+from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.afterstate import group_of
 from dicewalk.monopoly.expert.dealing import NO_DEAL, Deal, asking_price, fund, weigh
@@ -26,22 +27,40 @@ _YIELDING = 0.23
 _SURPLUS = 0.6
 """What it counts that a deal seems good for the two together, which makes it likelier."""
 _LEAST_GAIN = 0.003
-_REST = 6
+_REST, _MEMORY = 6, 12
+"""The rounds for which a poor probe is put aside, and for which a probe's worth is remembered."""
+
+
+@rule
+def _most_promising(expert: Expert, notes: Notes, partner: int, deeds: Mask, least: float) -> Mask:
+    """Of each side's part of each group among these, the one last worth most, if over `least`."""
+    now, best = expert.workspace.positions[NOW], 0
+    while deeds:
+        part = group_of(expert, deeds).deeds & now.deeds[now.owners[lowest(deeds)]]
+        deeds ^= part
+        talks = negotiation(notes, partner, part, -1)
+        worth = talks.worth if talks.stale > now.rounds else 1.0
+        if talks.due <= now.rounds and worth > least:
+            best, least = part, worth
+    return best
 
 
 @routine
 def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
-    """Of each side's part of each group, for cash, the offer with the most expected gain."""
+    """The offer of one part for cash with the most expected gain.
+
+    The search is lazy greedy: a part is judged again only if it was last worth more than the best.
+    """
     now, scale = expert.workspace.positions[NOW], expert.stats.scale
     mine, theirs = now.deeds[expert.seat], now.deeds[partner]
     best, most, chosen, per_unit = NO_DEAL, 0.0, notes.negotiations[0], 0.0
     rest = (mine | theirs) & ~now.in_sets
     while rest:
-        part = group_of(expert, rest).deeds & (mine if mine >> lowest(rest) & 1 else theirs)
+        part = _most_promising(expert, notes, partner, rest, most)
+        if not part:
+            break
         rest ^= part
         talks = negotiation(notes, partner, part, -1)
-        if talks.due > now.rounds:
-            continue
         if not per_unit:
             cash = Deal(partner, 0, -int(_PROFIT / scale), 0)
             per_unit = max(weigh(expert, cash, 1.0).mine / _PROFIT, 1e-9)
@@ -50,6 +69,7 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
         leeway = min(max(usual.mine / per_unit, -_REACH), _REACH)
         profit = max(_PROFIT, leeway) / (1 + _YIELDING * (talks.refusals + 1))
         worth = profit * per_unit + _SURPLUS * (usual.mine + usual.theirs)
+        talks.worth, talks.stale = worth, now.rounds + _MEMORY
         if worth < _LEAST_GAIN:
             talks.due = now.rounds + _REST + now.rounds // 8
         elif worth > most:

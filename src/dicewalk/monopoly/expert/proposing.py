@@ -115,7 +115,7 @@ def negotiation(notes: Notes, partner: int, swap: Mask, in_sets: Mask) -> Negoti
     key = (swap % _PRIME * 40_503 + in_sets % _PRIME * 8 + partner) % _PRIME + 1
     found = notes.negotiations[key * 2_654_435_761 >> 20 & MAX_NEGOTIATIONS - 1]
     if found.key != key:
-        found.key, found.due, found.refusals = key, 0, 0
+        found.key, found.due, found.refusals, found.stale = key, 0, 0, 0
     return found
 
 

@@ -182,6 +182,9 @@ class Negotiation:
     due: int
     """The round in which to think of it again."""
     refusals: int
+    worth: float
+    stale: int
+    """What a probe with it last seemed worth, and the round from which that says nothing."""
 
 
 class Reputation:

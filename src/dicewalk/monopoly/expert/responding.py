@@ -6,6 +6,7 @@ from dicewalk.monopoly.engine.matters import current
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.dealing import (
+    DEMAND,
     FAIRNESS,
     NO_DEAL,
     Deal,
@@ -32,6 +33,8 @@ Such a rival sees things otherwise, and a lesser share beats being left out.
 """
 _WINDFALL = 0.6
 """How much of its usual share it asks of a counter-offer to a probe."""
+_NEAR_MISS, _SMALL_DEMAND = 0.01, 0.004
+"""If no even split will mend an offer that costs it under the first, it asks for the second."""
 
 
 @rule
@@ -45,13 +48,17 @@ def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
     if expert.searches:
         most = _ENOUGH if offer.mine > 0 else most
     else:
-        named = named if notes.named >> partner & 1 else name_price(expert, offer)
+        named = named if notes.named >> partner & 1 else name_price(expert, offer, DEMAND)
         if is_named_price(named.mine):
             notes.named |= 1 << partner
             return named
         share *= FAIRNESS / fairness_for(expert, partner)
     even = haggle(expert, offer.deal, offer, share, most)
-    return named if even.deal.partner == NONE else even
+    if even.deal.partner != NONE:
+        return even
+    if named.deal.partner == NONE and offer.mine > -_NEAR_MISS:
+        return name_price(expert, offer, _SMALL_DEMAND)
+    return named
 
 
 @rule
