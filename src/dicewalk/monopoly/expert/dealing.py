@@ -181,7 +181,7 @@ def margin(expert: Expert, deal: Deal, seat: int) -> float:
 @rule
 def fairness_for(expert: Expert, proposer: int) -> float:
     """One who keeps coming back with good deals is taking more than its turn, and pays more."""
-    return FAIRNESS * max(expert.workspace.reputations[proposer].deals, 1)
+    return FAIRNESS * (1 + expert.workspace.reputations[proposer].deals)
 
 
 @rule
@@ -216,10 +216,10 @@ def fund(expert: Expert, wish: Deal) -> Deal:
 
 
 @routine
-def haggle(expert: Expert, wish: Deal, first: Verdict, share: float, most: float) -> Verdict:
+def haggle(expert: Expert, wish: Deal, first: Verdict, share: float) -> Verdict:
     """Search by the secant method for a price that the partner will just take, or give no deal.
 
-    The partner is to gain `share` of what the expert does, counting `most` at the most.
+    The partner is to gain `share` of what the expert does.
     """
     best, last, price = Verdict(NO_DEAL, 0.0, 0.0), first, wish.price
     slope, reach = -_SLOPE * expert.stats.scale, _LONGEST_STEP / expert.stats.scale
@@ -230,7 +230,7 @@ def haggle(expert: Expert, wish: Deal, first: Verdict, share: float, most: float
     least_share = _OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)
-        wanted = max(share * min(last.mine, most), least)
+        wanted = max(share * last.mine, least)
         before, gap = gap, (1 + slack) * wanted - last.theirs
         if (
             last.theirs >= wanted

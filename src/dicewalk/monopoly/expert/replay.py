@@ -14,7 +14,7 @@ from dicewalk.monopoly.expert.proposing import in_common
 from dicewalk.monopoly.expert.records import BEST, BLOCK, Afterstate, Expert, ReplayBuffer
 
 _FINEST = 2**16
-_WITH_GIFT = 0.2
+_WITH_GIFT = 0.5
 
 
 @rule

@@ -26,13 +26,6 @@ from dicewalk.monopoly.expert.records import Expert, ReplayBuffer
 from dicewalk.monopoly.expert.replay import is_learning
 from dicewalk.monopoly.expert.reputation import note_counter_offer, note_counter_taken, note_trade
 
-_ENOUGH = 0.01
-"""The most of a rival's gain that it seeks to match, when that rival has countered a fair offer.
-
-Such a rival sees things otherwise, and a lesser share beats being left out.
-"""
-_WINDFALL = 0.6
-"""How much of its usual share it asks of a counter-offer to a probe."""
 _NEAR_MISS, _SMALL_DEMAND = 0.01, 0.004
 """If no even split will mend an offer that costs it under the first, it asks for the second."""
 
@@ -44,16 +37,14 @@ def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
     A searcher names none, so as to pass for one who judges otherwise, and offers just enough.
     """
     partner, notes = offer.deal.partner, expert.workspace.notes[expert.seat]
-    named, share, most = Verdict(NO_DEAL, 0.0, 0.0), fairness_for(expert, expert.seat), 1.0
-    if expert.searches:
-        most = _ENOUGH if offer.mine > 0 else most
-    else:
+    named, share = Verdict(NO_DEAL, 0.0, 0.0), fairness_for(expert, expert.seat)
+    if not expert.searches:
         named = named if notes.named >> partner & 1 else name_price(expert, offer, DEMAND)
         if is_named_price(named.mine):
             notes.named |= 1 << partner
             return named
         share *= FAIRNESS / fairness_for(expert, partner)
-    even = haggle(expert, offer.deal, offer, share, most)
+    even = haggle(expert, offer.deal, offer, share)
     if even.deal.partner != NONE:
         return even
     if named.deal.partner == NONE and offer.mine > -_NEAR_MISS:
@@ -75,17 +66,12 @@ def respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) ->
     verdict = weigh(expert, deal, -1.0)
     notes, reputation = work.notes[expert.seat], work.reputations[partner]
     note_counter_taken(reputation, state.players[partner].deeds)
-    fairness = fairness_for(expert, partner)
     if notes.swap:
         note_counter_offer(reputation)
         notes.swap = 0
         alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
         reputation.like_minded |= alike << expert.network
-        if notes.probing:
-            fairness *= _WINDFALL
-        elif notes.fair:
-            fairness *= _ENOUGH / max(verdict.theirs, _ENOUGH)
-    if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
+    if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness_for(expert, partner)):
         choice.action = Action.ACCEPT
         note_trade(reputation)
         reputation.deals += 1

@@ -110,7 +110,7 @@ def examples(values: Floats, episodes: Episodes) -> list[Examples]:
     targets[real] = _returns(episodes, estimates, real) * ~episodes.cut[real, None]
     receivers = episodes.receivers[gifts]
     harm = estimates[gifts - 1, receivers] - estimates[gifts, receivers]
-    push = _GIFT_PENALTY * np.clip(harm / _SLIGHT_HARM, 0, 1)
+    push = _GIFT_PENALTY * np.clip(harm / _SLIGHT_HARM, 0, 2)
     targets[gifts, receivers] += push
     targets[gifts - 1, receivers] -= push
     return [
