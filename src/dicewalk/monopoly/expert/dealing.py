@@ -30,6 +30,8 @@ FAIRNESS, _OWN_FAIRNESS = 0.9, 0.4
 DEMAND = 0.02
 """The gain for which it first names a price."""
 
+_SURCHARGE = 1.5
+"""For each deal that a seat has had. With less, one who searches the model beats its share."""
 _TOLERANCE = 0.0003
 """How near a named price comes to the gain that it is meant to bring."""
 _SLACK, _WIDE_SLACK = 0.08, 0.8
@@ -181,7 +183,7 @@ def margin(expert: Expert, deal: Deal, seat: int) -> float:
 @rule
 def fairness_for(expert: Expert, proposer: int) -> float:
     """One who keeps coming back with good deals is taking more than its turn, and pays more."""
-    return FAIRNESS * (1 + expert.workspace.reputations[proposer].deals)
+    return FAIRNESS * (1 + _SURCHARGE * expert.workspace.reputations[proposer].deals)
 
 
 @rule

@@ -26,15 +26,16 @@ from dicewalk.monopoly.expert.records import Expert, ReplayBuffer
 from dicewalk.monopoly.expert.replay import is_learning
 from dicewalk.monopoly.expert.reputation import note_counter_offer, note_counter_taken, note_trade
 
-_NEAR_MISS, _SMALL_DEMAND = 0.01, 0.004
-"""If no even split will mend an offer that costs it under the first, it asks for the second."""
+_SMALL_DEMAND = 0.004
+"""The gain that it asks for when an offer is a near miss, which no even split will mend."""
+_NEAR_MISS = 0.02
 
 
 @rule
 def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
     """The named price comes before any even split, so that a fellow expert soon stops probing.
 
-    A searcher names none, so as to pass for one who judges otherwise, and offers just enough.
+    A searcher skips it, to pass for one who judges otherwise and so be offered better terms.
     """
     partner, notes = offer.deal.partner, expert.workspace.notes[expert.seat]
     named, share = Verdict(NO_DEAL, 0.0, 0.0), fairness_for(expert, expert.seat)
