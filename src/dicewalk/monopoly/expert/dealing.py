@@ -25,7 +25,7 @@ from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.records import BEST, NOW, SWAPPED, TRIAL, Afterstate, Expert
 from dicewalk.monopoly.expert.reputation import judges_alike
 
-FAIRNESS, _OWN_FAIRNESS = 0.9, 0.4
+FAIRNESS, OWN_FAIRNESS = 0.9, 0.4
 """The least gain for each point of the other side's, in an offer that it takes and one it makes."""
 DEMAND = 0.02
 """The gain for which it first names a price."""
@@ -181,9 +181,10 @@ def margin(expert: Expert, deal: Deal, seat: int) -> float:
 
 
 @rule
-def fairness_for(expert: Expert, proposer: int) -> float:
+def fairness_for(expert: Expert, proposer: int, responder: int) -> float:
     """One who keeps coming back with good deals is taking more than its turn, and pays more."""
-    return FAIRNESS * (1 + _SURCHARGE * expert.workspace.reputations[proposer].deals)
+    seats = expert.workspace.reputations
+    return FAIRNESS * (1 + _SURCHARGE * seats[proposer].deals * seats[responder].keeps_count)
 
 
 @rule
@@ -229,7 +230,7 @@ def haggle(expert: Expert, wish: Deal, first: Verdict, share: float) -> Verdict:
     differs &= not judges_alike(expert, wish.partner)
     slack = 0.02 if expert.searches else _WIDE_SLACK if differs else _SLACK
     gap, step = 0.0, 0
-    least_share = _OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
+    least_share = OWN_FAIRNESS / share / (2 if differs else 1)  # To leave room for the slack.
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)
         wanted = max(share * last.mine, least)

@@ -10,7 +10,15 @@ from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.afterstate import group_of
-from dicewalk.monopoly.expert.dealing import NO_DEAL, Deal, asking_price, fund, weigh
+from dicewalk.monopoly.expert.dealing import (
+    NO_DEAL,
+    OWN_FAIRNESS,
+    Deal,
+    asking_price,
+    fund,
+    is_acceptable,
+    weigh,
+)
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
 from dicewalk.monopoly.expert.proposing import negotiation
@@ -78,7 +86,7 @@ def _sound_out(expert: Expert, notes: Notes, partner: int) -> Deal:
     if not best.swap:
         return NO_DEAL
     offer = weigh(expert, fund(expert, best), -1.0)
-    if offer.mine < _LEAST_GAIN:
+    if offer.mine < _LEAST_GAIN or not is_acceptable(expert, offer, OWN_FAIRNESS):
         chosen.due = now.rounds + _REST  # The estimate was too hopeful.
         return NO_DEAL
     chosen.refusals += 1

@@ -66,7 +66,7 @@ def _consider(
     ):
         worth = 0.0
     if 2 * worth < (opening.mine + opening.theirs) * willing:
-        even = haggle(expert, wish, opening, fairness_for(expert, expert.seat))
+        even = haggle(expert, wish, opening, fairness_for(expert, expert.seat, partner))
         if even.mine * willing > worth:
             best, worth = even, even.mine * willing
     return best, worth / (1 + _WEARINESS * talks.refusals)
@@ -94,7 +94,7 @@ def _improve(expert: Expert, start: Verdict, passes: int) -> Verdict:
             if other.mine + other.theirs > best.mine + best.theirs + (
                 0.0 if expert.searches else _WORTH_ADDING
             ):
-                other = haggle(expert, wish, other, fairness_for(expert, expert.seat))
+                other = haggle(expert, wish, other, fairness_for(expert, expert.seat, partner))
                 best = other if other.mine > best.mine else best
     return best
 

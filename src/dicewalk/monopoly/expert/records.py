@@ -204,6 +204,8 @@ class Reputation:
     """Falls with each probe that it refuses or counters, until it next trades."""
     deals: int
     """How many of its offers have come to a deal with an expert, as they stood or countered."""
+    keeps_count: bool
+    """Whether it has let the table know that it holds such deals against others, as experts do."""
     countered: Mask
     stood_to_get: Mask
     """The deeds in the last counter-offer that it was made, and those of them that it would get."""

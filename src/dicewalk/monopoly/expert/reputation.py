@@ -16,7 +16,7 @@ _FORGIVEN = 0.3
 @rule
 def forget(reputation: Reputation) -> None:
     reputation.refusals, reputation.pliancy, reputation.deals = 0, 1, 0
-    reputation.refused, reputation.haggles = 0, False
+    reputation.refused, reputation.haggles, reputation.keeps_count = 0, False, False
     reputation.like_minded, reputation.openness, reputation.countered = 0, 1, 0
 
 

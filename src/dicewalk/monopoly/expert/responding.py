@@ -38,13 +38,13 @@ def _counter_offer(expert: Expert, offer: Verdict) -> Verdict:
     A searcher skips it, to pass for one who judges otherwise and so be offered better terms.
     """
     partner, notes = offer.deal.partner, expert.workspace.notes[expert.seat]
-    named, share = Verdict(NO_DEAL, 0.0, 0.0), fairness_for(expert, expert.seat)
+    named, share = Verdict(NO_DEAL, 0.0, 0.0), fairness_for(expert, expert.seat, partner)
     if not expert.searches:
         named = named if notes.named >> partner & 1 else name_price(expert, offer, DEMAND)
         if is_named_price(named.mine):
             notes.named |= 1 << partner
             return named
-        share *= FAIRNESS / fairness_for(expert, partner)
+        share *= FAIRNESS / fairness_for(expert, partner, expert.seat)
     even = haggle(expert, offer.deal, offer, share)
     if even.deal.partner != NONE:
         return even
@@ -67,12 +67,14 @@ def respond(game: Game, expert: Expert, replay: ReplayBuffer, choice: Answer) ->
     verdict = weigh(expert, deal, -1.0)
     notes, reputation = work.notes[expert.seat], work.reputations[partner]
     note_counter_taken(reputation, state.players[partner].deeds)
+    work.reputations[expert.seat].keeps_count = True
+    fairness = fairness_for(expert, partner, expert.seat)
     if notes.swap:
         note_counter_offer(reputation)
         notes.swap = 0
         alike = is_named_price(verdict.theirs) and verdict.mine < 0  # Else it is an even split.
         reputation.like_minded |= alike << expert.network
-    if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness_for(expert, partner)):
+    if is_gift(expert, deal) or is_acceptable(expert, verdict, fairness):
         choice.action = Action.ACCEPT
         note_trade(reputation)
         reputation.deals += 1
