@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -271,6 +272,55 @@ def test_it_asks_more_in_a_counter_offer_to_one_who_has_had_many_deals():
     usual = -game.match.suggest().amount
     workspace(game.match).reputations[0].deals = 6
     assert -game.match.suggest().amount > usual + 30
+
+
+def test_it_pays_more_for_its_own_past_deals_only_to_one_who_keeps_count():
+    def price(deals, keeps_count):
+        players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {}, {}
+        game = Scene(*players, strategy="expert").manage()
+        game.match.suggest(trades=False)
+        work = workspace(game.match)
+        work.notes[0].in_sets = work.planned_turn = -1  # So that it thinks afresh.
+        work.reputations[0].deals = deals
+        work.reputations[1].pliancy, work.reputations[1].keeps_count = 0, keeps_count
+        return game.match.suggest().amount
+
+    assert price(0, True) == price(3, False) < price(3, True)
+
+
+def test_it_asks_for_a_little_more_when_an_offer_is_a_near_miss():
+    def asked(amount):
+        game = Scene({}, {"owns": [5, 15]}, {}, {}, strategy="expert").manage()
+        game.answer(Choice(Action.OFFER, partner=1, takes=(15,), amount=amount)).match.suggest()
+        return -game.match.suggest().amount  # The first answer is the price named to anyone.
+
+    assert 380 < asked(380) < 470
+    assert asked(100) == 0
+
+
+def test_the_last_deed_of_a_set_hardly_ever_lowers_the_chance_that_it_states():
+    def stated(position):
+        match = Match(Setup.load(position=monopoly.Position.parse(position)))
+        match.reset(1, 0)
+        return np.array(match.chances())
+
+    match, edition, gains = Match(Setup.load()), monopoly.load_edition(), []
+    for game in range(100):
+        match.reset(1, game)
+        match.play(turns=30 + game % 40)
+        if match.over:
+            continue
+        position, before = match.position(), stated(match.position().to_data())
+        for (seat, player), name in product(enumerate(position.player), edition.colour_sets):
+            if len(last := set(edition.sets[name]) - set(player.owns)) == 1:
+                data = position.to_data()
+                for each, held in zip(data["player"], position.player, strict=True):
+                    each["owns"] = [*set(held.owns) - last]
+                    each["mortgaged"] = [*set(held.mortgaged) - last]
+                data["player"][seat]["owns"] += last
+                gains.append((stated(data) - before)[seat])
+    assert len(gains) > 200
+    assert min(gains) > -0.02
 
 
 def buys(square, players=2, last_price=0, **reputation):
