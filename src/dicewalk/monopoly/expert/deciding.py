@@ -28,9 +28,7 @@ from dicewalk.monopoly.expert.records import (
     Workspace,
 )
 from dicewalk.monopoly.expert.replay import happens, record
-from dicewalk.monopoly.expert.reputation import (
-    forget,
-)
+from dicewalk.monopoly.expert.reputation import forget
 from dicewalk.monopoly.expert.responding import respond
 
 _TRY_JAIL, _TRY_AUCTION, _RECORD_JAIL = 0.1, 0.02, 0.5
