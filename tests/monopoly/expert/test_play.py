@@ -271,7 +271,7 @@ def test_it_asks_more_in_a_counter_offer_to_one_who_has_had_many_deals():
     game.match.suggest()  # The first answer may be the price that it names to anyone.
     usual = -game.match.suggest().amount
     workspace(game.match).reputations[0].deals = 6
-    assert -game.match.suggest().amount > usual + 30
+    assert -game.match.suggest().amount >= usual + 50
 
 
 def test_it_pays_more_for_its_own_past_deals_only_to_one_who_keeps_count():
@@ -300,7 +300,7 @@ def test_it_asks_for_a_little_more_when_an_offer_is_a_near_miss():
 
 def test_the_last_deed_of_a_set_hardly_ever_lowers_the_chance_that_it_states():
     def stated(position):
-        match = Match(Setup.load(position=monopoly.Position.parse(position)))
+        match = Match(Setup.load(position=position))
         match.reset(1, 0)
         return np.array(match.chances())
 
@@ -310,7 +310,8 @@ def test_the_last_deed_of_a_set_hardly_ever_lowers_the_chance_that_it_states():
         match.play(turns=30 + game % 40)
         if match.over:
             continue
-        position, before = match.position(), stated(match.position().to_data())
+        position = match.position()
+        before = stated(position)
         for (seat, player), name in product(enumerate(position.player), edition.colour_sets):
             if len(last := set(edition.sets[name]) - set(player.owns)) == 1:
                 data = position.to_data()
@@ -318,7 +319,7 @@ def test_the_last_deed_of_a_set_hardly_ever_lowers_the_chance_that_it_states():
                     each["owns"] = [*set(held.owns) - last]
                     each["mortgaged"] = [*set(held.mortgaged) - last]
                 data["player"][seat]["owns"] += last
-                gains.append((stated(data) - before)[seat])
+                gains.append((stated(monopoly.Position.parse(data)) - before)[seat])
     assert len(gains) > 200
     assert min(gains) > -0.02
 

@@ -26,9 +26,10 @@ from dicewalk.monopoly.expert.records import Expert, ReplayBuffer
 from dicewalk.monopoly.expert.replay import is_learning
 from dicewalk.monopoly.expert.reputation import note_counter_offer, note_counter_taken, note_trade
 
-_SMALL_DEMAND = 0.004
-"""The gain that it asks for when an offer is a near miss, which no even split will mend."""
 _NEAR_MISS = 0.02
+"""An offer that would cost it less is worth countering, even if no even split will mend it."""
+_SMALL_DEMAND = 0.004
+"""The gain that it then asks for."""
 
 
 @rule
