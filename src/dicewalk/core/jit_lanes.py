@@ -103,7 +103,7 @@ def shuffle(builder: Any, vector: Any, lanes: Any) -> Any:
 
 
 def intrinsic(builder: Any, name: str, vector: Any) -> Any:
-    kind, name = ir.FunctionType(_VECTOR, [_VECTOR]), f"llvm.{name}.v{LANES}f32"
+    kind, name = ir.FunctionType(vector.type, [vector.type]), f"llvm.{name}.v{vector.type.count}f32"
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
 
 
@@ -154,6 +154,7 @@ def _permuted(builder: Any, lanes: Any, places: Any) -> Any:
 def _gathered(builder: Any, table: Any, places: Any) -> Any:
     table, places = (builder.extract_value(each, ARRAY_DATA) for each in (table, places))
     each = (builder.load(builder.gep(places, [_INT(lane)])) for lane in range(LANES))
+    each = (builder.zext(place, _INT) for place in each)
     return _assemble(builder, [builder.load(builder.gep(table, [place])) for place in each])
 
 

@@ -12,7 +12,7 @@ from dicewalk import InputError, monopoly
 from dicewalk.core import jit
 from dicewalk.core.records import layout
 from dicewalk.monopoly.expert import evaluation
-from dicewalk.monopoly.expert.features import describe
+from dicewalk.monopoly.expert.hashing import Keys
 from dicewalk.monopoly.expert.layers import INPUT_UNIT
 from dicewalk.monopoly.expert.records import BLOCK, Workspace
 from dicewalk.monopoly.lab.train import learning
@@ -90,12 +90,8 @@ def test_what_is_kept_from_earlier_positions_changes_no_choice(monkeypatch):
         match.play(turns=30)
         return match.position()
 
-    def describe_afresh(expert, position, _deeds):
-        describe(expert, position, next(keys))
-
     usual, keys = played(), itertools.count(1)
-    monkeypatch.setattr(evaluation, "position_hash", lambda *_: next(keys))
-    monkeypatch.setattr(evaluation, "describe", describe_afresh)
+    monkeypatch.setattr(evaluation, "keys_of", lambda *_: Keys(*[next(keys)] * 4))
     assert played() == usual
     assert next(keys) > 100
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from dicewalk.core.jit_lanes import ARRAY_DATA
 from dicewalk.core.jit_rules import routine as routine
 from dicewalk.core.jit_rules import rule as rule
 from dicewalk.core.jit_rules import teach as teach
@@ -77,6 +79,37 @@ def _emit_place(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 teach(place_in, types.int64, _emit_place)
+
+
+def packed(octets: Any) -> int:
+    """An array of eight bytes in a record, as one number."""
+    return int(octets.view(np.int64)[0])
+
+
+def _emit_packed(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    start = builder.extract_value(values[0], ARRAY_DATA)
+    return builder.load(builder.bitcast(start, ir.IntType(64).as_pointer()), align=1)
+
+
+teach(packed, types.int64, _emit_packed)
+
+
+_ODD = 0x9E3779B97F4A7C15
+
+
+def stir(key: int, number: int) -> int:
+    """Add a number to a hash, by folding the two halves of a 128-bit product together."""
+    high, low = divmod((int(key) ^ int(number)) % 2**64 * _ODD, 2**64)
+    return (high ^ low ^ 2**63) - 2**63
+
+
+def _emit_stir(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    wide, word = ir.IntType(128), ir.IntType(64)
+    product = builder.mul(builder.zext(builder.xor(*values), wide), wide(_ODD))
+    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), word)
+
+
+teach(stir, lambda *_: types.int64(types.int64, types.int64), _emit_stir)
 
 
 def copy_record(records: Any, source: int, target: int, unused: int) -> None:

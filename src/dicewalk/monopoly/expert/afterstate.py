@@ -66,24 +66,32 @@ def _count(
 
 
 @routine
-def tally(expert: Expert, position: Afterstate, group: Group, sign: int) -> None:
-    """Take the group out of its holders' sums before it changes, or with a sign of 1 put it in."""
-    holders, majors, loose = 0, 0, position.in_sets & group.deeds == 0
-    network = 0 if group.buildable else group.deeds
-    for number in range(group.first, group.end):
-        deed, seat = expert.tables.deeds[number], max(position.owners[number], 0)
-        owned, owed = int(position.deeds[seat] >> number & 1), int(position.mortgaged >> number & 1)
-        major = 2 * count(position.deeds[seat] & group.deeds) >= group.end - group.first
-        holders, majors = holders | owned << seat, majors | (owned & major) << seat
-        if owned:
-            position.face[seat] += sign * deed.price
-            position.networks[seat] += sign * count(network & position.unsold)
-            position.stations[seat] += sign * count(network)
-            _count(expert, position, deed, seat, sign * (1 - owed), sign * owed)
+def tally(expert: Expert, position: Afterstate, deeds: Mask, sign: int) -> None:
+    """Take deeds out of their owners' sums before they change, or with a sign of 1 put them in."""
+    deeds &= position.owned
+    while deeds:
+        deed, deeds = expert.tables.deeds[lowest(deeds)], but_lowest(deeds)
+        seat, owed = position.owners[deed.number], int(position.mortgaged >> deed.number & 1)
+        position.face[seat] += sign * deed.price
+        _count(expert, position, deed, seat, sign * (1 - owed), sign * owed)
+        network = expert.tables.groups[deed.group].deeds & expert.stats.networks
+        position.networks[seat] += sign * count(network & position.unsold)
+        position.stations[seat] += sign * count(network)
+
+
+@routine
+def survey(expert: Expert, position: Afterstate, group: Group) -> None:
+    """Note who holds the group."""
+    holders = majors = 0
+    for seat in range(expert.tables.rules.seats):
+        share = count(position.deeds[seat] & group.deeds)
+        holders |= int(share > 0) << seat
+        majors |= int(2 * share >= group.end - group.first) << seat
     position.groups[group.number].holders, position.groups[group.number].majors = holders, majors
-    rank = expert.stats.groups[group.number].rank
-    position.sets ^= 0 if loose else rank
-    position.splits ^= rank if (count(holders) == 2) & (position.unsold & group.deeds == 0) else 0
+    rank = expert.stats.groups[group.number].rank * (group.deeds & ~position.owned == 0)
+    others = ~expert.stats.groups[group.number].rank
+    position.sets = position.sets & others | rank * (count(holders) == 1)
+    position.splits = position.splits & others | rank * (count(holders) == 2)
 
 
 @routine
@@ -91,17 +99,20 @@ def hand_over(expert: Expert, position: Afterstate, deeds: Mask, seat: int) -> N
     """Give bare deeds to the seat, which pays the interest on any that are mortgaged."""
     while deeds:
         group = group_of(expert, deeds)
-        tally(expert, position, group, -1)
+        whole = group.deeds * (group.deeds & ~(position.deeds[seat] | deeds) == 0)
+        linked = group.deeds & (deeds | whole | position.in_sets | expert.stats.networks)
+        tally(expert, position, linked, -1)
         while deeds & group.deeds:
             deed, deeds = expert.tables.deeds[lowest(deeds)], but_lowest(deeds)
             position.deeds[max(position.owners[deed.number], 0)] &= ~deed.bit
             position.unsold &= ~deed.bit
+            position.owned |= deed.bit
             position.owners[deed.number] = seat
             position.deeds[seat] |= deed.bit
             position.cash[seat] -= deed.interest if position.mortgaged & deed.bit else 0
-        whole = group.buildable & (group.deeds & ~position.deeds[seat] == 0)
-        position.in_sets = position.in_sets & ~group.deeds | (group.deeds if whole else 0)
-        tally(expert, position, group, 1)
+        position.in_sets = position.in_sets & ~group.deeds | whole & ~expert.stats.networks
+        tally(expert, position, linked, 1)
+        survey(expert, position, group)
 
 
 @routine

@@ -87,6 +87,7 @@ def board_stats(board: Edition, rules: RuleSet, players: int) -> NDArray[Any]:
             pips = float(board.dice_pair.mean) if deed.kind == "utility" else 1
             stats.odds[place] = round(odds * ODDS_UNIT)
             stats.yields[place] = odds * pips * deed.rent_levels[0] / max(deed.mortgage_value, 1)
+            stats.networks |= int(np.int64(deed.kind != "street") << place)
         first += len(squares)
     by_value = sorted(range(len(board.colour_sets)), key=lambda n: -stats.groups[n].bargain)
     for rank, number in enumerate(by_value):

@@ -5,21 +5,20 @@ scored from its own part and the sum of everyone's, and a softmax gives the chan
 outcome is that nobody wins, so a deal that breaks a stalemate can be good for both sides.
 """
 
-from dicewalk.core.jit_lanes import LANES, Lanes, bits, larger, largest_other, part, total
+from dicewalk.core.jit_lanes import LANES, Lanes, bits, larger, largest_other, total
 from dicewalk.monopoly.engine.jit import but_lowest, count, highest, lowest, routine, rule
 from dicewalk.monopoly.expert.features import describe
-from dicewalk.monopoly.expert.hashing import deeds_hash, position_hash
+from dicewalk.monopoly.expert.hashing import Keys, keys_of
 from dicewalk.monopoly.expert.layers import (
-    HIDDEN_SHIFT,
-    POOLED_SHIFT,
     activate,
     encode,
+    head,
     multiply,
     pool,
     update,
 )
 from dicewalk.monopoly.expert.records import BLOCK, Afterstate, Expert, Stack, Workspace
-from dicewalk.monopoly.model.network import HIDDEN, WIDTH
+from dicewalk.monopoly.model.network import HIDDEN
 
 _LOWEST = -40.0
 
@@ -40,12 +39,11 @@ def evaluate(expert: Expert, position: Afterstate) -> float:
 
     Bidders, and the two sides of an offer, meet the same positions, so the latest are kept.
     """
-    deeds, table = deeds_hash(expert, position), expert.workspace.transpositions
-    key = position_hash(expert, position, deeds)
-    known = table[key & len(table) - 1]
-    if known.key != key:
-        read(expert, position, deeds)
-        known.key, known.chances = key, _chances(expert, position.playing)
+    keys, table = keys_of(expert, position), expert.workspace.transpositions
+    known = table[keys.whole & len(table) - 1]
+    if known.key != keys.whole:
+        read(expert, position, keys)
+        known.key, known.chances = keys.whole, _chances(expert, position.playing)
     for seat in range(expert.tables.rules.seats):
         position.chances[seat] = known.chances[seat]
     return position.chances[expert.seat]
@@ -61,50 +59,45 @@ def _start_afresh(work: Workspace) -> None:
     for block in range(len(work.inputs)):
         for word in range(len(work.inputs[block].values)):
             work.inputs[block].values[word] = 0
-    for seat in range(LANES):
-        for unit in range(HIDDEN):
-            work.accumulators[seat].sums[unit] = 0
+        for unit in range(BLOCK * HIDDEN):
+            work.accumulators[block].sums[unit] = 0
 
 
 @routine
-def read(expert: Expert, position: Afterstate, deeds: int) -> None:
+def read(expert: Expert, position: Afterstate, keys: Keys) -> None:
     """Bring the inputs up to date, and the first layer of each seat that is playing."""
     work, seats = expert.workspace, position.playing
     if work.summed != expert.network << LANES | seats:
         work.summed = expert.network << LANES | seats
         _start_afresh(work)
-    describe(expert, position, deeds)
+    describe(expert, position, keys)
     first = _stack(expert, seats).first
     for block in range(highest(seats) // BLOCK + 1):
         inputs = work.inputs[block]
         encode(work.features, block, inputs.values, inputs.changes, inputs.changed)
     while seats:
         seat, seats = lowest(seats), but_lowest(seats)
-        inputs, place, sums = work.inputs[seat // BLOCK], seat % BLOCK, work.accumulators[seat].sums
+        inputs, place = work.inputs[seat // BLOCK], seat % BLOCK
+        sums = work.accumulators[seat // BLOCK].sums
         update(inputs.changes, place, inputs.changed[place], first, sums)
 
 
 @rule
 def _chances(expert: Expert, playing: int) -> Lanes:
-    work, weights, seats = expert.workspace, _stack(expert, playing), playing
+    work, weights, blocks = expert.workspace, _stack(expert, playing), highest(playing) // BLOCK + 1
     for unit in range(HIDDEN):
         work.pooled[unit] = 0
-    while seats:
-        layer, seats = work.accumulators[lowest(seats)], but_lowest(seats)
-        activate(layer.sums, HIDDEN_SHIFT, work.hidden)
-        pool(work.hidden, work.pooled)
-        multiply(work.hidden, weights.own, layer.own)
-    activate(work.pooled, POOLED_SHIFT, work.hidden)
-    multiply(work.hidden, weights.shared, work.shared)
-    scores, stalling, seats = (1 - bits(playing)) * -1e9, Lanes(0), playing
-    while seats:
-        own, winning = work.accumulators[lowest(seats)].own, Lanes(0)
-        for run in range(WIDTH // LANES):
-            joint = larger(part(own, run) + part(work.shared, run) * 2**POOLED_SHIFT, 0)
-            winning += joint * part(weights.winning, run)
-            stalling += joint * part(weights.stalling, run)
-        scores += bits(seats & -seats) * total(winning)
-        seats = but_lowest(seats)
+    for block in range(blocks):
+        layer = work.accumulators[block]
+        activate(layer.sums, layer.hidden)
+        pool(layer.hidden, work.pooled)
+    multiply(work.pooled, weights.shared, work.shared)
+    scores, stalling = (1 - bits(playing)) * -1e9, Lanes(0)
+    for block in range(blocks):
+        layer, seats = work.accumulators[block], bits(playing & 2**BLOCK - 1 << block * BLOCK)
+        multiply(layer.hidden, weights.own, layer.own)
+        scores += seats * head(layer.own, work.shared, weights.winning)
+        stalling += seats * head(layer.own, work.shared, weights.stalling)
     stalling = total(stalling) * (1 / count(playing))
     top = larger(larger(scores, stalling), largest_other(scores))
     odds = bits(playing) * _exp(scores - top)

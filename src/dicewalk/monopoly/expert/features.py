@@ -5,8 +5,10 @@ import math
 from dicewalk.core.jit_lanes import Lanes, bits, gathered, larger, largest_other, smaller, total
 from dicewalk.monopoly.engine.jit import but_lowest, count, lowest, routine, rule
 from dicewalk.monopoly.expert.afterstate import ranked
+from dicewalk.monopoly.expert.hashing import Keys
 from dicewalk.monopoly.expert.holdings import (
     INCOME,
+    describe_buildings,
     describe_claims,
     describe_means,
     describe_splits,
@@ -39,7 +41,12 @@ def _describe_risks(expert: Expert, position: Afterstate) -> None:
         owner, rivals = bits(holder), bits(position.playing ^ holder)
         rents, seat = expert.workspace.rents[number], lowest(holder)
         rent, if_built = rivals * rents.coming[seat], rivals * rents.if_built[seat]
-        reach, later = gathered(facts.reach, position.spots), gathered(facts.later, position.spots)
+        if rents.setting != expert.workspace.setting:
+            rents.setting = expert.workspace.setting
+            rents.reach = gathered(facts.reach, position.spots)
+            rents.later = gathered(facts.later, position.spots)
+            rents.ahead = gathered(facts.ahead, position.spots)
+        reach, later, ahead = Lanes(rents.reach), Lanes(rents.later), Lanes(rents.ahead)
         lacking, broken = larger(rent - Lanes(x.means), 0), reach * _breaks(rent * fragility)
         exposure += reach * rent
         exposure_if_built += reach * if_built
@@ -52,7 +59,6 @@ def _describe_risks(expert: Expert, position: Afterstate) -> None:
         ruin_later += later * _breaks(if_built * fragility)
         strain += smaller(rent * fragility, 1.25) * facts.odds
         strain_if_built += smaller(if_built * fragility, 1.25) * facts.odds
-        ahead = gathered(facts.ahead, position.spots)
         exposure_ahead += ahead * if_built
         strain_ahead += ahead * smaller(if_built * fragility, 1.25)
         takings_ahead += owner * total(ahead * if_built)
@@ -96,7 +102,7 @@ def _describe_rivalry(expert: Expert, position: Afterstate) -> None:
 
 @rule
 def _describe_setting(expert: Expert, position: Afterstate) -> None:
-    """The tokens, the order of play, the bank and the rules."""
+    """The tokens, the order of play and the rules."""
     x, stats, rules = expert.workspace.features, expert.stats, expert.tables.rules
     playing, seats, wait = count(position.playing), position.playing, Lanes(0)
     while seats:
@@ -105,16 +111,11 @@ def _describe_setting(expert: Expert, position: Afterstate) -> None:
         wait += bits(behind & early if seat < position.roller else behind | early)
     tries, willing = Lanes(position.jail_tries), Lanes(position.willing)
     x.one, x.wait, x.rolling = 1, wait / playing, Lanes(0.5) > wait
-    x.staying = Lanes(x.rolling) * position.staying
-    x.managing = bits(1 << position.manager + 1 >> 1)
     x.jailed, x.jail_tries = tries > 0, tries * (1 / 3)
-    x.jail_cards = smaller(Lanes(position.jail_cards), 2) * 0.5
     x.salary_ahead, x.salary = 5 * gathered(stats.salaries, position.spots), 25 * stats.salary
     rivals = total(willing * bits(position.playing)) - willing
     x.refusing, x.rivals_refusing = 1 - willing, 1 - rivals / max(playing - 1, 1)
-    x.unsold = count(position.unsold) / max(rules.deeds, 1)
-    x.jackpot = position.jackpot * stats.scale
-    x.houses_left, x.crowd, x.duel = min(position.houses, 16) / 16, 2 / playing, playing == 2
+    x.crowd, x.duel = 2 / playing, playing == 2
     x.deadline = 10 / (10 + rules.round_limit - position.rounds) if rules.round_limit else 0.0
     x.sudden_death = 1 / max(playing - stats.survivors, 1) if stats.survivors > 1 else 0.0
     x.no_trading, x.no_auctions = not rules.trading, not rules.auctions
@@ -125,13 +126,29 @@ def _describe_setting(expert: Expert, position: Afterstate) -> None:
     x.between_turns = rules.business_between_turns
 
 
+@rule
+def _describe_moment(expert: Expert, position: Afterstate) -> None:
+    """What a move may change of the bank, and of the order of play."""
+    x = expert.workspace.features
+    x.staying = Lanes(x.rolling) * position.staying
+    x.managing = bits(1 << position.manager + 1 >> 1)
+    x.jail_cards = smaller(Lanes(position.jail_cards), 2) * 0.5
+    x.jackpot = position.jackpot * expert.stats.scale
+    x.houses_left = smaller(Lanes(position.houses) * (1 / 16), 1)
+
+
 @routine
-def describe(expert: Expert, position: Afterstate, deeds: int) -> None:
-    """Fill in the workspace's features, given the position's `deeds_hash`."""
-    _describe_setting(expert, position)
-    if expert.workspace.claimed != deeds:  # Most moves leave the deeds alone.
-        expert.workspace.claimed = deeds
+def describe(expert: Expert, position: Afterstate, keys: Keys) -> None:
+    """Fill in the workspace's features, but for the parts that are as in the last position."""
+    work = expert.workspace
+    if work.setting != keys.setting:
+        _describe_setting(expert, position)
+    _describe_moment(expert, position)
+    if work.claims != keys.claims:
         describe_claims(expert, position)
+    if work.buildings != keys.buildings:
+        describe_buildings(expert, position)
+    work.setting, work.claims, work.buildings, _ = keys
     describe_means(expert, position)
     describe_splits(expert, position)
     _describe_risks(expert, position)

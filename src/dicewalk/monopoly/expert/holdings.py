@@ -60,6 +60,7 @@ def describe_claims(expert: Expert, position: Afterstate) -> None:
             terms *= position.willing[highest(held.holders)]
             three_way += bits(held.holders) * (INCOME * terms) * facts.bargain
     x.unclaimed, x.three_way = unclaimed, three_way
+    x.unsold = count(position.unsold) / max(expert.tables.rules.deeds, 1)
 
 
 @rule
@@ -116,8 +117,7 @@ def _build_on(
 
 
 @rule
-def _describe_buildings(expert: Expert, position: Afterstate) -> tuple[Lanes, Lanes]:
-    """Returns what they cost, and what mortgaging any bare sets but the best would raise."""
+def describe_buildings(expert: Expert, position: Afterstate) -> None:
     x, sets, seen = expert.workspace.features, position.sets, 0
     invested = spare = houses = wanted = to_bite = to_finish = potential = Lanes(0)
     odds = bargains = costs = coverage = Lanes(0)
@@ -144,7 +144,7 @@ def _describe_buildings(expert: Expert, position: Afterstate) -> tuple[Lanes, La
     x.cost_to_bite, x.cost_to_finish = to_bite, to_finish * 0.5
     x.starved = larger(wanted - position.houses, 0) * 0.25
     x.houses_held = houses / max(expert.tables.rules.houses, 1)
-    return invested, spare
+    expert.workspace.invested, expert.workspace.spare = invested, spare
 
 
 @rule
@@ -184,7 +184,7 @@ def _describe_incomes(expert: Expert, position: Afterstate, means: Lanes) -> Non
 @rule
 def describe_means(expert: Expert, position: Afterstate) -> None:
     x, scale = expert.workspace.features, Lanes(expert.stats.scale)
-    invested, spare = _describe_buildings(expert, position)
+    invested, spare = Lanes(expert.workspace.invested), Lanes(expert.workspace.spare)
     cash, debt = Lanes(position.cash) * scale, Lanes(position.debt) * scale
     liquid = cash + Lanes(position.credit) * scale
     x.pocket, x.cash, x.fortune, x.debt = 4 * cash, cash, 0.125 * cash, debt

@@ -2,11 +2,11 @@
 
 from dicewalk.monopoly.engine.codes import Phase
 from dicewalk.monopoly.engine.jail import jail_cards
-from dicewalk.monopoly.engine.jit import but_lowest, lowest, routine, rule
+from dicewalk.monopoly.engine.jit import but_lowest, lowest, routine, rule, stir
 from dicewalk.monopoly.engine.state import Game, PlayerState
 from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.engine.turn_order import seat_after
-from dicewalk.monopoly.expert.afterstate import buildings_on, group_of, ranked, tally
+from dicewalk.monopoly.expert.afterstate import buildings_on, group_of, ranked, survey, tally
 from dicewalk.monopoly.expert.records import NOW, Afterstate, Expert
 
 
@@ -26,41 +26,41 @@ def _willingness(game: Game, expert: Expert, seat: int) -> float:
 
 
 @rule
-def _tally_all(expert: Expert, position: Afterstate, deeds: Mask, sign: int) -> None:
-    while deeds:
-        group = group_of(expert, deeds)
-        deeds &= ~group.deeds
-        position.groups[group.number].buildings = 0  # In case it is no longer a whole set.
-        tally(expert, position, group, sign)
-
-
-@rule
-def _copy_deeds(game: Game, expert: Expert, position: Afterstate, changed: Mask) -> None:
-    _tally_all(expert, position, changed, -1)
-    position.unsold, position.in_sets = game.state.unsold, game.state.in_sets
-    position.mortgaged, rest = game.state.mortgaged, changed
+def _copy_deeds(game: Game, expert: Expert, position: Afterstate, moved: Mask) -> None:
+    state = game.state
+    changed = moved | position.mortgaged ^ state.mortgaged | position.in_sets ^ state.in_sets
+    changed |= expert.stats.networks if moved & expert.stats.networks else 0
+    tally(expert, position, changed, -1)
+    position.unsold, position.in_sets = state.unsold, state.in_sets
+    position.mortgaged, position.owned = state.mortgaged, 0
     for seat in range(game.rules.seats):
-        position.deeds[seat] = game.state.players[seat].deeds
-    while rest:
-        position.owners[lowest(rest)] = game.state.owners[lowest(rest)]
-        rest = but_lowest(rest)
-    _tally_all(expert, position, changed, 1)
+        position.deeds[seat] = state.players[seat].deeds
+        position.owned |= state.players[seat].deeds
+    while moved:
+        group = group_of(expert, moved)
+        while moved & group.deeds:
+            position.owners[lowest(moved)], moved = state.owners[lowest(moved)], but_lowest(moved)
+        position.groups[group.number].buildings = 0  # In case it is no longer a whole set.
+        survey(expert, position, group)
+    tally(expert, position, changed, 1)
 
 
 @routine
 def observe(game: Game, expert: Expert, manager: int) -> Afterstate:
     """Fill NOW with the game as it stands, once the manager has done its dealing."""
     state, position = game.state, expert.workspace.positions[NOW]
-    changed = position.mortgaged ^ state.mortgaged | position.unsold ^ state.unsold
+    moved = 0
+    position.mood = 1
     for seat in range(game.rules.seats):
         player = state.players[seat]
-        changed |= position.deeds[seat] ^ player.deeds
+        moved |= position.deeds[seat] ^ player.deeds
         position.cash[seat], position.jail_cards[seat] = player.cash, jail_cards(player)
         position.spots[seat] = spot_of(expert, player)
         position.jail_tries[seat] = player.jail_tries + 1 if player.jailed else 0
         position.willing[seat] = _willingness(game, expert, seat)
-    if changed:
-        _copy_deeds(game, expert, position, changed)
+        position.mood = stir(position.mood, int(position.willing[seat] * 2**52))
+    if moved | position.mortgaged ^ state.mortgaged | position.unsold ^ state.unsold:
+        _copy_deeds(game, expert, position, moved)
     sets = position.sets
     while sets:
         group, sets = ranked(expert, sets), but_lowest(sets)

@@ -6,7 +6,7 @@ an opponent who never bites, and comes up further for one who refuses fair terms
 """
 
 from dicewalk.monopoly.engine.codes import Refusal
-from dicewalk.monopoly.engine.jit import count, lowest, routine, rule
+from dicewalk.monopoly.engine.jit import count, lowest, routine, rule, stir
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import Mask
 from dicewalk.monopoly.engine.trades import why_not_approach
@@ -43,7 +43,6 @@ _TOGETHER = 4
 """Deals fall due only every so many rounds, so that one look at the position serves them all."""
 _WEARINESS = 0.3
 """How much each refusal lowers a deal in the order of trying."""
-_PRIME = 1_000_000_007
 
 
 @routine
@@ -112,8 +111,8 @@ def in_common(expert: Expert, mine: Mask, theirs: Mask) -> Mask:
 @rule
 def negotiation(notes: Notes, partner: int, swap: Mask, in_sets: Mask) -> Negotiation:
     """A new set anywhere changes what every deal is worth, so all of them then start afresh."""
-    key = (swap % _PRIME * 40_503 + in_sets % _PRIME * 8 + partner) % _PRIME + 1
-    found = notes.negotiations[key * 2_654_435_761 >> 20 & MAX_NEGOTIATIONS - 1]
+    key = stir(stir(stir(1, partner), swap), in_sets)
+    found = notes.negotiations[key >> 24 & MAX_NEGOTIATIONS - 1]
     if found.key != key:
         found.key, found.due, found.refusals, found.stale = key, 0, 0, 0
     return found

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from dicewalk.core.jit_lanes import LaneField
-from dicewalk.core.records import Float32, Index, Int8, Int16, Int32
+from dicewalk.core.records import Float32, Index, Int8, Int16, Int32, Padded, UInt8
 from dicewalk.monopoly.engine.state import NoLog, Stream
 from dicewalk.monopoly.engine.tables import Mask, Tables
 from dicewalk.monopoly.expert.feature_layout import Features
@@ -60,6 +60,8 @@ class BoardStats:
     salary: float
     houses_before_hotel: int
     colour_sets: Mask
+    networks: Mask
+    """The railroads and the utilities, whose rents depend on who has the others."""
     survivors: int
     """The game ends when this many are left."""
     jail_spots: Annotated[list[int], JAIL_TRIES]
@@ -87,6 +89,7 @@ class Afterstate:
     """A position as a move leaves it, with no dice, no order of cards and nobody's settings."""
 
     playing: Mask
+    owned: Mask
     unsold: Mask
     mortgaged: Mask
     in_sets: Mask
@@ -104,12 +107,14 @@ class Afterstate:
     """Whether the roller has chosen to stay in jail."""
     cash: Annotated[list[int], MAX_PLAYERS]
     deeds: Annotated[list[Mask], MAX_PLAYERS]
-    spots: Annotated[list[Index], MAX_PLAYERS]
+    spots: Annotated[list[UInt8], MAX_PLAYERS]
     jail_tries: Annotated[list[Int8], MAX_PLAYERS]
     """Counting from 1, or 0 for a seat that is not in jail."""
     jail_cards: Annotated[list[Int8], MAX_PLAYERS]
     willing: Annotated[list[float], MAX_PLAYERS]
     """From 1 down to 0 for a seat that is known not to trade."""
+    mood: int
+    """A hash of that."""
     credit: Sums
     pledge: Sums
     """What mortgaging would raise, outside whole sets and in them."""
@@ -126,11 +131,16 @@ class Afterstate:
     """Last, so that a copy can leave out those that the edition lacks."""
 
 
-class Rents:
-    """A whole set's, in its owner's lane."""
+class Rents(Padded):
+    """A whole set's, in its owner's lane, and each seat's odds of paying them."""
 
     coming: LaneField
     if_built: LaneField
+    reach: LaneField
+    later: LaneField
+    ahead: LaneField
+    setting: int
+    """The key of the setting that the odds are for."""
 
 
 class Stack:
@@ -149,10 +159,11 @@ class Weights:
 
 
 class Accumulator:
-    """The first layer for one seat, kept so that only changed inputs are multiplied, as in NNUE."""
+    """One block's layers. The sums are kept, so only changed inputs are multiplied, as in NNUE."""
 
-    sums: Annotated[list[Int32], HIDDEN]
-    own: Annotated[list[Int32], WIDTH]
+    sums: Annotated[list[Int32], BLOCK * HIDDEN]
+    hidden: Annotated[list[Int16], BLOCK * HIDDEN]
+    own: Annotated[list[Int32], BLOCK * WIDTH]
 
 
 class Inputs:
@@ -160,8 +171,8 @@ class Inputs:
 
     values: Annotated[list[Int32], FEATURES // 2 * BLOCK]
     changes: Annotated[list[Int32], FEATURES // 2 * BLOCK]
-    changed: Annotated[list[Mask], BLOCK]
-    """For each seat, a bit for each word that differs from the last position's."""
+    changed: Annotated[list[Mask], 2 * BLOCK]
+    """For each seat, a bit for each word that differs from the last position's. Then padding."""
 
 
 class Transposition:
@@ -235,15 +246,19 @@ class Workspace:
 
     features: Features
     inputs: Annotated[list[Inputs], MAX_PLAYERS // BLOCK]
-    accumulators: Annotated[list[Accumulator], MAX_PLAYERS]
-    hidden: Annotated[list[Int16], HIDDEN]
-    pooled: Annotated[list[Int32], HIDDEN]
+    accumulators: Annotated[list[Accumulator], MAX_PLAYERS // BLOCK]
+    pooled: Annotated[list[Int16], HIDDEN]
     shared: Annotated[list[Int32], WIDTH]
     rents: Annotated[list[Rents], MAX_DEEDS]
     first_shared: Annotated[list[float], MAX_PLAYERS**2 // 2]
     """For each pair of seats, the value of the best set that they share."""
-    claimed: int
-    """The hash of the deeds and the willingness from which the claims were last worked out."""
+    invested: LaneField
+    spare: LaneField
+    """What buildings cost, and what mortgaging any bare sets but the best would raise."""
+    setting: int
+    claims: int
+    buildings: int
+    """The keys for which those parts of the features were last worked out."""
     summed: int
     """With whose weights, and for which seats, the accumulators were summed."""
     positions: Annotated[list[Afterstate], 5]

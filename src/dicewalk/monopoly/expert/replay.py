@@ -9,7 +9,7 @@ from dicewalk.monopoly.engine.trades import why_not_approach
 from dicewalk.monopoly.expert.afterstate import fork, group_of, hand_over
 from dicewalk.monopoly.expert.dealing import NO_DEAL, Deal, asking_price, fund
 from dicewalk.monopoly.expert.evaluation import read
-from dicewalk.monopoly.expert.hashing import deeds_hash
+from dicewalk.monopoly.expert.hashing import keys_of
 from dicewalk.monopoly.expert.proposing import in_common
 from dicewalk.monopoly.expert.records import BEST, BLOCK, Afterstate, Expert, ReplayBuffer
 
@@ -53,7 +53,7 @@ def _last_deeds(expert: Expert, held: Mask) -> Mask:
 def _append(
     expert: Expert, replay: ReplayBuffer, position: Afterstate, cut: bool, receiver: int
 ) -> None:
-    read(expert, position, deeds_hash(expert, position))
+    read(expert, position, keys_of(expert, position))
     sample, seats = replay.samples[replay.length], position.playing
     sample.game, sample.playing, sample.cut, sample.receiver = replay.game, seats, cut, receiver
     replay.length += 1
