@@ -40,7 +40,8 @@ SCARCE = 8
 
 _EAGERNESS = 0.02
 """Added for each unit spent. The model trusts the seat to build later, so near ties favour now."""
-_AS_GOOD_AS_WON = 0.99
+_AS_GOOD_AS_WON = 0.98
+"""A plan with such a chance is taken without being compared with others."""
 _WORTHY = 0.5
 """Of the best payback. The model overrates cheap houses while a better set wants the money."""
 _ROUNDS = 3
@@ -122,7 +123,8 @@ def _amounts(expert: Expert, plan: Afterstate, group: Group) -> Mask:
     amounts = 1 << most | 1 << min(max(cash // cost, 0), most)
     for target in (BITE * facts.streets, facts.most_houses):
         amounts |= 1 << (target - built if 0 < target - built < most else most)
-    return amounts | 1 if pledged else amounts & ~1
+    # Less than a row hardly ever repays lifting a set's mortgages.
+    return amounts & -1 << (min(facts.streets, room) if pledged else 1)
 
 
 @routine
@@ -189,14 +191,16 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
                 amounts ^= 1 << more
                 if _build(expert, group, more) != more:
                     continue
-                if best < 0:
-                    top = best = _rate(expert, replay, plan, noise)
                 value = _rate(expert, replay, trial, noise)
+                if value > _AS_GOOD_AS_WON:
+                    sets = amounts = 0
+                elif best < 0:
+                    best = _rate(expert, replay, plan, noise)
+                    top = max(top, best)
                 value += _EAGERNESS * more * expert.stats.groups[group.number].cost
                 if value > top:
                     top, chosen = value, group.deeds
                     fork(expert, TRIAL, BEST)
-                    amounts = 0 if value > _AS_GOOD_AS_WON else amounts
         if not chosen:
             break
         left ^= chosen

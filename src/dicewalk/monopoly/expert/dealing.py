@@ -36,6 +36,8 @@ _TOLERANCE = 0.0003
 """How near a named price comes to the gain that it is meant to bring."""
 _SLACK, _WIDE_SLACK = 0.08, 0.8
 """How far past a partner's limit a price is aimed, and how far if that limit is a guess."""
+_LEAST_LEEWAY = 0.0007
+"""A gain too small to be worth haggling over."""
 _MARGIN, _STAKE_MARGIN = 0.0005, 0.001
 _OWN_PURSE, _PARTNERS_PURSE = 0.9, 0.6
 """The share of a side's cash that a deal may take before deeds make up the rest."""
@@ -234,14 +236,15 @@ def haggle(expert: Expert, wish: Deal, first: Verdict, share: float) -> Verdict:
     for left in range(8 if expert.searches else 6, -1, -1):
         least = margin(expert, last.deal, wish.partner)
         wanted = max(share * last.mine, least)
-        before, gap = gap, (1 + slack) * wanted - last.theirs
+        leeway = slack * wanted + _LEAST_LEEWAY * (not expert.searches)
+        before, gap = gap, wanted + leeway - last.theirs
         if (
             last.theirs >= wanted
             and last.mine > best.mine
             and is_acceptable(expert, last, least_share)
         ):
             best = last
-            if -gap < slack * wanted:
+            if -gap < leeway:
                 break
         if not left or last.mine + last.theirs < 2 * least:
             break

@@ -26,18 +26,18 @@ from dicewalk.monopoly.expert.dealing import (
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
 from dicewalk.monopoly.expert.records import MAX_NEGOTIATIONS, NOW, Expert, Negotiation, Notes, Swap
-from dicewalk.monopoly.expert.reputation import judges_alike
+from dicewalk.monopoly.expert.reputation import judges_alike, pliancy_of
 
 _CONCESSION = 0.1
 """In units, after each refusal."""
-_WORTH_TRYING, _WORTH_ADDING = 0.01, 0.002
+_WORTH_TRYING, _WORTH_IMPROVING, _WORTH_ADDING = 0.01, 0.02, 0.002
 _PLIANT, _LEAST_PLIANCY = 0.3, 0.06
 """Above the first, any swap is tried."""
-_HOPELESS = -0.01
+_HOPELESS, _AS_GOOD_AS_LOST = -0.01, 0.01
 _REST, _IDLE_REST, _LONG_REST = 6, 10, 40
 """The rounds for which a deal that came to nothing is put aside, if it completes a set and if not.
 
-One who judges alike will bring a good idle deal of its own accord, and takes no poor one.
+One who judges alike will bring a good idle deal of its own accord.
 """
 _TOGETHER = 4
 """Deals fall due only every so many rounds, so that one look at the position serves them all."""
@@ -50,8 +50,10 @@ def _consider(
     expert: Expert, partner: int, swap: Swap, talks: Negotiation
 ) -> tuple[Verdict, float]:
     """The terms to offer for this swap, and what the offer is worth."""
-    now, pliancy = expert.workspace.positions[NOW], expert.workspace.reputations[partner].pliancy
-    willing = now.willing[partner]
+    now, pliancy = expert.workspace.positions[NOW], pliancy_of(expert, partner)
+    willing, weaker = now.willing[partner], min(now.chances[expert.seat], now.chances[partner])
+    if weaker < _AS_GOOD_AS_LOST and judges_alike(expert, partner):
+        return Verdict(NO_DEAL, 0.0, 0.0), 0.0
     steps = talks.refusals + expert.workspace.reputations[partner].refusals * swap.completes
     concession = _CONCESSION * steps * (1 + steps * max(0.7 - willing, 0.0)) / expert.stats.scale
     price = asking_price(expert, now.deeds[expert.seat], now.deeds[partner], swap.deeds)
@@ -133,6 +135,8 @@ def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
     frugal = judges_alike(expert, partner) & (not wide)
     if frugal and state.in_sets and state.solvent == 2:
         return 0  # There is nobody left to pay for a deal.
+    if frugal and 2 * count(state.in_sets) >= game.rules.deeds:
+        return 0  # One set more counts for little by now.
     too_late = frugal & (4 * count(state.in_sets) >= game.rules.deeds)
     wanted = common = in_common(expert, mine, theirs)
     while wanted:
@@ -161,8 +165,7 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
     for partner in range(game.rules.seats):
         if why_not_approach(game, state.players[expert.seat], partner) != Refusal.NONE:
             continue
-        reputation = work.reputations[partner]
-        wide = (reputation.pliancy > _PLIANT) | expert.searches
+        wide = (pliancy_of(expert, partner) > _PLIANT) | expert.searches
         idle_rest = _LONG_REST if judges_alike(expert, partner) else _IDLE_REST
         for number in range(_list_swaps(game, expert, partner, wide)):
             swap = work.swaps[number]
@@ -190,4 +193,5 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
     chosen.refusals += 1
     chosen.due = state.rounds + 1 + max(chosen.refusals - 4, 0) * (1 + state.rounds // 8)
     fair = best.theirs > 0 and work.reputations[best.deal.partner].refusals < 0.5
+    weighty &= best.mine > _WORTH_IMPROVING
     return _improve(expert, best, 4 if expert.searches else int(fair and weighty))

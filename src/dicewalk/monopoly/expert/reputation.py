@@ -26,6 +26,12 @@ def judges_alike(expert: Expert, seat: int) -> bool:
 
 
 @rule
+def pliancy_of(expert: Expert, seat: int) -> float:
+    """One who judges alike takes no offer that the model thinks poor."""
+    return 0.0 if judges_alike(expert, seat) else expert.workspace.reputations[seat].pliancy
+
+
+@rule
 def note_trade(reputation: Reputation) -> None:
     reputation.refusals *= _FORGIVEN
     reputation.openness = 1
