@@ -13,6 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numpy.typing import NDArray
 
 from dicewalk.core.jit_lanes import ARRAY_DATA, LANES, LANES_TYPE, Lanes, intrinsic, shuffle
@@ -30,6 +31,8 @@ _WEIGHT_UNIT = 2**12
 _SHORT, _INT, _FLOAT = ir.IntType(16), ir.IntType(32), ir.FloatType()
 _RUN = 16
 """The sums that are added to at once: a register of AVX-512, or two of AVX2."""
+_TOGETHER = BLOCK if "+avx512bw" in cpu_target.target_context.codegen().magic_tuple()[2] else 2
+"""The seats whose sums fit in the registers at once."""
 _WORDS, _PAIRS = ir.VectorType(_INT, _RUN), ir.VectorType(_SHORT, 2 * _RUN)
 
 
@@ -174,11 +177,12 @@ def _multiply(builder: Any, inputs: _Memory, weights: _Memory, sums: _Memory) ->
     """Each sum waits for the one before it, so a lone row is cut into as many parts as a block."""
     rows, steps, runs = inputs.length // HIDDEN, inputs.length // 2 // BLOCK, range(WIDTH // _RUN)
     parts = [[cgutils.alloca_once_value(builder, _WORDS(None)) for _ in runs] for _ in range(BLOCK)]
-    with cgutils.for_range(builder, cgutils.intp_t(steps)) as loop:
-        for part, totals in enumerate(parts):
-            place = builder.add(loop.index, loop.index.type(part * steps))
-            pair = inputs.load(2, builder.add(place, place))
-            _add_rows(builder, pair, place if rows == 1 else loop.index, weights, totals)
+    for together in np.arange(BLOCK).reshape(-1, _TOGETHER).tolist():
+        with cgutils.for_range(builder, cgutils.intp_t(steps)) as loop:
+            for part in together:
+                place = builder.add(loop.index, loop.index.type(part * steps))
+                pair = inputs.load(2, builder.add(place, place))
+                _add_rows(builder, pair, place if rows == 1 else loop.index, weights, parts[part])
     for row, run in product(range(rows), runs):
         each = (builder.load(totals[run]) for totals in parts[row::rows])
         sums.store(reduce(builder.add, each), row * WIDTH + run * _RUN)
