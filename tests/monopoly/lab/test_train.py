@@ -117,6 +117,24 @@ def test_the_command_writes_a_player_whose_final_games_can_be_replayed(small, cl
     assert result["strategy"]["network"]["weights"][:40] not in page.read_text(encoding="utf-8")
 
 
+def test_a_network_that_is_only_different_shows_no_gain_or_loss_among_experts(small, monkeypatch):
+    def blurred(learner, *_):
+        noise = np.random.default_rng(1).normal(1, 0.01, SIZE).astype(np.float32)
+        return learner._replace(average=learner.average * noise)
+
+    monkeypatch.setattr(learning.Learner, "after", blurred)
+    result = trained(1, final_games=4_000)
+    lead = result.wins.value - result.reverse_wins.value
+    assert result.gain.value == pytest.approx(lead / 2, abs=1e-3)
+    assert result.gain.ci95[0] < 0 < result.gain.ci95[1]
+
+
+def test_a_field_without_the_starting_network_is_met_just_once(small):
+    result = trained(1, against="default")
+    assert result.reverse_wins is None
+    assert result.gain.value == pytest.approx(result.wins.value - result.start_wins.value)
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -15,9 +15,12 @@ _MOST_ROWS = 10
 
 def view(result: Training) -> Document:
     field = ", ".join(dict.fromkeys(each.name for each in result.against))
+    yardstick = f"where an equal player would win {fmt.percent(1 / result.players)}"
+    if reverse := result.reverse_wins:
+        yardstick = f"and the other way round {result.start.name} won {fmt.estimated(reverse)}"
     headline = (
         f"The trained player won {fmt.estimated(result.wins)} of fresh games against {field}, "
-        f"where an equal player would win {fmt.percent(1 / result.players)}."
+        f"{yardstick}."
     ) + ("" if is_gain(result.gain) else " That is no clear gain on where it started.")
     seats = [result.start, *result.against]
     inputs = {"players": result.players, "start": result.start.name, "varied": result.varied}

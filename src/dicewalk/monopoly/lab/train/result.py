@@ -29,7 +29,10 @@ class Training(Result):
     """The share of all its final games against the field that it won."""
     start_wins: Estimate
     """The same for the player that it started from, on the same dice."""
+    reverse_wins: Estimate | None = None
+    """If the field has the starting network: the start's share once it has the new one instead."""
     gain: Estimate
+    """`wins` less `start_wins`. With `reverse_wins`, it is the mean gain over the two fields."""
     unfinished: Estimate
     """The share of games between copies of itself that do not end."""
     final_games: int

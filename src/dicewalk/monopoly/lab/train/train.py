@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -36,6 +36,7 @@ from dicewalk.runner.checkpoint import Checkpoint, former_defaults, open_checkpo
 from dicewalk.runner.record import decode_tally, encode_tally
 from dicewalk.runner.run import RunOptions, checked_jobs
 from dicewalk.runner.settings import RunSettings
+from dicewalk.stats.intervals import difference, scaled
 
 UNTRAINED = "untrained"
 _BUDGET = Budget(search=EXPERT_GAMES // 4, final=EXPERT_GAMES // 40)
@@ -118,6 +119,27 @@ class _Trainer(Generations):
         self.learner, self.past, self.curve, self._times = learner, past, curve, times
         return True
 
+    def judge_both_ways(self, learned: Strategy, games: int, options: RunOptions) -> dict[str, Any]:
+        """Players who share a network deal more freely, which costs any other at their table.
+
+        So if the field has the starting network, the two also meet a field that has the new one.
+        """
+        _, figures = self.judge(learned, games, options)
+        start, *field = self.base.strategies
+        turned = [
+            each.replace(network=learned.network) if each.network == start.network else each
+            for each in field
+        ]
+        if turned == field:
+            return figures
+        job = replace(self.base, strategies=(learned, start, *turned))
+        again = play_trial(job, games, trial_seed(self.checkpoint.seed, 0), options)
+        return figures | {
+            "gain": scaled(difference(figures["gain"], job.scorer(again.record).gap(1, 0)), 0.5),
+            "reverse_wins": again.entrants[1].wins,
+            "interrupted": figures["interrupted"] or again.interrupted,
+        }
+
     def _play_table(self, player: Strategy, seed: int, number: int) -> list[Examples]:
         random, table = np.random.default_rng([seed, number]), self.base.game
         table = any_table(table, self.rule_sets, random) if self.plan.varied else table
@@ -192,7 +214,7 @@ def train(
     where = "at many tables" if varied else f"in {game.players}-player {game.rules.name} games"
     about = f"Learned by self-play on {game.edition.name}, {where}"[:200]
     learned = _player(trainer.learner.average).replace(description=about)
-    _, figures = trainer.judge(learned, final, options)
+    figures = trainer.judge_both_ways(learned, final, options)
     equals = simulate(
         game.rules,
         edition=game.edition,
