@@ -348,6 +348,15 @@ def test_it_wins_most_duels_with_one_who_buys_and_overbids_by_rote():
     assert wins("expert", rival, players=2, rules=monopoly.RuleSet(round_limit=200)).ci95[0] > 0.83
 
 
+def test_in_a_duel_a_copy_that_refuses_to_trade_is_no_better():
+    """It bids as well as the expert does, so nothing is to be won by sending deeds to auction."""
+    result = monopoly.tournament(
+        EXPERT, EXPERT.replace(name="hermit", trades=False), games=2_000, seed=2026
+    )
+    usual, hermit = (each.wins.value for each in result.entrants)
+    assert usual > hermit - 0.07
+
+
 def test_it_bids_for_a_deed_that_has_no_printed_price():
     data = monopoly.load_edition().to_data()
     data["squares"][19] |= {"price": 0, "mortgage": 0}

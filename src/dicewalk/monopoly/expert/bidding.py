@@ -26,6 +26,8 @@ _STRETCH = 1.15
 """How far past its own limit a searcher goes to win an auction."""
 _BARGAIN, _PER_DISCOUNT = 1.4, 2.0
 """A bargain's worth over its price, and how that rises with the discount on the last deed won."""
+_CLOSE = 0.99
+"""A losing bid of this share of the expert's limit is hardly chance."""
 
 
 @routine
@@ -93,7 +95,7 @@ def _prefers_auction(game: Game, expert: Expert, deed: Deed) -> bool:
     """Two players lack the cash for all the deeds, so a rival who bids by rote is best made to bid.
 
     It either lets the deed go cheap, or overpays and cannot contest the next. One who has refused
-    offers and never haggled is taken for such a rival.
+    offers and never haggled is taken for such a rival, until it bids just what the expert does.
     """
     state, last = game.state, game.state.auction
     rival = expert.workspace.reputations[state.players[expert.seat].follower]
@@ -101,8 +103,11 @@ def _prefers_auction(game: Game, expert: Expert, deed: Deed) -> bool:
     if state.solvent > 2 or rival.haggles or not refused or not game.rules.auctions:
         return False
     lot, bargain = game.tables.deeds[last.deed], _BARGAIN
-    if last.leader == expert.seat and 0 < last.price < lot.price and not state.built_on & lot.bit:
-        bargain += _PER_DISCOUNT * (1 - last.price / lot.price)
+    if last.leader == expert.seat and last.price and not state.built_on & lot.bit:
+        bargain += _PER_DISCOUNT * (1 - last.price / lot.price) if last.price < lot.price else 0.0
+        rival.bids_alike |= last.limit > lot.mortgage and last.price > _CLOSE * last.limit
+    if rival.bids_alike:
+        return False
     observe(game, expert, state.seat)
     return _top_price(game, expert, deed) < bargain * deed.price
 

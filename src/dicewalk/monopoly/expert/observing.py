@@ -20,7 +20,11 @@ def _willingness(game: Game, expert: Expert, seat: int) -> float:
     partners = (1 << game.rules.seats) - 1 & ~(
         game.state.out | 1 << seat | game.tables.embargoes[seat]
     )
-    if not (game.rules.trading and partners) or (seat == expert.seat and not expert.trades):
+    if not (game.rules.trading and partners):
+        return 0.0
+    if game.state.solvent == 2:
+        return 1.0  # Two seldom trade anyway, and the model would take a refuser for a weak player.
+    if seat == expert.seat and not expert.trades:
         return 0.0
     return 1 / (1 + expert.workspace.reputations[seat].refusals)
 

@@ -209,6 +209,8 @@ class Reputation:
     """How likely it seems to take terms that the model says are poor."""
     haggles: bool
     """Whether it has made a counter-offer."""
+    bids_alike: bool
+    """Whether it has dropped out of an auction just at an expert's limit."""
     like_minded: Mask
     """A bit for each network by which the price that it named was just what an expert's is."""
     openness: float

@@ -15,8 +15,8 @@ _FORGIVEN = 0.3
 
 @rule
 def forget(reputation: Reputation) -> None:
-    reputation.refusals, reputation.pliancy, reputation.deals = 0, 1, 0
-    reputation.refused, reputation.haggles, reputation.keeps_count = 0, False, False
+    reputation.refusals, reputation.refused, reputation.pliancy, reputation.deals = 0, 0, 1, 0
+    reputation.haggles = reputation.bids_alike = reputation.keeps_count = False
     reputation.like_minded, reputation.openness, reputation.countered = 0, 1, 0
 
 
