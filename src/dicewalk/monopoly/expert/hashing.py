@@ -7,7 +7,7 @@ from dicewalk.monopoly.expert.records import Afterstate, Expert
 
 
 class Keys(NamedTuple):
-    """Each is of all that some of the features are worked out from."""
+    """One for each part of the features that is kept, of all that it depends on."""
 
     setting: int
     claims: int

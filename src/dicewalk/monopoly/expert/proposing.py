@@ -31,9 +31,11 @@ from dicewalk.monopoly.expert.reputation import judges_alike, pliancy_of
 _CONCESSION = 0.1
 """In units, after each refusal."""
 _WORTH_TRYING, _WORTH_IMPROVING, _WORTH_ADDING = 0.01, 0.02, 0.002
+"""The least gain from an opening offer, from a deal to be refined, and from each refinement."""
 _PLIANT, _LEAST_PLIANCY = 0.3, 0.06
 """Above the first, any swap is tried."""
 _HOPELESS, _AS_GOOD_AS_LOST = -0.01, 0.01
+"""A joint gain that no later trade will mend, and a chance that leaves nothing to trade with."""
 _REST, _IDLE_REST, _LONG_REST = 6, 10, 40
 """The rounds for which a deal that came to nothing is put aside, if it completes a set and if not.
 
@@ -128,6 +130,17 @@ def _add(expert: Expert, listed: int, deeds: Mask, completes: bool) -> int:
 
 
 @rule
+def _has_few_sets(game: Game) -> bool:
+    return 4 * count(game.state.in_sets) < game.rules.deeds
+
+
+@rule
+def _is_deadlocked(game: Game) -> bool:
+    """Only a trade can bring the game on, and cash alone seldom buys one among rich players."""
+    return not game.state.unsold and _has_few_sets(game)
+
+
+@rule
 def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
     """Fill `workspace.swaps` and count them. Each is one group's deeds, for cash or another's."""
     state, listed = game.state, 0
@@ -137,7 +150,7 @@ def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
         return 0  # There is nobody left to pay for a deal.
     if frugal and 2 * count(state.in_sets) >= game.rules.deeds:
         return 0  # One set more counts for little by now.
-    too_late = frugal & (4 * count(state.in_sets) >= game.rules.deeds)
+    too_late = frugal & (not _has_few_sets(game))
     wanted = common = in_common(expert, mine, theirs)
     while wanted:
         take = group_of(expert, wanted)
@@ -166,6 +179,7 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
         if why_not_approach(game, state.players[expert.seat], partner) != Refusal.NONE:
             continue
         wide = (pliancy_of(expert, partner) > _PLIANT) | expert.searches
+        wide |= _is_deadlocked(game) and judges_alike(expert, partner)
         idle_rest = _LONG_REST if judges_alike(expert, partner) else _IDLE_REST
         for number in range(_list_swaps(game, expert, partner, wide)):
             swap = work.swaps[number]
