@@ -48,6 +48,20 @@ def test_its_own_games_end():
     assert monopoly.simulate(strategy="expert", games=800, seed=2026).unfinished_ci95[1] < 0.01
 
 
+def test_they_trade_their_way_out_once_every_deed_is_sold():
+    """The Speed Die sells the board within a few rounds, and often leaves nobody a set."""
+    match = Match(Setup.load(monopoly.RuleSet(speed_die=True)))
+    assert (match.play_games(2026, 0, 2_000, 80).winner < 0).mean() < 0.03
+
+
+def test_it_keeps_a_lead_at_a_deadline_where_deeds_and_houses_count_for_half():
+    rules = monopoly.RuleSet(round_limit=1, worth="sale")
+    leader = {"cash": 1_000, "square": 10, "owns": [*ORANGE, 5, 15, 25, 35, 31, 39]}
+    position = seated(leader, {"cash": 1_600, "square": 20}, {"cash": 300, "square": 20})
+    assert monopoly.simulate(rules, position=position, **RUN).seat_wins[0] > 0.85
+    assert wins("expert", "cautious", rules=rules.replace(round_limit=3)).ci95[0] > 0.6
+
+
 def test_each_seat_does_better_than_the_next():
     """Bargaining that charged whoever opened it would cost the first seat its lead."""
     shares = monopoly.simulate(games=16_000, seed=2026).seat_wins

@@ -1,6 +1,7 @@
 """Changes an afterstate as a move would change the game."""
 
 from dicewalk.core.records import layout
+from dicewalk.monopoly.engine.codes import Worth
 from dicewalk.monopoly.engine.deeds import lifting_cost, status
 from dicewalk.monopoly.engine.jit import but_lowest, copy_record, count, lowest, routine, rule
 from dicewalk.monopoly.engine.state import Game
@@ -9,6 +10,8 @@ from dicewalk.monopoly.expert.records import Afterstate, Expert, Holding
 from dicewalk.monopoly.model.limits import MAX_DEEDS
 
 _HOLDING_BYTES = layout(Holding).itemsize
+_NEAR_SALE = 25
+"""In rounds. With more left, bankruptcy ends most games first."""
 
 
 @rule
@@ -205,3 +208,10 @@ def rapport(expert: Expert, position: Afterstate, seat: int, other: int) -> floa
     """How likely these two seem to come to terms, if there is something in it for both."""
     barred = expert.tables.embargoes[seat] >> other & 1
     return 0.0 if barred else position.willing[seat] * position.willing[other]
+
+
+@rule
+def faces_sale(expert: Expert, rounds: int) -> bool:
+    """Whether a round limit is near at which deeds and buildings count only for what they raise."""
+    rules = expert.tables.rules
+    return (rules.worth == Worth.SALE) & (0 < rules.round_limit - rounds <= _NEAR_SALE)

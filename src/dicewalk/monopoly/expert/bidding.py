@@ -11,6 +11,7 @@ from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Deed
 from dicewalk.monopoly.expert.afterstate import (
     add_building,
+    faces_sale,
     finance,
     fork,
     hand_over,
@@ -19,7 +20,7 @@ from dicewalk.monopoly.expert.afterstate import (
 )
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
-from dicewalk.monopoly.expert.records import NOW, TRIAL, Afterstate, Expert
+from dicewalk.monopoly.expert.records import NOW, TRIAL, Afterstate, Expert, Reputation
 
 _STEPS, _RUNG = 5, 1.7
 _STRETCH = 1.15
@@ -91,36 +92,44 @@ def _top_price(game: Game, expert: Expert, deed: Deed) -> int:
 
 
 @rule
-def _prefers_auction(game: Game, expert: Expert, deed: Deed) -> bool:
+def _won_last_deed(game: Game, expert: Expert) -> bool:
+    last, built_on = game.state.auction, game.state.built_on
+    return last.leader == expert.seat and last.price > 0 and not built_on >> last.deed & 1
+
+
+@rule
+def _prefers_auction(game: Game, expert: Expert, deed: Deed, rival: Reputation) -> bool:
     """Two players lack the cash for all the deeds, so a rival who bids by rote is best made to bid.
 
     It either lets the deed go cheap, or overpays and cannot contest the next. One who has refused
     offers and never haggled is taken for such a rival, until it bids just what the expert does.
     """
-    state, last = game.state, game.state.auction
-    rival = expert.workspace.reputations[state.players[expert.seat].follower]
     refused = rival.openness < 1 or rival.refusals > 0
-    if state.solvent > 2 or rival.haggles or not refused or not game.rules.auctions:
+    if rival.haggles or rival.bids_alike or not refused:
         return False
-    lot, bargain = game.tables.deeds[last.deed], _BARGAIN
-    if last.leader == expert.seat and last.price and not state.built_on & lot.bit:
-        bargain += _PER_DISCOUNT * (1 - last.price / lot.price) if last.price < lot.price else 0.0
-        rival.bids_alike |= last.limit > lot.mortgage and last.price > _CLOSE * last.limit
-    if rival.bids_alike:
-        return False
-    observe(game, expert, state.seat)
+    last, bargain = game.state.auction, _BARGAIN
+    lot = game.tables.deeds[last.deed]
+    if _won_last_deed(game, expert) and last.price < lot.price:
+        bargain += _PER_DISCOUNT * (1 - last.price / lot.price)
+    observe(game, expert, game.state.seat)
     return _top_price(game, expert, deed) < bargain * deed.price
 
 
 @rule
 def buys(game: Game, expert: Expert, deed: Deed) -> bool:
-    if _prefers_auction(game, expert, deed):
-        return False
+    if game.state.solvent == 2 and game.rules.auctions:
+        last = game.state.auction
+        other = expert.workspace.reputations[game.state.players[expert.seat].follower]
+        if _won_last_deed(game, expert) and last.limit > game.tables.deeds[last.deed].mortgage:
+            other.bids_alike |= last.price > _CLOSE * last.limit
+        if _prefers_auction(game, expert, deed, other):
+            return False
     state, richest = game.state, 0
     for seat in range(game.rules.seats):
         richest = max(richest, state.players[seat].cash * (seat != expert.seat))
     player = state.players[expert.seat]
-    if min(richest, player.cash - (threat(game, player) if state.in_sets else 0)) >= deed.price:
+    spare = player.cash - (threat(game, player) if state.in_sets else 0)
+    if min(richest, spare) >= deed.price and not faces_sale(expert, state.rounds):
         return True  # It can still pay any rent, and an auction would be no cheaper.
     now = observe(game, expert, state.seat)
     if game.rules.auctions:

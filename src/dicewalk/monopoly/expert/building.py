@@ -13,6 +13,7 @@ from dicewalk.monopoly.expert.afterstate import (
     buildings_on,
     by_yield,
     draw_on,
+    faces_sale,
     finance,
     fork,
     group_of,
@@ -180,6 +181,7 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
     """
     plan, trial = fork(expert, NOW, PLAN), expert.workspace.positions[TRIAL]
     plan.manager, best, left = NONE, -1.0, deeds & plan.in_sets
+    eagerness = 0.0 if faces_sale(expert, plan.rounds) else _EAGERNESS
     for _ in range(_ROUNDS):
         chosen, sets, top = 0, _worthy(expert, plan, left), best
         while sets:
@@ -197,7 +199,7 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
                 elif best < 0:
                     best = _rate(expert, replay, plan, noise)
                     top = max(top, best)
-                value += _EAGERNESS * more * expert.stats.groups[group.number].cost
+                value += eagerness * more * expert.stats.groups[group.number].cost
                 if value > top:
                     top, chosen = value, group.deeds
                     fork(expert, TRIAL, BEST)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dicewalk.core.jit_lanes import Lanes, bits, floor, larger, permuted, smaller
 from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jit import but_lowest, count, highest, lowest, rule
-from dicewalk.monopoly.expert.afterstate import houses_in, ranked, rapport
+from dicewalk.monopoly.expert.afterstate import faces_sale, houses_in, ranked, rapport
 from dicewalk.monopoly.expert.feature_layout import CLAIMS, TIERS, Claim
 from dicewalk.monopoly.expert.records import ODDS_UNIT, Afterstate, Expert, GroupStats, Holding
 
@@ -190,6 +190,7 @@ def describe_means(expert: Expert, position: Afterstate) -> None:
     x.pocket, x.cash, x.fortune, x.debt = 4 * cash, cash, 0.125 * cash, debt
     x.means, x.ready = liquid + spare, 2 * (liquid + spare)
     x.wealth = liquid + Lanes(position.pledge) * scale + 0.5 * invested
-    x.worth = larger(cash + Lanes(position.face) * scale - debt + invested, 0)
+    printed = cash + Lanes(position.face) * scale - debt + invested
+    x.worth = larger(Lanes(x.wealth) if faces_sale(expert, position.rounds) else printed, 0)
     x.networks, x.stations = 0.25 * Lanes(position.networks), 0.0625 * Lanes(position.stations)
     _describe_incomes(expert, position, liquid + spare)
