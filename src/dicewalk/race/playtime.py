@@ -20,6 +20,7 @@ from dicewalk.runner.run import (
     MAX_SEED,
     RunOptions,
     checked_jobs,
+    checked_precision,
     checked_seed,
     run,
     with_default_games,
@@ -101,9 +102,9 @@ class Evaluator:
         """With no `budget`, nothing is solved."""
         if games is not None:
             games = whole_number(games, "the number of games", 1, MAX_GAMES)
-        self._games = games
+        self._games, self._precision = games, checked_precision(precision)
         self._first_seed, self._jobs = checked_seed(seed), checked_jobs(jobs)
-        self._budget, self._max_turns, self._precision = budget, max_turns, precision
+        self._budget, self._max_turns = budget, max_turns
         self._runs = self.num_games = 0
 
     @property

@@ -55,7 +55,7 @@ def run(
     """
     refuse_unknown(options)
     seconds = checked_seconds(options.get("seconds"))
-    wanted = _above_zero(options.get("precision"), "the precision")
+    wanted = checked_precision(options.get("precision"))
     games = with_default_games(options, job.default_games).get("games")
     games = MAX_GAMES if games is None else whole_number(games, "the number of games", 1, MAX_GAMES)
     threads, path = checked_jobs(options.get("jobs")), options.get("checkpoint")
@@ -104,6 +104,10 @@ def checked_jobs(jobs: int | None) -> int:
 
 def checked_seconds(seconds: float | None) -> float | None:
     return _above_zero(seconds, "the seconds")
+
+
+def checked_precision(precision: float | None) -> float | None:
+    return _above_zero(precision, "the precision")
 
 
 def _above_zero(value: float | None, what: str) -> float | None:

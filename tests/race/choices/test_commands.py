@@ -216,6 +216,7 @@ def test_a_comparison_plays_to_a_precision(cli):
     for row in answer["variants"]:
         low, high = row["mean"]["ci95"]
         assert 0.5 < high - low <= 1
+    assert "above 0" in cli("race compare --sweep dice=d4,d6 --precision -1").error
 
 
 @pytest.mark.parametrize(
