@@ -196,3 +196,7 @@ def test_a_name_is_found_however_its_accents_are_stored():
     name = "Zoe\N{COMBINING DIAERESIS}"
     players = [{"cash": 1}, {"cash": 1, "name": name}]
     assert monopoly.Position.parse({"player": players, "turn": name}).turn == 2
+
+
+def test_a_trace_gives_each_ones_wealth_by_name(cli, london):
+    assert "Wealth: Ann £" in cli(f"monopoly trace --rounds 1 --position {london}").out

@@ -59,7 +59,7 @@ def _headline(result: Advice) -> str:
 def _playing_on(result: Advice, usual: Option) -> str:
     """No move is clearly better than the roll, so this says what to do after it."""
     options = result.options
-    move = usual.label if usual.acts else "Do nothing before this roll"
+    move = f"{usual.label}, as an expert would" if usual.acts else "Do nothing before this roll"
     sentences = [f"{move}. That wins {usual.wins.value:.1%} of games."]
     if usual.behind.value > 0:
         sentences.append(f"Option 1 leads it by {_cost(usual.behind)}, which may be luck.")

@@ -28,8 +28,11 @@ def view(result: Trace) -> Document:
 
 
 def _rounds(result: Trace) -> Iterator[str]:
+    signs = [
+        f"{p.name or ''} {result.edition.currency}".lstrip() for p in result.final_position.player
+    ]
     for number, events in groupby(result.events, key=lambda event: event.round):
-        wealth = ", ".join(f"{result.edition.currency}{each:,}" for each in result.wealth[number])
+        wealth = ", ".join(map("{}{:,}".format, signs, result.wealth[number]))
         title = f"Round {number:,}" if number else "The deal"
         yield "\n  ".join(
             [title, *_sentences(events, result.final_position.names), f"Wealth: {wealth}"]

@@ -8,27 +8,31 @@ from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Block, Chart, Document, Facts, TextTable
 from dicewalk.report.palette import BLUE, MUTED
-from dicewalk.report.views.monopoly_parts import game_document, is_gain
+from dicewalk.report.views.monopoly_parts import game_document, is_gain, may_be_luck
 
 _MOST_ROWS = 10
 
 
 def view(result: Training) -> Document:
-    field = ", ".join(dict.fromkeys(each.name for each in result.against))
-    yardstick = f"where an equal player would win {fmt.percent(1 / result.players)}"
-    if reverse := result.reverse_wins:
-        yardstick = f"and the other way round {result.start.name} won {fmt.estimated(reverse)}"
-    headline = (
-        f"The trained player won {fmt.estimated(result.wins)} of fresh games against {field}, "
-        f"{yardstick}."
-    ) + ("" if is_gain(result.gain) else " That is no clear gain on where it started.")
     seats = [result.start, *result.against]
     inputs = {"players": result.players, "start": result.start.name, "varied": result.varied}
-    return game_document(result, headline, _blocks(result), seats, inputs, seated=False)
+    return game_document(result, _headline(result), _blocks(result), seats, inputs, seated=False)
+
+
+def _headline(result: Training) -> str:
+    field = ", ".join(dict.fromkeys(each.name for each in result.against))
+    text = f"The trained player won {fmt.estimated(result.wins)} of fresh games against {field}"
+    if reverse := result.reverse_wins:
+        text += f". With their places swapped, {result.start.name} won {fmt.estimated(reverse)}."
+    else:
+        text += f", where an equal player would win {fmt.percent(1 / result.players)}."
+    change = "no clear gain" if may_be_luck(result.gain) else "a loss"
+    return text if is_gain(result.gain) else f"{text} That is {change} on where it started."
 
 
 def _blocks(result: Training) -> Iterator[Block]:
-    gain = (f"Gain on {fmt.clipped(result.start.name, 32)}", fmt.points(result.gain))
+    ways = ", both ways round" if result.reverse_wins else ""
+    gain = (f"Gain on {fmt.clipped(result.start.name, 28)}{ways}", fmt.points(result.gain))
     unfinished = ("Unfinished among its equals", fmt.estimated(result.unfinished))
     yield Facts([gain, unfinished, ("Fresh games", f"{result.final_games:,}")])
     shown = result.curve[:: -(len(result.curve) // _MOST_ROWS + 1)][::-1]
