@@ -5,7 +5,7 @@ python benchmarks/monopoly_expert.py speed calibration [--strategy mine.toml] [-
 
 import argparse
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from exploiters import EXPLOITERS
@@ -214,22 +214,30 @@ def _gifts(position: Position, random: np.random.Generator) -> Iterator[tuple[in
         yield seat, position
 
 
+def _trials(positions: int) -> Iterator[tuple[Position, list[tuple[int, Position]]]]:
+    """Positions from its own games in which a set lacks one deed, each with its two gifts."""
+    random, match, game = np.random.default_rng(SEED), Match(Setup.load(strategy=EXPERT)), 0
+    while positions:
+        match.reset(SEED, game := game + 1)
+        match.play(turns=int(random.integers(12, 140)))
+        if not match.over and len(found := [*_gifts(position := match.position(), random)]) == 2:
+            positions -= 1
+            yield position, found
+
+
+def _show_gains(gains: Iterable[list[float]]) -> None:
+    for name, kind in zip(("cash", "deed"), 100 * np.array([*gains]).T, strict=True):
+        worst = ", ".join(f"{gain:+.1f}" for gain in np.sort(kind)[:3])
+        print(f"{name}: {kind.mean():+.1f} points on average. The least: {worst}")
+        print(f"      {np.sum(kind < -2)} of {len(kind):,} cost over two points")
+
+
 def stated_gifts() -> None:
     """What the model itself makes of a gift."""
-    random, match = np.random.default_rng(SEED), Match(Setup.load(strategy=EXPERT))
-    gains = ([], [])
-    for game in range(run(1_500)["games"]):
-        match.reset(SEED, game)
-        match.play(turns=int(random.integers(12, 140)))
-        if match.over:
-            continue
-        before = _stated(position := match.position())
-        for kind, (seat, after) in zip(gains, _gifts(position, random), strict=False):
-            kind.append(100 * (_stated(after)[seat] - before[seat]))
-    for name, kind in zip(("cash", "deed"), gains, strict=True):
-        print(
-            f"{name}: {np.mean(np.less(kind, -1)):.1%} cost over a point, at worst {-min(kind):.1f}"
-        )
+    _show_gains(
+        [_stated(after)[seat] - _stated(position)[seat] for seat, after in found]
+        for position, found in _trials(1_000)
+    )
 
 
 def _stated(position: Position) -> list[float]:
@@ -238,32 +246,24 @@ def _stated(position: Position) -> list[float]:
     return match.chances()
 
 
-def _winners(position: Position, seed: int, games: int) -> np.ndarray:
-    match = Match(Setup.load(strategy=EXPERT, position=position))
-    return match.play_games(seed, 0, run(games)["games"], 1_000).winner
+def _wins(position: Position, seed: int, games: int) -> tuple[float, ...]:
+    result = monopoly.simulate(position=position, strategy=EXPERT, **run(games) | {"seed": seed})
+    return result.seat_wins
+
+
+def _played_gains(position: Position, found: list[tuple[int, Position]]) -> list[float]:
+    before, gains = _wins(position, SEED, 600), []
+    for seat, after in found:
+        gain = _wins(after, SEED, 600)[seat] - before[seat]
+        if gain < -0.02:
+            gain = _wins(after, SEED + 1, 6_000)[seat] - _wins(position, SEED + 1, 6_000)[seat]
+        gains.append(gain)
+    return gains
 
 
 def gifts() -> None:
     """Any gift that seems to cost two points is played again, on ten times as many fresh games."""
-    random, match = np.random.default_rng(SEED), Match(Setup.load(strategy=EXPERT))
-    gains, game = ([], []), 0
-    while len(gains[1]) < 100:
-        match.reset(SEED, game := game + 1)
-        match.play(turns=int(random.integers(12, 140)))
-        if match.over or len(found := [*_gifts(position := match.position(), random)]) < 2:
-            continue
-        before = _winners(position, SEED, 600)
-        for kind, (seat, after) in zip(gains, found, strict=True):
-            gain = np.mean(_winners(after, SEED, 600) == seat) - np.mean(before == seat)
-            if gain < -0.02:
-                old, new = (
-                    np.mean(_winners(p, SEED + 1, 6_000) == seat) for p in (position, after)
-                )
-                gain = new - old
-            kind.append((100 * gain, game))
-    for name, kind in zip(("cash", "deed"), gains, strict=True):
-        worst = ", ".join(f"{gain:+.1f} (game {game})" for gain, game in sorted(kind)[:3])
-        print(f"{name}: {np.mean(kind, axis=0)[0]:+.1f} points on average. The least: {worst}")
+    _show_gains(_played_gains(*trial) for trial in _trials(1_000))
 
 
 for part in (

@@ -239,6 +239,37 @@ def test_it_buys_a_street_of_a_set_that_it_has_none_of_from_one_who_prices_it_lo
     assert bought > 10
 
 
+def test_it_buys_a_whole_set_from_one_who_cannot_afford_to_build_on_it():
+    poor = {"cash": 20, "owns": [*ORANGE, *LIGHT_BLUE], "mortgaged": [*ORANGE, *LIGHT_BLUE]}
+    position = seated({"cash": 2_500}, poor, built([21, 23, 24], 1) | {"cash": 300})
+    match, bought = Match(Setup.load(position=position)), 0
+    for game in range(40):
+        match.reset(1, game)
+        match.play(rounds=5)
+        owned = set(match.position().player[0].owns)
+        bought += owned >= set(ORANGE) or owned >= set(LIGHT_BLUE)
+    assert bought > 20
+
+
+def test_a_gift_of_cash_does_not_set_off_a_worse_run_of_trades():
+    """Every set is split here. With all deals due at once, $300 costs the first seat 19 points."""
+    rivals = (
+        {"cash": 642, "square": 22, "owns": [3, 6, 14, 24, 39]},
+        {"cash": 1_050, "square": 10, "in_jail": True, "owns": [12, 23, 29, 31, 32]},
+        {"cash": 822, "square": 3, "owns": [1, 5, 11, 16, 27, 35]},
+    )
+    mine = {"square": 18, "owns": [8, 13, 18, 19, 25, 26]}
+    before, after = (
+        monopoly.simulate(
+            position=monopoly.Position(player=(mine | {"cash": cash}, *rivals), turn=4),
+            games=3_000,
+            seed=2026,
+        ).seat_wins[0]
+        for cash in (1_316, 1_616)
+    )
+    assert after > before - 0.05
+
+
 def test_it_keeps_asking_only_those_who_judge_otherwise():
     alike = offers_by_the_first_seat(*[EXPERT] * 4)
     assert offers_by_the_first_seat(EXPERT, *[STORED] * 3) > 3 * alike

@@ -113,12 +113,25 @@ def in_common(expert: Expert, mine: Mask, theirs: Mask) -> Mask:
 
 
 @rule
+def stagger(game: Game, notes: Notes, salt: int) -> None:
+    """Start a position's deals at random points of a rest, as they would be in a game under way.
+
+    Were they all due at once, every game from it would open with the same run of trades. A few
+    dollars can change that run, and with it a player's chance by twenty points.
+    """
+    sold = game.rules.deeds - count(game.state.unsold)
+    notes.salt, notes.stagger = salt, 1 + _REST * sold // game.rules.deeds
+
+
+@rule
 def negotiation(notes: Notes, partner: int, swap: Mask, in_sets: Mask) -> Negotiation:
     """A new set anywhere changes what every deal is worth, so all of them then start afresh."""
-    key = stir(stir(stir(1, partner), swap), in_sets)
+    deal = stir(stir(1, partner), swap)
+    key = stir(deal, in_sets)
     found = notes.negotiations[key >> 24 & MAX_NEGOTIATIONS - 1]
     if found.key != key:
-        found.key, found.due, found.refusals, found.stale = key, 0, 0, 0
+        found.key, found.refusals, found.stale = key, 0, 0
+        found.due = (stir(deal, notes.salt) >> 24 & 255) % notes.stagger
     return found
 
 
@@ -166,6 +179,13 @@ def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
             offered ^= give.deeds
             if wide or not give.buildable or not give.deeds & ~(mine | theirs):
                 listed = _add(expert, listed, take.deeds & theirs | give.deeds & mine, completes)
+    cash = state.players[expert.seat].cash
+    bare = theirs & state.in_sets & ~state.built_on if cash > 3 * state.players[partner].cash else 0
+    while bare:  # A set that its owner cannot afford to build on is worth more to one who can.
+        take = group_of(expert, bare)
+        bare ^= take.deeds
+        if cash > count(take.deeds) * game.tables.deeds[lowest(take.deeds)].price:
+            listed = _add(expert, listed, take.deeds, True)
     return listed
 
 

@@ -240,6 +240,10 @@ class Notes:
     """As they were when it last looked for a deal."""
     due: int
     """Unless they change, there is nothing to think of before this round."""
+    stagger: int
+    """The rounds over which the first deals fall due."""
+    salt: int
+    """It differs from game to game, and decides their order."""
     negotiations: Annotated[list[Negotiation], MAX_NEGOTIATIONS]
 
 
