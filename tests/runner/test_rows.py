@@ -174,6 +174,9 @@ def test_without_pyarrow(monkeypatch):
 @pytest.mark.parametrize("search", ["optimize", "train"])
 def test_a_search_has_none(cli, search, flag):
     assert "no rows or precision" in cli(f"monopoly {search} {flag}").error
+    shown = cli(f"monopoly {search} --help").out
+    assert "--seed" in shown
+    assert flag.split()[0] not in shown
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,21 @@ class Running:
             yield cast(RunOptions, vars(self) | {"progress": update})
 
 
+@Parameter(name="*", group=_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class Searching(Running):
+    """Help leaves out the flags that a search refuses."""
+
+    precision: Annotated[float | None, Parameter(show=False)] = None
+    rows: Annotated[Path | None, Parameter(show=False)] = None
+
+
+@Parameter(name="*", group=_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class Training(Searching):
+    scheduler: Annotated[str | None, Parameter(show=False)] = None
+
+
 @contextmanager
 def progress_bar(unit: str) -> Iterator[Callable[[int | str, float], None]]:
     """A bar on stderr, if that is a terminal, from the first call until the block ends.

@@ -25,8 +25,8 @@ def compare(
         official.
     """
     start = None if position is None else read_position(position)
-    rule_sets = [game.changed(each) for each in rules or [(start and start.rules) or "official"]]
-    swept = flags.swept(sweep)
+    swept, names = flags.swept(sweep), rules or [(start and start.rules) or "official"]
+    rule_sets = [game.changed(each, swept) for each in names]
     with run.options() as options:
         result = monopoly.compare(
             rule_sets, sweep=swept, edition=game.edition, position=start, **vars(table), **options

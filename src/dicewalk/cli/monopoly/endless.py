@@ -30,13 +30,14 @@ def endless(
     threshold
         Stage 2 starts once every deed is owned and every player has this much cash.
     """
+    swept = flags.swept(sweep)
     with run.options() as options:
         result = monopoly.endless(
-            sweep=flags.swept(sweep),
+            sweep=swept,
             players=players,
             strategy=strategy,
             threshold=threshold,
-            rules=game.changed(game.rules) if sweep else game.played(game.rules),
+            rules=game.changed(game.rules, swept) if swept else game.played(game.rules),
             edition=game.edition,
             **vars(estimators),
             **options,

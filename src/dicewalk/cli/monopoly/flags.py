@@ -1,6 +1,6 @@
 """The flags that mean the same in several Monopoly commands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, cast
 
@@ -13,6 +13,7 @@ from dicewalk.monopoly.exact.movement import Held, Shuffle
 from dicewalk.monopoly.exact.options import MovementOptions
 from dicewalk.monopoly.lab.endless import defaults
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, load_edition
+from dicewalk.monopoly.model.entries import keyword
 from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.position_file import load_position, read_position
 from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, note_idle_rules
@@ -62,7 +63,7 @@ class _SetFlag:
     settings: Annotated[tuple[str, ...], Parameter(name="--set", show_default=False)] = ()
     """Change one rule, as in `--set auctions=false`. May be repeated."""
 
-    def changed(self, rules: str | RuleSet) -> RuleSet:
+    def changed(self, rules: str | RuleSet, swept: Iterable[str] | None = None) -> RuleSet:
         """The rule set of this name, with each `--set KEY=VALUE` applied."""
         rule_set = RuleSet.load(rules)
         for setting in self.settings:
@@ -71,6 +72,8 @@ class _SetFlag:
                 raise InputError(
                     f"--set takes KEY=VALUE, such as salary=400, not {excerpt(setting)}."
                 )
+            if keyword(key) in map(keyword, swept or ()):
+                raise InputError(f"--sweep varies {excerpt(key)}, so leave it out of --set.")
             with blame("--set"):
                 rule_set = rule_set.replace(**{key: value})
         return rule_set.replace(name=", ".join([rule_set.name, *self.settings])[:200])

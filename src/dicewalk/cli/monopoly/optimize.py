@@ -1,7 +1,7 @@
 from dicewalk import monopoly
 from dicewalk.cli.monopoly import flags
 from dicewalk.cli.output import OutFile, Output
-from dicewalk.cli.running import Running
+from dicewalk.cli.running import Searching
 
 
 def optimize(
@@ -15,7 +15,7 @@ def optimize(
     final_games: int | None = None,
     game: flags.GameFlags = flags.GameFlags(),
     seats: flags.SeatFlags = flags.SeatFlags(),
-    run: Running = Running(),
+    run: Searching = Searching(),
     output: Output = Output(),
 ) -> int:
     """Search for a stronger strategy, and judge it on games that the search never saw.

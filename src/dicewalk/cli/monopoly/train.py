@@ -1,7 +1,7 @@
 from dicewalk import monopoly
 from dicewalk.cli.monopoly import flags
 from dicewalk.cli.output import OutFile, Output, Switch
-from dicewalk.cli.running import Running
+from dicewalk.cli.running import Training
 
 
 def train(
@@ -14,7 +14,7 @@ def train(
     final_games: int | None = None,
     game: flags.GameFlags = flags.GameFlags(),
     seats: flags.SeatFlags = flags.SeatFlags(),
-    run: Running = Running(),
+    run: Training = Training(),
     output: Output = Output(),
 ) -> int:
     """Teach a player like `expert` your own edition and rules, by self-play.
