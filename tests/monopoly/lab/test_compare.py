@@ -146,6 +146,7 @@ def test_the_command(cli):
         ("--sweep salary=1,2 --sweep salary=3,4", "different settings"),
         ("--sweep salary=1,2 --sweep Salary=3,4", "same setting twice"),
         ("--sweep jail_fine=1,2 --set Jail-Fine=3", "leave it out of --set"),
+        ("--sweep strategy=cautious,hoarder --strategy default", "every seat, so leave that out"),
         ("--sweep players=2,9", "from 2 to 8"),
         ("official family --sweep salary=1,2", "one rule set"),
     ],

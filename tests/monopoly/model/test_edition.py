@@ -52,7 +52,7 @@ def test_finding_a_square(name, number):
         ("chance", r"Chance \(7\), Chance \(22\)"),
         ("bordwalk", "Did you mean 'Boardwalk'"),
         ("Conneticut", "Did you mean 'Connecticut'"),
-        ("", "no square"),
+        ("", "no square ''. Choose from: Go"),
         (40, "from 0 to 39"),
     ],
 )

@@ -24,12 +24,16 @@ class Point(NamedTuple):
     players: int | None
 
 
-def grid(sweep: Sweep, rules: RuleSet, players: int | None) -> tuple[Swept, list[Point]]:
+def grid(
+    sweep: Sweep, rules: RuleSet, players: int | None, strategy: object
+) -> tuple[Swept, list[Point]]:
     """The second setting goes through its values for each value of the first."""
     with blame("sweep"):
         axes = _axes(sweep)
         if _PLAYERS in axes and players is not None:
             raise InputError("it sets the number of players, so leave that out.")
+        if "strategy" in axes and strategy:
+            raise InputError("it sets the strategy of every seat, so leave that out.")
         points = []
         for values in islice(product(*axes.values()), MAX_VARIANTS + 1):
             changes = dict(zip(axes, values, strict=True))

@@ -185,7 +185,8 @@ class Edition(Model):
         if wanted and not found:
             found = [number for number, name in enumerate(names) if name.startswith(wanted)]
         if not found:
-            whole, words = dict.fromkeys(known.name for known in self.squares), len(square.split())
+            whole = dict.fromkeys(known.name for known in self.squares)
+            words = len(square.split()) or None
             starts = dict.fromkeys(" ".join(name.split()[:words]) for name in whole)
             hint = suggest(square, starts if near(square, starts) else whole)
             raise InputError(f"there is no square {excerpt(square)}. {hint}")

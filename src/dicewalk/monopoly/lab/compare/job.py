@@ -151,7 +151,7 @@ def compare(
     elif len(rule_sets) > 1:
         raise InputError(f"a sweep varies one rule set, not {len(rule_sets)}. Name one, or none.")
     else:
-        swept, points = grid(sweep, rule_sets[0] if rule_sets else load_rules(), players)
+        swept, points = grid(sweep, rule_sets[0] if rule_sets else load_rules(), players, strategy)
     edition = None if edition is None else load_edition(edition)
     start = start and start.replace(rules=None)  # Other rules are what is asked about.
     tables = (seat_table(Setup.unseated(each, edition, start), n, strategy) for each, n in points)

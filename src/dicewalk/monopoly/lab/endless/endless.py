@@ -83,6 +83,6 @@ def endless(  # type: ignore[misc]  # The overloads leave the keywords to this o
         rules = former_defaults(options.get("checkpoint")).rules(load_rules(rules))
         return run(job(rules, players, defaults.player(rules)), **options)
     rules = RuleSet.load(rules)
-    swept, points = grid(sweep, rules.replace(strategy=defaults.player(rules)), players)
+    swept, points = grid(sweep, rules.replace(strategy=defaults.player(rules)), players, strategy)
     jobs = tuple(job(*point, point.rules.strategy) for point in points)
     return run(EndlessSweepJob(jobs, swept), **options)
