@@ -32,6 +32,7 @@ class Scene:
         position = monopoly.Position.parse({"player": players})
         rules = monopoly.load_rules(rules).replace(**changes)
         self.match = Match(Setup.load(rules, edition, None, strategy, position), tracing=True)
+        self.match.request.stagger = 0  # An expert is to show its best deal at once.
         self.match.reset(1, 0)
         self.game = self.match.game
 

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -203,6 +204,7 @@ def test_it_learns_who_refuses_and_offers_them_more():
     players = [{"cash": 3_000, "owns": [16, 18]}, {"owns": [19]}, {}, {}]
     position = seated(*players)
     match, prices = Match(Setup.load(strategy=[EXPERT, *[hermit] * 3], position=position)), []
+    match.request.stagger = 0
     match.reset(1, 0)
     while question := match.play(rounds=16, manual=[1]):
         if question.offer and question.offer.takes == (19,) and not question.offer.gives:
@@ -251,23 +253,38 @@ def test_it_buys_a_whole_set_from_one_who_cannot_afford_to_build_on_it():
     assert bought > 20
 
 
-def test_a_gift_of_cash_does_not_set_off_a_worse_run_of_trades():
-    """Every set is split here. With all deals due at once, $300 costs the first seat 19 points."""
-    rivals = (
+def all_sets_split(cash=1_316):
+    return seated(
+        {"cash": 822, "square": 3, "owns": [1, 5, 11, 16, 27, 35]},
+        {"cash": cash, "square": 18, "owns": [8, 13, 18, 19, 25, 26]},
         {"cash": 642, "square": 22, "owns": [3, 6, 14, 24, 39]},
         {"cash": 1_050, "square": 10, "in_jail": True, "owns": [12, 23, 29, 31, 32]},
-        {"cash": 822, "square": 3, "owns": [1, 5, 11, 16, 27, 35]},
     )
-    mine = {"square": 18, "owns": [8, 13, 18, 19, 25, 26]}
+
+
+def share_of_the_usual_opening(**rules):
+    """Of 60 seeds, those whose first trade begins with the commonest deed to do so."""
+    match = Match(Setup.load(monopoly.RuleSet(**rules), position=all_sets_split()), tracing=True)
+    openings = Counter()
+    for seed in range(60):
+        match.reset(seed, 0)
+        match.play(rounds=3)
+        openings[next((entry[1:4] for entry in match.log if entry[0] == Event.DEED), None)] += 1
+    return max(openings.values()) / 60
+
+
+def test_games_from_a_position_open_with_different_trades_unless_time_is_short():
+    assert share_of_the_usual_opening() < 0.4
+    assert share_of_the_usual_opening(round_limit=3) > 0.6
+
+
+def test_a_gift_of_cash_does_not_set_off_a_worse_run_of_trades():
+    """With all deals due at once, these $300 cost their receiver 19 points."""
     before, after = (
-        monopoly.simulate(
-            position=monopoly.Position(player=(mine | {"cash": cash}, *rivals), turn=4),
-            games=3_000,
-            seed=2026,
-        ).seat_wins[0]
+        monopoly.simulate(position=all_sets_split(cash), games=3_000, seed=2026).seat_wins[1]
         for cash in (1_316, 1_616)
     )
-    assert after > before - 0.05
+    assert after > before - 0.02
 
 
 def test_it_keeps_asking_only_those_who_judge_otherwise():

@@ -57,6 +57,9 @@ class Request:
     game: int
     new_game: bool
     """The game's number, and whether they have yet to notice that it has begun."""
+    stagger: int
+    salt: int
+    """The turns over which a position's deals come up, and what decides their order this game."""
     no_offers: bool
     searchers: int
     """A bit for each seat that spares no effort to find the best deal that will be taken."""

@@ -5,7 +5,7 @@ from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.bot.records import Request, Tactics
 from dicewalk.monopoly.engine.codes import NONE, Action, Matter
 from dicewalk.monopoly.engine.deeds import lifting_cost
-from dicewalk.monopoly.engine.jit import count, rule, stir
+from dicewalk.monopoly.engine.jit import count, rule
 from dicewalk.monopoly.engine.matters import current
 from dicewalk.monopoly.engine.payments import wealth
 from dicewalk.monopoly.engine.pipeline import WholeProgram
@@ -18,7 +18,6 @@ from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.landing import best_move, takes_chance
 from dicewalk.monopoly.expert.managing import manage
 from dicewalk.monopoly.expert.observing import observe
-from dicewalk.monopoly.expert.proposing import stagger
 from dicewalk.monopoly.expert.records import (
     NOW,
     TRIAL,
@@ -41,15 +40,14 @@ _AMPLE = 0.5
 
 
 @rule
-def _forget(game: Game, workspace: Workspace, number: int) -> None:
+def _forget(workspace: Workspace, seats: int) -> None:
     workspace.planned_turn = NONE
-    for seat in range(game.rules.seats):
+    for seat in range(seats):
         notes = workspace.notes[seat]
         notes.swap, notes.in_sets, notes.named = 0, -1, 0
-        stagger(game, notes, stir(number, seat))
         forget(workspace.reputations[seat])
-        for slot in range(len(notes.negotiations)):
-            notes.negotiations[slot].key = 0
+        for number in range(len(notes.negotiations)):
+            notes.negotiations[number].key = 0
 
 
 @rule
@@ -148,8 +146,8 @@ def decide(
         tables, stats, weights, workspace, request.network, seat, tactics.trades, searches
     )
     if request.new_game:
-        request.new_game = False
-        _forget(game, workspace, request.game)
+        request.new_game, workspace.salt, workspace.stagger = False, request.salt, request.stagger
+        _forget(workspace, tables.rules.seats)
     if replay.learners:
         replay.game = request.game
     if state.pending:

@@ -90,10 +90,15 @@ def manage(game: Game, expert: Expert, replay: ReplayBuffer, offers: bool, choic
     if work.planned_turn != state.turns or work.planned_deeds != deeds or work.planned_debt:
         news = (notes.deeds != deeds) | (notes.in_sets != state.in_sets) | (state.offers > 0)
         news |= state.phase == Phase.START  # A position is being put to it.
+        work.early = work.stagger - state.turns if state.turns else 0
         if notes.swap:
             note_answer(game, expert, notes)
         notes.deeds, notes.in_sets = deeds, state.in_sets
-        if (news | own_turn) and offers and _offers(game, expert, replay, news, choice):
+        if (
+            (news | own_turn | (work.early >= 0))
+            and offers
+            and _offers(game, expert, replay, news, choice)
+        ):
             return
         if not _plans(game, expert, replay, news, own_turn):
             return

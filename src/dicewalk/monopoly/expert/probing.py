@@ -21,7 +21,7 @@ from dicewalk.monopoly.expert.dealing import (
 )
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.observing import observe
-from dicewalk.monopoly.expert.proposing import negotiation
+from dicewalk.monopoly.expert.proposing import is_held_back, negotiation
 from dicewalk.monopoly.expert.records import NOW, Expert, Notes
 from dicewalk.monopoly.expert.reputation import judges_alike
 
@@ -48,7 +48,7 @@ def _most_promising(expert: Expert, notes: Notes, partner: int, deeds: Mask, lea
         deeds ^= part
         talks = negotiation(notes, partner, part, -1)
         worth = talks.worth if talks.stale > now.rounds else 1.0
-        if talks.due <= now.rounds and worth > least:
+        if talks.due <= now.rounds and worth > least and not is_held_back(expert, partner, part):
             best, least = part, worth
     return best
 

@@ -113,25 +113,24 @@ def in_common(expert: Expert, mine: Mask, theirs: Mask) -> Mask:
 
 
 @rule
-def stagger(game: Game, notes: Notes, salt: int) -> None:
-    """Start a position's deals at random points of a rest, as they would be in a game under way.
+def is_held_back(expert: Expert, partner: int, swap: Mask) -> bool:
+    """A position's deals come up over its first turns, in an order that varies with the game.
 
     Were they all due at once, every game from it would open with the same run of trades. A few
     dollars can change that run, and with it a player's chance by twenty points.
     """
-    sold = game.rules.deeds - count(game.state.unsold)
-    notes.salt, notes.stagger = salt, 1 + _REST * sold // game.rules.deeds
+    work = expert.workspace
+    lot = stir(stir(stir(work.salt, expert.seat), partner), swap) >> 24 & 255
+    return work.early > 0 and lot % work.stagger < work.early
 
 
 @rule
 def negotiation(notes: Notes, partner: int, swap: Mask, in_sets: Mask) -> Negotiation:
     """A new set anywhere changes what every deal is worth, so all of them then start afresh."""
-    deal = stir(stir(1, partner), swap)
-    key = stir(deal, in_sets)
+    key = stir(stir(stir(1, partner), swap), in_sets)
     found = notes.negotiations[key >> 24 & MAX_NEGOTIATIONS - 1]
     if found.key != key:
-        found.key, found.refusals, found.stale = key, 0, 0
-        found.due = (stir(deal, notes.salt) >> 24 & 255) % notes.stagger
+        found.key, found.due, found.refusals, found.stale = key, 0, 0, 0
     return found
 
 
@@ -203,6 +202,9 @@ def find_deal(game: Game, expert: Expert, notes: Notes) -> Verdict:
         idle_rest = _LONG_REST if judges_alike(expert, partner) else _IDLE_REST
         for number in range(_list_swaps(game, expert, partner, wide)):
             swap = work.swaps[number]
+            if is_held_back(expert, partner, swap.deeds):
+                notes.due = 0
+                continue
             pressing = swap.completes | wide
             talks = negotiation(notes, partner, swap.deeds, state.in_sets if pressing else 0)
             if talks.due > state.rounds and not expert.searches:

@@ -240,10 +240,6 @@ class Notes:
     """As they were when it last looked for a deal."""
     due: int
     """Unless they change, there is nothing to think of before this round."""
-    stagger: int
-    """The rounds over which the first deals fall due."""
-    salt: int
-    """It differs from game to game, and decides their order."""
     negotiations: Annotated[list[Negotiation], MAX_NEGOTIATIONS]
 
 
@@ -274,6 +270,11 @@ class Workspace:
     """The deeds that have changed hands in SWAPPED, which is kept while only the price changes."""
     sequel: Annotated[list[float], MAX_PLAYERS]
     """What each side of the deal at hand can expect from a further trade that it opens."""
+    salt: int
+    stagger: int
+    """As in the `Request`."""
+    early: int
+    """The turns until no deal is held back."""
     planned_turn: int
     planned_deeds: Mask
     planned_debt: int

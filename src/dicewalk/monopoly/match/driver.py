@@ -9,7 +9,7 @@ from dicewalk.monopoly.bot.choosing import choose
 from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.bot.records import Bot, Memory, Request, Seating
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
-from dicewalk.monopoly.engine.jit import rarely, rule
+from dicewalk.monopoly.engine.jit import rarely, rule, stir
 from dicewalk.monopoly.engine.matters import current
 from dicewalk.monopoly.engine.opening import begin
 from dicewalk.monopoly.engine.payments import wealth
@@ -150,6 +150,7 @@ def execute(
             for seat in range(game.rules.seats):
                 forget(players[0].memories[seat])
             players[0].request.game, players[0].request.new_game = number + index, True
+            players[0].request.salt = stir(stir(1, seed), number + index)
             begin(game, seed, number + index)
         elif index:
             state.last_turn, state.last_round = NEVER, state.rounds + number

@@ -30,6 +30,9 @@ from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.strategy import Strategy
 
 _NO_ROWS = np.empty((1, 0), np.int64)
+_STAGGER, _PATIENCE = 2, 4
+"""The rounds over which experts take up a position's deals, and the rounds that must be left for
+each turn of that."""
 
 
 class Prepared(NamedTuple):
@@ -71,6 +74,8 @@ class Match:
         write_tables(self.game, setup)
         if setup.position:
             write_position(self.game, setup.position)
+            turns = _STAGGER * sum(not each.bankrupt for each in setup.position.player)
+            self.request.stagger = min(turns, (setup.rules.round_limit or NEVER) // _PATIENCE)
         self._states[1] = self._states[0]
 
     @cached_property
