@@ -120,8 +120,10 @@ def is_held_back(expert: Expert, partner: int, swap: Mask) -> bool:
     dollars can change that run, and with it a player's chance by twenty points.
     """
     work = expert.workspace
+    if work.early <= 0:
+        return False
     lot = stir(stir(stir(work.salt, expert.seat), partner), swap) >> 24 & 255
-    return work.early > 0 and lot % work.stagger < work.early
+    return lot % work.stagger < work.early
 
 
 @rule
