@@ -232,12 +232,14 @@ def _show_gains(gains: Iterable[list[float]]) -> None:
         print(f"      {np.sum(kind < -2)} of {len(kind):,} cost over two points")
 
 
+def _stated_gains(position: Position, found: list[tuple[int, Position]]) -> list[float]:
+    before = _stated(position)
+    return [_stated(after)[seat] - before[seat] for seat, after in found]
+
+
 def stated_gifts() -> None:
     """What the model itself makes of a gift."""
-    _show_gains(
-        [_stated(after)[seat] - _stated(position)[seat] for seat, after in found]
-        for position, found in _trials(1_000)
-    )
+    _show_gains(_stated_gains(*trial) for trial in _trials(run(1_000)["games"]))
 
 
 def _stated(position: Position) -> list[float]:

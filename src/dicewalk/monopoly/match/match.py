@@ -74,7 +74,7 @@ class Match:
         write_tables(self.game, setup)
         if setup.position:
             write_position(self.game, setup.position)
-            turns = _STAGGER * sum(not each.bankrupt for each in setup.position.player)
+            turns = _STAGGER * self.game.state.solvent
             self.request.stagger = min(turns, (setup.rules.round_limit or NEVER) // _PATIENCE)
         self._states[1] = self._states[0]
 
