@@ -150,6 +150,7 @@ def test_routes_and_what_the_chain_leaves_out(cli):
     assert "depend on players' choices" in routes.notes[0]
     text = " ".join(cli("monopoly returns --set speed_die=true --stops 5,illinois").out.split())
     assert "stopping at Reading Railroad or Illinois Avenue" in text
+    assert cli("monopoly odds --set speed_die=true --stops none --json").json["stops"] == []
     assert "Go is not a deed" in cli("monopoly odds --set speed_die=true --stops 0").error
     with pytest.raises(InputError, match="cannot go with speed_die = false"):
         monopoly.odds(stops=[5])

@@ -174,11 +174,11 @@ class MovementFlags:
     held: Held = "none"
     """The decks whose Get Out of Jail Free card is in a player's hand."""
     stops: str | None = None
-    """With the Speed Die, the deeds at which Mr. Monopoly stops, such as 5,illinois. Default:
-    every deed."""
+    """With the Speed Die, the deeds at which Mr. Monopoly stops, such as 5,illinois, or none.
+    Default: every deed."""
 
     def options(self, game: GameFlags) -> MovementOptions:
         usual = game.rules == DEFAULT_RULES and not game.settings
         rules = None if usual else game.played(game.rules)
-        stops = None if self.stops is None else self.stops.split(",")
+        stops = None if self.stops is None else self.stops.split(",") * (self.stops != "none")
         return cast(MovementOptions, vars(self) | {"rules": rules, "stops": stops})
