@@ -4,8 +4,11 @@ python benchmarks/monopoly_expert.py speed calibration [--strategy mine.toml] [-
 """
 
 import argparse
+import os
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 from exploiters import EXPLOITERS
@@ -248,24 +251,30 @@ def _stated(position: Position) -> list[float]:
     return match.chances()
 
 
-def _wins(position: Position, seed: int, games: int) -> tuple[float, ...]:
-    result = monopoly.simulate(position=position, strategy=EXPERT, **run(games) | {"seed": seed})
-    return result.seat_wins
-
-
 def _played_gains(position: Position, found: list[tuple[int, Position]]) -> list[float]:
-    before, gains = _wins(position, SEED, 600), []
-    for seat, after in found:
-        gain = _wins(after, SEED, 600)[seat] - before[seat]
-        if gain < -0.02:
-            gain = _wins(after, SEED + 1, 6_000)[seat] - _wins(position, SEED + 1, 6_000)[seat]
-        gains.append(gain)
+    first = run(300)["games"]
+
+    @cache
+    def winners(start: int, count: int) -> np.ndarray:
+        earlier = winners(start, count // 2) if count > first else []
+        more = matches[start].play_games(SEED, len(earlier), count - len(earlier), 1_000)
+        return np.r_[earlier, more.winner]
+
+    starts = [position, *(after for _, after in found)]
+    matches, gains = [Match(Setup.load(strategy=EXPERT, position=each)) for each in starts], []
+    for number, (seat, _) in enumerate(found, 1):
+        for count in (first * 2**doublings for doublings in range(7)):
+            paired = 1.0 * (winners(number, count) == seat) - (winners(0, count) == seat)
+            if paired.mean() - 1.96 * paired.std() / count**0.5 > -0.02:
+                break
+        gains.append(paired.mean())
     return gains
 
 
 def gifts() -> None:
-    """Any gift that seems to cost two points is played again, on ten times as many fresh games."""
-    _show_gains(_played_gains(*trial) for trial in _trials(1_000))
+    """A gift's games are doubled, up to 19,200, until its interval rules out a two-point loss."""
+    with ThreadPoolExecutor(ARGS.jobs or os.cpu_count()) as pool:
+        _show_gains(pool.map(_played_gains, *zip(*_trials(1_000), strict=True)))
 
 
 for part in (

@@ -236,7 +236,7 @@ def test_it_buys_a_street_of_a_set_that_it_has_none_of_from_one_who_prices_it_lo
     bought = 0
     for game in range(20):
         match.reset(1, game)
-        match.play(rounds=2)
+        match.play(rounds=3)
         bought += ORANGE[0] in match.position().player[0].owns
     assert bought > 10
 
@@ -262,9 +262,10 @@ def all_sets_split(cash=1_316):
     )
 
 
-def share_of_the_usual_opening(**rules):
+def share_of_the_usual_opening(at_once=False, **rules):
     """Of 60 seeds, those whose first trade begins with the commonest deed to do so."""
     match = Match(Setup.load(monopoly.RuleSet(**rules), position=all_sets_split()), tracing=True)
+    match.request.stagger *= not at_once
     openings = Counter()
     for seed in range(60):
         match.reset(seed, 0)
@@ -274,8 +275,9 @@ def share_of_the_usual_opening(**rules):
 
 
 def test_games_from_a_position_open_with_different_trades_unless_time_is_short():
-    assert share_of_the_usual_opening() < 0.4
-    assert share_of_the_usual_opening(round_limit=3) > 0.6
+    share = share_of_the_usual_opening
+    assert share() < 0.4 < share(at_once=True)
+    assert share(round_limit=3) == share(round_limit=3, at_once=True)
 
 
 def test_a_gift_of_cash_does_not_set_off_a_worse_run_of_trades():

@@ -30,7 +30,7 @@ _LEAST_CHANCE = 0.02
 """A player with less has next to nothing to trade with."""
 _PROFIT, _REACH = 0.06, 1.0
 """In units: the least profit that it sets out from, and how far from printed prices it looks."""
-_YIELDING = 0.23
+_YIELDING = 0.14
 """How fast it comes down from that profit as offers are refused."""
 _SURPLUS = 0.6
 """What it counts that a deal seems good for the two together, which makes it likelier."""
