@@ -4,11 +4,9 @@ python benchmarks/monopoly_expert.py speed calibration [--strategy mine.toml] [-
 """
 
 import argparse
-import os
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 import numpy as np
 from exploiters import EXPLOITERS
@@ -19,6 +17,7 @@ from dicewalk.core.results import Estimate
 from dicewalk.monopoly import Position
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
+from dicewalk.runner.run import checked_jobs
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*")
@@ -252,16 +251,16 @@ def _stated(position: Position) -> list[float]:
 
 
 def _played_gains(position: Position, found: list[tuple[int, Position]]) -> list[float]:
-    first = run(300)["games"]
-
-    @cache
-    def winners(start: int, count: int) -> np.ndarray:
-        earlier = winners(start, count // 2) if count > first else []
-        more = matches[start].play_games(SEED, len(earlier), count - len(earlier), 1_000)
-        return np.r_[earlier, more.winner]
-
     starts = [position, *(after for _, after in found)]
-    matches, gains = [Match(Setup.load(strategy=EXPERT, position=each)) for each in starts], []
+    matches = [Match(Setup.load(strategy=EXPERT, position=each)) for each in starts]
+    played: list[list[int]] = [[] for _ in starts]
+
+    def winners(start: int, count: int) -> np.ndarray:
+        if (done := len(played[start])) < count:
+            played[start].extend(matches[start].play_games(SEED, done, count - done, 1_000).winner)
+        return np.array(played[start][:count])
+
+    first, gains = run(300)["games"], []
     for number, (seat, _) in enumerate(found, 1):
         for count in (first * 2**doublings for doublings in range(7)):
             paired = 1.0 * (winners(number, count) == seat) - (winners(0, count) == seat)
@@ -273,7 +272,7 @@ def _played_gains(position: Position, found: list[tuple[int, Position]]) -> list
 
 def gifts() -> None:
     """A gift's games are doubled, up to 19,200, until its interval rules out a two-point loss."""
-    with ThreadPoolExecutor(ARGS.jobs or os.cpu_count()) as pool:
+    with ThreadPoolExecutor(checked_jobs(ARGS.jobs)) as pool:
         _show_gains(pool.map(_played_gains, *zip(*_trials(1_000), strict=True)))
 
 

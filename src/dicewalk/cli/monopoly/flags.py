@@ -180,5 +180,7 @@ class MovementFlags:
     def options(self, game: GameFlags) -> MovementOptions:
         usual = game.rules == DEFAULT_RULES and not game.settings
         rules = None if usual else game.played(game.rules)
-        stops = None if self.stops is None else self.stops.split(",") * (self.stops != "none")
+        stops = None if self.stops is None else self.stops.split(",")
+        if stops == ["none"]:
+            stops = []
         return cast(MovementOptions, vars(self) | {"rules": rules, "stops": stops})
