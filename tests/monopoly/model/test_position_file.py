@@ -47,10 +47,12 @@ def test_every_command_plays_the_game_that_the_position_names(cli, london, comma
 
 
 @pytest.mark.parametrize(("rule", "idle"), [("starting_cash", True), ("salary", False)])
-def test_a_comparison_says_when_the_position_leaves_a_rule_idle(cli, london, rule, idle):
+def test_a_run_says_when_the_position_leaves_a_rule_idle(cli, london, rule, idle):
     run = cli(f"monopoly compare --position {london} --sweep {rule}=500,900 {QUICK} --json")
     assert (f"{rule} does nothing in a game from a position" in run.err) == idle
     assert (run.json["variants"][1]["difference"]["capped_length"]["value"] == 0) == idle
+    run = cli(f"monopoly simulate --position {london} --set {rule}=500 {QUICK}")
+    assert run.err.count(f"{rule} does nothing in a game from a position") == idle
 
 
 def test_a_comparison_varies_the_rules_of_the_position(cli, london):

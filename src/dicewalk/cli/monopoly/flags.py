@@ -16,7 +16,7 @@ from dicewalk.monopoly.model.edition import DEFAULT_EDITION, load_edition
 from dicewalk.monopoly.model.entries import keyword
 from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.position_file import load_position, read_position
-from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, note_idle_rules
+from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, note_idle_opening, note_idle_rules
 
 _GAME = Parameter(name="*", group=Group("Rules and edition", sort_key=4))
 _TABLE = Parameter(name="*", group=Group("Table", sort_key=5))
@@ -104,7 +104,8 @@ class PositionGameFlags(EditionFlags):
     def start(self, path: str, usual: str = DEFAULT_RULES) -> Position:
         """The position in its game. `--set` changes its rules, so only `--rules` can clash."""
         position = read_position(path)
-        rules = self.played(self.rules or position.rules or usual)
+        rules = self.played(named := RuleSet.load(self.rules or position.rules or usual))
+        note_idle_opening(named, rules)
         position = position.replace(rules=position.rules and self.changed(position.rules))
         edition = None if self.edition is None else load_edition(self.edition)
         with blame(path):

@@ -157,6 +157,13 @@ def note_idle_rules(*rule_sets: RuleSet) -> None:
         _note_idle_minimum(amount)
 
 
+def note_idle_opening(*rule_sets: RuleSet) -> None:
+    """For a game from a position, point out how these differ in the set-up that it skips."""
+    for key in ("starting_cash", "dealt_deeds", "pay_for_dealt_deeds"):
+        if len({getattr(each, key) for each in rule_sets}) > 1:
+            logging.getLogger(__name__).warning("%s does nothing in a game from a position.", key)
+
+
 @cache  # One command loads its rules several times, and one note is enough.
 def _note_idle_minimum(amount: int) -> None:
     logging.getLogger(__name__).warning(

@@ -1,6 +1,5 @@
 """Plays the same games under several rule sets."""
 
-import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,15 +21,19 @@ from dicewalk.monopoly.match.setup import Rounds, Setup
 from dicewalk.monopoly.model.edition import EditionLike, load_edition
 from dicewalk.monopoly.model.position import PositionLike
 from dicewalk.monopoly.model.position_file import read_position
-from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, RulesLike, load_rules
+from dicewalk.monopoly.model.rules import (
+    DEFAULT_RULES,
+    RuleSet,
+    RulesLike,
+    load_rules,
+    note_idle_opening,
+)
 from dicewalk.monopoly.players.seating import Contenders, PythonPlayers, seat_table
 from dicewalk.runner.checkpoint import former_defaults
 from dicewalk.runner.job import Chunk, RunFacts
 from dicewalk.runner.record import Record, Tally
 from dicewalk.runner.run import RunOptions
 from dicewalk.stats.intervals import scaled
-
-_OPENING_RULES = ("starting_cash", "dealt_deeds", "pay_for_dealt_deeds")
 
 
 @dataclass(frozen=True)
@@ -155,9 +158,8 @@ def compare(
         raise InputError(f"a sweep varies one rule set, not {len(rule_sets)}. Name one, or none.")
     else:
         swept, points = grid(sweep, rule_sets[0] if rule_sets else load_rules(), players, strategy)
-    for key in _OPENING_RULES if start else ():
-        if len({getattr(each.rules, key) for each in points}) > 1:
-            logging.getLogger(__name__).warning("%s does nothing in a game from a position.", key)
+    if start:
+        note_idle_opening(*(each.rules for each in points))
     edition = None if edition is None else load_edition(edition)
     start = start and start.replace(rules=None)  # Other rules are what is asked about.
     tables = (seat_table(Setup.unseated(each, edition, start), n, strategy) for each, n in points)
