@@ -18,6 +18,7 @@ from dicewalk.monopoly import Position
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.runner.run import checked_jobs
+from dicewalk.stats.paired import moments, share_difference
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*")
@@ -264,7 +265,7 @@ def _played_gains(position: Position, found: list[tuple[int, Position]]) -> list
     for number, (seat, _) in enumerate(found, 1):
         for count in (first * 2**doublings for doublings in range(7)):
             paired = 1.0 * (winners(number, count) == seat) - (winners(0, count) == seat)
-            if paired.mean() - 1.96 * paired.std() / count**0.5 > -0.02:
+            if share_difference(count, moments(paired)).ci95[0] > -0.02:
                 break
         gains.append(paired.mean())
     return gains
