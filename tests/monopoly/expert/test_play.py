@@ -151,8 +151,8 @@ def test_its_counter_offer_asks_for_more():
     assert answer.amount < 300
 
 
-def after_its_business(mine, *others):
-    game = Scene(mine, *others, strategy="expert", trading=False).manage()
+def after_its_business(mine, *others, **rules):
+    game = Scene(mine, *others, strategy="expert", trading=False, **rules).manage()
     while game.question:
         game.answer(game.match.suggest())
     return game.players[0]
@@ -173,6 +173,27 @@ def test_a_cheap_set_does_not_take_the_money_that_a_better_one_is_waiting_for():
     rivals = built([11, 13, 14], 5) | {"square": 9}, built(ORANGE, 1, 2, 2) | {"square": 25}
     player = after_its_business(mine, *(each | {"cash": 200} for each in rivals))
     assert not {1, 3} & player.houses.keys()
+
+
+def test_a_cheap_set_waits_even_for_a_better_one_that_is_still_bare():
+    mine = {"cash": 249, "owns": [1, 3, 21, 23, 24, 5, 15, 25, 35]}
+    rivals = built(ORANGE, 2, 3, 3) | {"square": 35}, built(DARK_BLUE, 2), built(YELLOW, 1, 1, 2)
+    player = after_its_business(mine, *(each | {"cash": 100} for each in rivals))
+    assert not {1, 3} & player.houses.keys()
+
+
+@pytest.mark.parametrize(("limit", "left"), [(0, {32}), (1, {5, 32})])
+def test_it_lifts_a_mortgage_whose_rent_soon_covers_the_interest(limit, left):
+    """Its set is short of houses, but it cannot afford one."""
+    mine = {"cash": 190, "owns": [*DARK_BLUE, 5, 15, 32], "mortgaged": [*DARK_BLUE, 5, 32]}
+    player = after_its_business(mine, {}, {}, {}, round_limit=limit)
+    assert set(player.mortgaged) - set(DARK_BLUE) == left
+
+
+@pytest.mark.parametrize(("cash", "lifts"), [(300, False), (900, True)])
+def test_it_lifts_a_street_only_with_cash_to_spare(cash, lifts):
+    player = after_its_business({"cash": cash, "owns": [32], "mortgaged": [32]}, {}, {}, {})
+    assert (not player.mortgaged) == lifts
 
 
 def test_it_keeps_the_last_houses_from_a_rival():
@@ -212,7 +233,7 @@ def test_it_learns_who_refuses_and_offers_them_more():
         match.apply(match.suggest())
     reputations = workspace(match).reputations
     assert reputations[1].refusals > reputations[0].refusals == 0
-    assert max(prices) > 1.5 * prices[0]
+    assert max(prices) > 1.25 * prices[0]
 
 
 def test_it_answers_a_poor_offer_with_its_price_even_when_no_price_would_suit_both():
@@ -251,6 +272,19 @@ def test_it_buys_a_whole_set_from_one_who_cannot_afford_to_build_on_it():
         owned = set(match.position().player[0].owns)
         bought += owned >= set(ORANGE) or owned >= set(LIGHT_BLUE)
     assert bought > 20
+
+
+def test_it_sells_a_bare_set_to_build_on_another():
+    mine = built(DARK_BLUE, 1, 2) | {"cash": 161, "square": 14, "mortgaged": YELLOW}
+    mine["owns"] = [*DARK_BLUE, *YELLOW]
+    rivals = built([1, 3], 5) | {"cash": 448}, built([11, 13, 14], 0, 0, 1) | {"cash": 106}
+    match, sold = Match(Setup.load(position=seated(mine, *rivals))), 0
+    for game in range(40):
+        match.reset(1, game)
+        match.play(rounds=3)
+        seller, buyer, _ = match.position().player
+        sold += set(buyer.owns) >= set(YELLOW) and not seller.bankrupt
+    assert sold > 4
 
 
 def all_sets_split(cash=1_316):

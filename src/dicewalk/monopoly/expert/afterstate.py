@@ -22,7 +22,7 @@ def buildings_on(game: Game, expert: Expert, group: Group) -> int:
     )
 
 
-@routine
+@rule
 def fork(expert: Expert, source: int, target: int) -> Afterstate:
     positions, unused = expert.workspace.positions, MAX_DEEDS - expert.tables.rules.groups
     copy_record(positions, source, target, unused * _HOLDING_BYTES)
@@ -53,16 +53,28 @@ def held_by(expert: Expert, position: Afterstate, ranks: Mask, seats: Mask) -> M
 
 
 @rule
+def bare_income(expert: Expert, position: Afterstate, deed: Deed, seat: int) -> int:
+    """What a deed outside the whole sets earns from one opponent's turn, in parts of ODDS_UNIT."""
+    tables, group = expert.tables, expert.tables.groups[deed.group]
+    step = 0 if group.buildable else count(position.deeds[seat] & group.deeds) - 1
+    return expert.stats.odds[deed.number] * tables.rents[deed.rents_at + step] * deed.mean_pips
+
+
+@rule
+def debt_on(expert: Expert, position: Afterstate, group: Group) -> int:
+    """About what lifting a set's mortgages would cost."""
+    return count(position.mortgaged & group.deeds) * lifting_cost(expert.tables.deeds[group.first])
+
+
+@rule
 def _count(
     expert: Expert, position: Afterstate, deed: Deed, seat: int, clear: int, owed: int
 ) -> None:
     """Add the deed to the seat's sums, so many times as clear and so many times as mortgaged."""
-    tables, group = expert.tables, expert.tables.groups[deed.group]
     loose = int(position.in_sets & deed.bit == 0)
-    step = 0 if group.buildable else count(position.deeds[seat] & group.deeds) - 1
-    income = loose * expert.stats.odds[deed.number] * tables.rents[deed.rents_at + step]
-    position.bare_income[seat] += clear * income * deed.mean_pips
-    position.idle_income[seat] += owed * income * deed.mean_pips
+    income = loose * bare_income(expert, position, deed, seat)
+    position.bare_income[seat] += clear * income
+    position.idle_income[seat] += owed * income
     position.credit[seat] += clear * loose * deed.mortgage
     position.pledge[seat] += clear * (1 - loose) * deed.mortgage
     position.debt[seat] += owed * lifting_cost(deed)
@@ -118,7 +130,7 @@ def hand_over(expert: Expert, position: Afterstate, deeds: Mask, seat: int) -> N
         survey(expert, position, group)
 
 
-@routine
+@rule
 def toggle_mortgage(expert: Expert, position: Afterstate, deed: Deed, seat: int) -> None:
     step = -1 if position.mortgaged & deed.bit else 1
     position.mortgaged ^= deed.bit
@@ -153,14 +165,12 @@ def has_room(expert: Expert, position: Afterstate, group: Group) -> bool:
     return position.hotels > 0 and built < facts.most_houses + facts.streets
 
 
-@routine
-def by_yield(expert: Expert, deeds: Mask, sign: int) -> Deed:
-    """Of these deeds, the one that earns least for its mortgage, or with a sign of -1 most."""
-    best, yields = lowest(deeds), expert.stats.yields
-    while deeds:
-        number, deeds = lowest(deeds), but_lowest(deeds)
-        best = number if sign * yields[number] < sign * yields[best] else best
-    return expert.tables.deeds[best]
+@rule
+def poorest(expert: Expert, deeds: Mask) -> Deed:
+    """Of these deeds, the one that earns least for its mortgage."""
+    while deeds & expert.stats.poorer[lowest(deeds)]:
+        deeds &= expert.stats.poorer[lowest(deeds)]
+    return expert.tables.deeds[lowest(deeds)]
 
 
 @rule
@@ -169,11 +179,11 @@ def loose_deeds(position: Afterstate, seat: int) -> Mask:
     return position.deeds[seat] & ~position.mortgaged & ~position.in_sets
 
 
-@routine
+@rule
 def draw_on(expert: Expert, position: Afterstate, seat: int, deeds: Mask) -> bool:
     """Sell from and mortgage these deeds until the seat is out of debt, and say whether it is."""
     while (position.cash[seat] < 0 or position.houses < 0) and deeds & ~position.mortgaged:
-        deed = by_yield(expert, deeds & ~position.mortgaged, 1)
+        deed = poorest(expert, deeds & ~position.mortgaged)
         if position.groups[deed.group].buildings:
             add_building(expert, position, expert.tables.groups[deed.group], -1)
             position.cash[seat] += deed.house_cost // 2

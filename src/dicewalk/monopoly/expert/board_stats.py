@@ -76,7 +76,7 @@ def board_stats(board: Edition, rules: RuleSet, players: int) -> NDArray[Any]:
     usual = (shares[:, None] * gains).sum(axis=0)
     stats.salary = usual[-1] * stats.scale
     stats.salaries[: movement.size] = gains[:, -1] * stats.scale
-    first = 0
+    first, yields = 0, np.zeros(len(prices))
     for number, squares in enumerate(map(list, board.sets.values())):
         deeds = [board.squares[square] for square in squares]
         _describe(facts := stats.groups[number], stats, deeds, usual[squares])
@@ -86,9 +86,10 @@ def board_stats(board: Edition, rules: RuleSet, players: int) -> NDArray[Any]:
         for place, (deed, odds) in enumerate(zip(deeds, usual[squares], strict=True), first):
             pips = float(board.dice_pair.mean) if deed.kind == "utility" else 1
             stats.odds[place] = round(odds * ODDS_UNIT)
-            stats.yields[place] = odds * pips * deed.rent_levels[0] / max(deed.mortgage_value, 1)
+            yields[place] = odds * pips * deed.rent_levels[0] / max(deed.mortgage_value, 1)
             stats.networks |= int(np.int64(deed.kind != "street") << place)
         first += len(squares)
+    stats.poorer[:first] = (yields < yields[:, None]) @ (1 << np.arange(first))
     by_value = sorted(range(len(board.colour_sets)), key=lambda n: -stats.groups[n].bargain)
     for rank, number in enumerate(by_value):
         stats.ranked[rank], stats.groups[number].rank = number, int(np.int64(1) << rank)

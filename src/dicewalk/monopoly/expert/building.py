@@ -9,9 +9,10 @@ from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Group, Mask
 from dicewalk.monopoly.expert.afterstate import (
     add_building,
+    bare_income,
     borrow,
     buildings_on,
-    by_yield,
+    debt_on,
     draw_on,
     faces_sale,
     finance,
@@ -28,6 +29,7 @@ from dicewalk.monopoly.expert.holdings import BITE
 from dicewalk.monopoly.expert.records import (
     BEST,
     NOW,
+    ODDS_UNIT,
     PLAN,
     TRIAL,
     Afterstate,
@@ -40,7 +42,7 @@ SCARCE = 8
 """With so few houses left in the bank, they are worth a race."""
 
 _EAGERNESS = 0.02
-"""Added for each unit spent. The model trusts the seat to build later, so near ties favour now."""
+"""Added for each unit spent on a seat's only set, since the model trusts it to build later."""
 _AS_GOOD_AS_WON = 0.98
 """A plan with such a chance is taken without being compared with others."""
 _WORTHY = 0.5
@@ -48,10 +50,10 @@ _WORTHY = 0.5
 _ROUNDS = 3
 """Of improving on the plan. Each builds on one set."""
 _MOST_AT_ONCE = 60
-_LIFTING_ROUNDS = 4
-"""Little hangs on a loose mortgage, so lifting one at some risk is judged only so often."""
-_FLOAT = 0.2
-"""In units, the cash that covers a tax or a bare rent."""
+_REPAID_IN = 4
+"""A loose mortgage is lifted at once if so many rounds of rent would cover its interest."""
+_FLOAT = 0.4
+"""In units, the cash that is kept when any other is lifted."""
 
 
 @routine
@@ -81,19 +83,18 @@ def _payback(expert: Expert, plan: Afterstate, group: Group) -> float:
     facts = expert.stats.groups[group.number]
     level = plan.groups[group.number].buildings // facts.streets
     rows = max(BITE - level, 1)
-    gain = (facts.rents[level + rows] - facts.rents[level]) / rows
-    return float(gain * facts.odds * facts.per_street * facts.per_cost)
+    cost = rows * facts.streets * facts.cost + debt_on(expert, plan, group) * expert.stats.scale
+    return float((facts.rents[level + rows] - facts.rents[level]) * facts.odds / (cost + 1e-9))
 
 
 @rule
 def _worthy(expert: Expert, plan: Afterstate, deeds: Mask) -> Mask:
-    """Those of these sets that do not pay far worse than another that the seat has begun on."""
+    """Those of these sets that do not pay far worse than another of the seat's."""
     best, others = 0.0, plan.deeds[expert.seat] & plan.in_sets
     while others and plan.houses > SCARCE:
         group = group_of(expert, others)
         others ^= group.deeds
-        if plan.groups[group.number].buildings:
-            best = max(best, _payback(expert, plan, group))
+        best = max(best, _payback(expert, plan, group))
     worthy = 0
     while deeds:
         group = group_of(expert, deeds)
@@ -104,10 +105,13 @@ def _worthy(expert: Expert, plan: Afterstate, deeds: Mask) -> Mask:
 
 @rule
 def _amounts(expert: Expert, plan: Afterstate, group: Group) -> Mask:
-    """A bit for each number of buildings to try: all that cash or credit buys, and two rows."""
+    """A bit for each number of buildings to try: all that cash or credit buys, and three a street.
+
+    As the bank runs low it also tries a full row short of hotels, which keeps houses from rivals.
+    """
     facts, built = expert.stats.groups[group.number], plan.groups[group.number].buildings
     pledged, cost = plan.mortgaged & group.deeds, max(facts.house_cost, 1)
-    cash = plan.cash[expert.seat] - count(pledged) * lifting_cost(expert.tables.deeds[group.first])
+    cash = plan.cash[expert.seat] - debt_on(expert, plan, group)
     means = cash + int(plan.credit[expert.seat])
     others = plan.deeds[expert.seat] & plan.in_sets & ~plan.mortgaged & ~group.deeds
     while others:
@@ -122,54 +126,37 @@ def _amounts(expert: Expert, plan: Afterstate, group: Group) -> Mask:
     if most < 0:
         return 0
     amounts = 1 << most | 1 << min(max(cash // cost, 0), most)
-    for target in (BITE * facts.streets, facts.most_houses):
+    for target in (BITE * facts.streets, facts.most_houses * (plan.houses <= 2 * SCARCE)):
         amounts |= 1 << (target - built if 0 < target - built < most else most)
     # Less than a row hardly ever repays lifting a set's mortgages.
     return amounts & -1 << (min(facts.streets, room) if pledged else 1)
 
 
-@routine
-def _is_safe(expert: Expert, position: Afterstate) -> bool:
-    """Whether the seat has no call on its cash: nothing to buy, and enough for the worst rent."""
-    worst, dangers = 0.0, position.in_sets & ~position.deeds[expert.seat]
-    while dangers:
-        group = group_of(expert, dangers)
-        worst = max(worst, expert.stats.groups[group.number].rents[-1])
-        dangers ^= group.deeds
-    return not position.unsold and position.cash[expert.seat] * expert.stats.scale > worst + _FLOAT
+@rule
+def _is_saving(expert: Expert, plan: Afterstate) -> bool:
+    """Whether the seat's best set lacks three houses a street, and could have more."""
+    sets = held_by(expert, plan, plan.sets, 1 << expert.seat)
+    if not (sets and plan.houses):
+        return False
+    number = ranked(expert, sets).number
+    return plan.groups[number].buildings < BITE * expert.stats.groups[number].streets
 
 
 @rule
-def _lift_loose(expert: Expert, replay: ReplayBuffer, best: float, noise: float) -> None:
-    """Only once the best set has three houses a street, or cannot have them."""
-    plan, seat = expert.workspace.positions[PLAN], expert.seat
-    sets = held_by(expert, plan, plan.sets, 1 << seat)
-    if sets and plan.houses:
-        group = ranked(expert, sets)
-        if plan.groups[group.number].buildings < BITE * expert.stats.groups[group.number].streets:
-            return
-    # Not those that this very plan mortgages.
-    pledged = (
-        plan.deeds[seat]
-        & plan.mortgaged
-        & ~plan.in_sets
-        & expert.workspace.positions[NOW].mortgaged
-    )
+def _lift_loose(expert: Expert) -> None:
+    """A deed can be mortgaged again, so only its interest is at stake, which needs no model."""
+    plan, seat, rules = expert.workspace.positions[PLAN], expert.seat, expert.tables.rules
+    rounds = min(rules.round_limit - plan.rounds, _REPAID_IN) if rules.round_limit else _REPAID_IN
+    turns, saving = rounds * (count(plan.playing) - 1), _is_saving(expert, plan)
+    pledged = plan.deeds[seat] & plan.mortgaged & ~plan.in_sets
+    pledged &= expert.workspace.positions[NOW].mortgaged  # Not those that this very plan mortgages.
     while pledged:
-        deed = by_yield(expert, pledged, -1)
+        deed = expert.tables.deeds[highest(pledged)]
         pledged ^= deed.bit
-        if lifting_cost(deed) > plan.cash[seat]:
-            return
-        trial = fork(expert, PLAN, TRIAL)
-        toggle_mortgage(expert, trial, deed, seat)
-        if held_by(expert, plan, plan.splits, 1 << seat) or not _is_safe(expert, trial):
-            if (plan.rounds + 1) % _LIFTING_ROUNDS:
-                return
-            before = _rate(expert, replay, plan, noise) if best < 0 else best
-            best = _rate(expert, replay, trial, noise)
-            if best <= before:
-                return
-        fork(expert, TRIAL, PLAN)
+        left = (plan.cash[seat] - lifting_cost(deed)) * expert.stats.scale
+        pays = turns * bare_income(expert, plan, deed, seat) > deed.interest * ODDS_UNIT
+        if (left >= 0) & pays | (left > _FLOAT) & (not saving):
+            toggle_mortgage(expert, plan, deed, seat)
 
 
 @routine
@@ -181,9 +168,10 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
     """
     plan, trial = fork(expert, NOW, PLAN), expert.workspace.positions[TRIAL]
     plan.manager, best, left = NONE, -1.0, deeds & plan.in_sets
-    eagerness = 0.0 if faces_sale(expert, plan.rounds) else _EAGERNESS
+    only = count(held_by(expert, plan, plan.sets, 1 << expert.seat)) < 2
+    eagerness = _EAGERNESS if only and not faces_sale(expert, plan.rounds) else 0.0
     for _ in range(_ROUNDS):
-        chosen, sets, top = 0, _worthy(expert, plan, left), best
+        chosen, sets, top = 0, left if only or not left else _worthy(expert, plan, left), best
         while sets:
             group = group_of(expert, sets)
             sets ^= group.deeds
@@ -208,7 +196,7 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
         left ^= chosen
         best = fork(expert, BEST, PLAN).chances[expert.seat]
     if deeds & ~plan.in_sets & plan.mortgaged:
-        _lift_loose(expert, replay, best, noise)
+        _lift_loose(expert)
 
 
 @routine

@@ -12,12 +12,12 @@ from dicewalk.monopoly.engine.jit import but_lowest, lowest, routine, rule
 from dicewalk.monopoly.engine.state import Answer
 from dicewalk.monopoly.engine.tables import Group, Mask
 from dicewalk.monopoly.expert.afterstate import (
-    by_yield,
     finance,
     fork,
     group_of,
     hand_over,
     held_by,
+    poorest,
     ranked,
     rapport,
 )
@@ -67,7 +67,7 @@ class Verdict(NamedTuple):
 NO_DEAL = Deal(NONE, 0, 0, 0)
 
 
-@routine
+@rule
 def face_value(expert: Expert, deeds: Mask) -> int:
     """The printed prices, less what is owed on them."""
     total, mortgaged = 0, expert.workspace.positions[NOW].mortgaged
@@ -173,7 +173,7 @@ def weigh(expert: Expert, deal: Deal, hopeless: float) -> Verdict:
     return Verdict(deal, alone.mine + work.sequel[seat], alone.theirs + work.sequel[partner])
 
 
-@routine
+@rule
 def margin(expert: Expert, deal: Deal, seat: int) -> float:
     """The least gain that a side should trust. It allows for errors, so grows with the stake."""
     given = deal.swap & expert.workspace.positions[NOW].deeds[seat]
@@ -210,7 +210,7 @@ def fund(expert: Expert, wish: Deal) -> Deal:
     purse = int(now.cash[payer] * (_OWN_PURSE if sign > 0 else _PARTNERS_PURSE))
     spare = now.deeds[payer] & ~now.in_sets & ~swap
     while owed > purse and spare:
-        deed = by_yield(expert, spare, 1)
+        deed = poorest(expert, spare)
         spare ^= deed.bit
         group = group_of(expert, deed.bit)
         if not group.buildable or not group.deeds & (now.deeds[payee] | wish.swap):

@@ -46,7 +46,7 @@ def evaluate(expert: Expert, position: Afterstate) -> float:
         known.key, known.chances = keys.whole, _chances(expert, position.playing)
     for seat in range(expert.tables.rules.seats):
         position.chances[seat] = known.chances[seat]
-    return position.chances[expert.seat]
+    return float(known.chances[expert.seat])
 
 
 @rule

@@ -7,9 +7,8 @@ here or in `features`, needs a new `Network.version`.
 from typing import NamedTuple
 
 from dicewalk.core.jit_lanes import Lanes, bits, floor, larger, permuted, smaller
-from dicewalk.monopoly.engine.deeds import lifting_cost
 from dicewalk.monopoly.engine.jit import but_lowest, count, highest, lowest, rule
-from dicewalk.monopoly.expert.afterstate import faces_sale, houses_in, ranked, rapport
+from dicewalk.monopoly.expert.afterstate import debt_on, faces_sale, houses_in, ranked, rapport
 from dicewalk.monopoly.expert.feature_layout import CLAIMS, TIERS, Claim
 from dicewalk.monopoly.expert.records import ODDS_UNIT, Afterstate, Expert, GroupStats, Holding
 
@@ -158,7 +157,7 @@ def _describe_incomes(expert: Expert, position: Afterstate, means: Lanes) -> Non
         group, sets = ranked(expert, sets), but_lowest(sets)
         facts, held = expert.stats.groups[group.number], position.groups[group.number]
         mortgages, worse = count(position.mortgaged & group.deeds), worse ^ group.deeds
-        lifting = mortgages * lifting_cost(expert.tables.deeds[group.first]) * expert.stats.scale
+        lifting = debt_on(expert, position, group) * expert.stats.scale
         if (held.buildings == 0) & (seen & held.holders != 0):  # `means` counted on mortgaging it.
             lifting += (facts.streets - mortgages) * facts.mortgage
         most = facts.most_houses + (facts.streets if position.hotels else 0)

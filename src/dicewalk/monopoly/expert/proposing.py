@@ -34,7 +34,7 @@ _WORTH_TRYING, _WORTH_IMPROVING, _WORTH_ADDING = 0.01, 0.02, 0.002
 """The least gain from an opening offer, from a deal to be refined, and from each refinement."""
 _PLIANT, _LEAST_PLIANCY = 0.3, 0.06
 """Above the first, any swap is tried."""
-_HOPELESS, _AS_GOOD_AS_LOST = -0.01, 0.01
+_HOPELESS, _AS_GOOD_AS_LOST = -0.01, 0.03
 """A joint gain that no later trade will mend, and a chance that leaves nothing to trade with."""
 _REST, _IDLE_REST, _LONG_REST = 6, 10, 40
 """The rounds for which a deal that came to nothing is put aside, if it completes a set and if not.
@@ -155,15 +155,32 @@ def _is_deadlocked(game: Game) -> bool:
 
 
 @rule
+def _list_bare_sets(game: Game, expert: Expert, partner: int) -> int:
+    """A set that its owner cannot afford to build on is worth more to one who can."""
+    state, listed = game.state, 0
+    me, other = state.players[expert.seat], state.players[partner]
+    bare = other.deeds * (me.cash > 3 * other.cash)
+    bare |= me.deeds * ((other.cash > me.cash) & (me.deeds & state.built_on != 0))
+    bare &= state.in_sets & ~state.built_on
+    while bare:
+        deeds = group_of(expert, bare).deeds
+        bare ^= deeds
+        if deeds & me.deeds or me.cash > count(deeds) * game.tables.deeds[lowest(deeds)].price:
+            listed = _add(expert, listed, deeds, True)
+    return listed
+
+
+@rule
 def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
     """Fill `workspace.swaps` and count them. Each is one group's deeds, for cash or another's."""
-    state, listed = game.state, 0
+    state = game.state
     mine, theirs = state.players[expert.seat].deeds, state.players[partner].deeds
     frugal = judges_alike(expert, partner) & (not wide)
     if frugal and state.in_sets and state.solvent == 2:
         return 0  # There is nobody left to pay for a deal.
+    listed = _list_bare_sets(game, expert, partner)
     if frugal and 2 * count(state.in_sets) >= game.rules.deeds:
-        return 0  # One set more counts for little by now.
+        return listed  # One set more counts for little by now.
     too_late = frugal & (not _has_few_sets(game))
     wanted = common = in_common(expert, mine, theirs)
     while wanted:
@@ -180,13 +197,6 @@ def _list_swaps(game: Game, expert: Expert, partner: int, wide: bool) -> int:
             offered ^= give.deeds
             if wide or not give.buildable or not give.deeds & ~(mine | theirs):
                 listed = _add(expert, listed, take.deeds & theirs | give.deeds & mine, completes)
-    cash = state.players[expert.seat].cash
-    bare = theirs & state.in_sets & ~state.built_on if cash > 3 * state.players[partner].cash else 0
-    while bare:  # A set that its owner cannot afford to build on is worth more to one who can.
-        take = group_of(expert, bare)
-        bare ^= take.deeds
-        if cash > count(take.deeds) * game.tables.deeds[lowest(take.deeds)].price:
-            listed = _add(expert, listed, take.deeds, True)
     return listed
 
 

@@ -69,8 +69,8 @@ class BoardStats:
     groups: Annotated[list[GroupStats], MAX_DEEDS]
     odds: Annotated[list[int], MAX_DEEDS]
     """In parts of ODDS_UNIT, so that sums of them are exact in any order."""
-    yields: Annotated[list[float], MAX_DEEDS]
-    """What a deed earns for what mortgaging it would raise."""
+    poorer: Annotated[list[Mask], MAX_DEEDS]
+    """For each deed, those that earn less for what mortgaging them would raise."""
     salaries: Annotated[list[Float32], MAX_SPOTS]
     """What the next turn will bring."""
 
