@@ -190,10 +190,17 @@ def test_it_lifts_a_mortgage_whose_rent_soon_covers_the_interest(limit, left):
     assert set(player.mortgaged) - set(DARK_BLUE) == left
 
 
-@pytest.mark.parametrize(("cash", "lifts"), [(300, False), (900, True)])
-def test_it_lifts_a_street_only_with_cash_to_spare(cash, lifts):
-    player = after_its_business({"cash": cash, "owns": [32], "mortgaged": [32]}, {}, {}, {})
-    assert (not player.mortgaged) == lifts
+@pytest.mark.parametrize(("cash", "limit", "kept"), [(300, 0, 1), (900, 0, 0), (900, 3, 1)])
+def test_it_lifts_a_street_only_with_cash_and_time_to_spare(cash, limit, kept):
+    mine = {"cash": cash, "owns": [32], "mortgaged": [32]}
+    assert len(after_its_business(mine, {}, {}, {}, round_limit=limit).mortgaged) == kept
+
+
+def test_a_set_that_the_bank_has_no_hotel_for_holds_up_no_other():
+    mine = built(ORANGE, 4) | {"cash": 5_000, "owns": [*ORANGE, 1, 3]}
+    rivals = (built([*LIGHT_BLUE, 11, 13, 14], 5), built([*YELLOW, *GREEN], 5))
+    player = after_its_business(mine, *(each | {"square": 35} for each in rivals))
+    assert player.houses.keys() >= {1, 3}
 
 
 def test_it_keeps_the_last_houses_from_a_rival():

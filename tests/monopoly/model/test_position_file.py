@@ -51,8 +51,9 @@ def test_a_run_says_when_the_position_leaves_a_rule_idle(cli, london, rule, idle
     run = cli(f"monopoly compare --position {london} --sweep {rule}=500,900 {QUICK} --json")
     assert (f"{rule} does nothing in a game from a position" in run.err) == idle
     assert (run.json["variants"][1]["difference"]["capped_length"]["value"] == 0) == idle
-    run = cli(f"monopoly simulate --position {london} --set {rule}=500 {QUICK}")
-    assert run.err.count(f"{rule} does nothing in a game from a position") == idle
+    for command in ("simulate", "compare --sweep jail_fine=10,20"):
+        run = cli(f"monopoly {command} --position {london} --set {rule}=500 {QUICK}")
+        assert run.err.count(f"{rule} does nothing in a game from a position") == idle
 
 
 def test_a_comparison_varies_the_rules_of_the_position(cli, london):

@@ -37,14 +37,17 @@ from dicewalk.monopoly.expert.records import (
     ReplayBuffer,
 )
 from dicewalk.monopoly.expert.replay import uniform
+from dicewalk.monopoly.model.rules import MAX_ROUNDS
 
 SCARCE = 8
 """With so few houses left in the bank, they are worth a race."""
 
 _EAGERNESS = 0.02
-"""Added for each unit spent on a seat's only set, since the model trusts it to build later."""
+"""Added for each unit spent if just one set has room, as the model trusts it to be built later."""
 _AS_GOOD_AS_WON = 0.98
 """A plan with such a chance is taken without being compared with others."""
+_AMPLE = 1.5
+"""In units. So is building on a bare set with this much left, which the model may put off."""
 _WORTHY = 0.5
 """Of the best payback. The model overrates cheap houses while a better set wants the money."""
 _ROUNDS = 3
@@ -53,7 +56,7 @@ _MOST_AT_ONCE = 60
 _REPAID_IN = 4
 """A loose mortgage is lifted at once if so many rounds of rent would cover its interest."""
 _FLOAT = 0.4
-"""In units, the cash that is kept when any other is lifted."""
+"""In units, the cash that is kept when lifting one that takes longer."""
 
 
 @routine
@@ -88,9 +91,20 @@ def _payback(expert: Expert, plan: Afterstate, group: Group) -> float:
 
 
 @rule
+def _with_room(expert: Expert, plan: Afterstate) -> Mask:
+    """The seat's sets that can take another building."""
+    found = sets = plan.deeds[expert.seat] & plan.in_sets
+    while sets:
+        group = group_of(expert, sets)
+        sets ^= group.deeds
+        found ^= 0 if has_room(expert, plan, group) else group.deeds
+    return found
+
+
+@rule
 def _worthy(expert: Expert, plan: Afterstate, deeds: Mask) -> Mask:
-    """Those of these sets that do not pay far worse than another of the seat's."""
-    best, others = 0.0, plan.deeds[expert.seat] & plan.in_sets
+    """Those of these sets that do not pay far worse than another that the seat could build on."""
+    best, others = 0.0, _with_room(expert, plan)
     while others and plan.houses > SCARCE:
         group = group_of(expert, others)
         others ^= group.deeds
@@ -146,16 +160,17 @@ def _is_saving(expert: Expert, plan: Afterstate) -> bool:
 def _lift_loose(expert: Expert) -> None:
     """A deed can be mortgaged again, so only its interest is at stake, which needs no model."""
     plan, seat, rules = expert.workspace.positions[PLAN], expert.seat, expert.tables.rules
-    rounds = min(rules.round_limit - plan.rounds, _REPAID_IN) if rules.round_limit else _REPAID_IN
-    turns, saving = rounds * (count(plan.playing) - 1), _is_saving(expert, plan)
+    rounds = (rules.round_limit or MAX_ROUNDS) - plan.rounds
+    rivals, saving = count(plan.playing) - 1, _is_saving(expert, plan)
     pledged = plan.deeds[seat] & plan.mortgaged & ~plan.in_sets
     pledged &= expert.workspace.positions[NOW].mortgaged  # Not those that this very plan mortgages.
     while pledged:
         deed = expert.tables.deeds[highest(pledged)]
         pledged ^= deed.bit
         left = (plan.cash[seat] - lifting_cost(deed)) * expert.stats.scale
-        pays = turns * bare_income(expert, plan, deed, seat) > deed.interest * ODDS_UNIT
-        if (left >= 0) & pays | (left > _FLOAT) & (not saving):
+        patience = rounds if (left > _FLOAT) & (not saving) else min(rounds, _REPAID_IN)
+        income = rivals * bare_income(expert, plan, deed, seat) * (1 / ODDS_UNIT)
+        if (left >= 0) & (patience * income > deed.interest):
             toggle_mortgage(expert, plan, deed, seat)
 
 
@@ -168,8 +183,10 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
     """
     plan, trial = fork(expert, NOW, PLAN), expert.workspace.positions[TRIAL]
     plan.manager, best, left = NONE, -1.0, deeds & plan.in_sets
-    only = count(held_by(expert, plan, plan.sets, 1 << expert.seat)) < 2
-    eagerness = _EAGERNESS if only and not faces_sale(expert, plan.rounds) else 0.0
+    growing = _with_room(expert, plan)
+    only = not growing or growing == group_of(expert, growing).deeds
+    lasting = not faces_sale(expert, plan.rounds)
+    eagerness = _EAGERNESS * (only & lasting)
     for _ in range(_ROUNDS):
         chosen, sets, top = 0, left if only or not left else _worthy(expert, plan, left), best
         while sets:
@@ -181,7 +198,9 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
                 amounts ^= 1 << more
                 if _build(expert, group, more) != more:
                     continue
-                value = _rate(expert, replay, trial, noise)
+                bare = not plan.groups[group.number].buildings
+                ample = trial.cash[expert.seat] * expert.stats.scale > _AMPLE
+                value = _rate(expert, replay, trial, noise) + (bare & ample & lasting)
                 if value > _AS_GOOD_AS_WON:
                     sets = amounts = 0
                 elif best < 0:

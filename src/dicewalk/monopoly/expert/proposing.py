@@ -156,7 +156,7 @@ def _is_deadlocked(game: Game) -> bool:
 
 @rule
 def _list_bare_sets(game: Game, expert: Expert, partner: int) -> int:
-    """A set that its owner cannot afford to build on is worth more to one who can."""
+    """It buys one from a far poorer player, and sells one to a richer if it has built elsewhere."""
     state, listed = game.state, 0
     me, other = state.players[expert.seat], state.players[partner]
     bare = other.deeds * (me.cash > 3 * other.cash)
