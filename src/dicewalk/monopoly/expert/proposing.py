@@ -34,7 +34,7 @@ _WORTH_TRYING, _WORTH_IMPROVING, _WORTH_ADDING = 0.01, 0.02, 0.002
 """The least gain from an opening offer, from a deal to be refined, and from each refinement."""
 _PLIANT, _LEAST_PLIANCY = 0.3, 0.06
 """Above the first, any swap is tried."""
-_HOPELESS, _AS_GOOD_AS_LOST = -0.01, 0.03
+_HOPELESS, _AS_GOOD_AS_LOST = -0.01, 0.01
 """A joint gain that no later trade will mend, and a chance that leaves nothing to trade with."""
 _REST, _IDLE_REST, _LONG_REST = 6, 10, 40
 """The rounds for which a deal that came to nothing is put aside, if it completes a set and if not.

@@ -35,6 +35,7 @@ def _other_rules(
         {"auctions": False},
         {"business_between_turns": False},
         {"trading": False},
+        {"speed_die": True},
         {"building_limit": False},
         {"free_parking_jackpot": True, "jackpot_minimum": board.starting_cash // 3},
     ]
