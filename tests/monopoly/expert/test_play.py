@@ -380,7 +380,7 @@ def test_it_asks_more_in_a_counter_offer_to_one_who_has_had_many_deals():
 
 
 def test_it_pays_more_for_its_own_past_deals_only_to_one_who_keeps_count():
-    def price(deals, keeps_count):
+    def offer(deals, keeps_count):
         players = {"owns": [16, 18, 24]}, {"owns": [19, 21, 23]}, {}, {}
         game = Scene(*players, strategy="expert").manage()
         game.match.suggest(trades=False)
@@ -388,9 +388,12 @@ def test_it_pays_more_for_its_own_past_deals_only_to_one_who_keeps_count():
         work.notes[0].in_sets = work.planned_turn = -1  # So that it thinks afresh.
         work.reputations[0].deals = deals
         work.reputations[1].pliancy, work.reputations[1].keeps_count = 0, keeps_count
-        return game.match.suggest().amount
+        return game.match.suggest()
 
-    assert price(0, True) == price(3, False) < price(3, True)
+    usual, later = offer(0, True), [offer(deals, True) for deals in (1, 2, 3)]
+    assert offer(3, False) == usual
+    # It may turn to another bundle, whose price says nothing.
+    assert min(each.amount for each in later if each.takes == usual.takes) > usual.amount
 
 
 def test_it_asks_for_a_little_more_when_an_offer_is_a_near_miss():

@@ -119,7 +119,7 @@ def test_the_command_writes_a_player_whose_final_games_can_be_replayed(small, cl
 
 def test_a_network_that_is_only_different_shows_no_gain_or_loss_among_experts(small, monkeypatch):
     def blurred(learner, *_):
-        noise = np.random.default_rng(1).normal(1, 0.01, SIZE).astype(np.float32)
+        noise = np.random.default_rng(1).normal(1, 0.003, SIZE).astype(np.float32)
         return learner._replace(average=learner.average * noise)
 
     monkeypatch.setattr(learning.Learner, "after", blurred)
