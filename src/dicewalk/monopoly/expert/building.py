@@ -41,17 +41,15 @@ from dicewalk.monopoly.model.rules import MAX_ROUNDS
 
 SCARCE = 8
 """With so few houses left in the bank, they are worth a race."""
+AMPLE = 1.5
+"""In units. With so much cash left, it builds on a bare set though the model might put it off."""
 
 _EAGERNESS = 0.02
 """Added for each unit spent if just one set has room, as the model trusts it to be built later."""
 _AS_GOOD_AS_WON = 0.98
 """A plan with such a chance is taken without being compared with others."""
-_AMPLE = 1.5
-"""In units. So is building on a bare set with this much left, which the model may put off."""
 _WORTHY = 0.5
 """Of the best payback. The model overrates cheap houses while a better set wants the money."""
-_ROUNDS = 3
-"""Of improving on the plan. Each builds on one set."""
 _MOST_AT_ONCE = 60
 _REPAID_IN = 4
 """A loose mortgage is lifted at once if so many rounds of rent would cover its interest."""
@@ -102,9 +100,9 @@ def _with_room(expert: Expert, plan: Afterstate) -> Mask:
 
 
 @rule
-def _worthy(expert: Expert, plan: Afterstate, deeds: Mask) -> Mask:
-    """Those of these sets that do not pay far worse than another that the seat could build on."""
-    best, others = 0.0, _with_room(expert, plan)
+def _worthy(expert: Expert, plan: Afterstate, deeds: Mask, others: Mask) -> Mask:
+    """Those of these sets that do not pay far worse than any of the others."""
+    best = 0.0
     while others and plan.houses > SCARCE:
         group = group_of(expert, others)
         others ^= group.deeds
@@ -174,46 +172,51 @@ def _lift_loose(expert: Expert) -> None:
             toggle_mortgage(expert, plan, deed, seat)
 
 
+@rule
+def _choose_set(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: float) -> Mask:
+    """The one of these sets that is best built on, if any. BEST then has the plan with that done.
+
+    Rents leap at three houses, so a search that went up house by house would stall at the first.
+    This tries far-apart amounts for each set.
+    """
+    plan, trial = expert.workspace.positions[PLAN], expert.workspace.positions[TRIAL]
+    growing, lasting = _with_room(expert, plan), not faces_sale(expert, plan.rounds)
+    only = not growing or growing == group_of(expert, growing).deeds
+    sets, chosen, top = deeds if only else _worthy(expert, plan, deeds, growing), 0, -1.0
+    while sets:
+        group = group_of(expert, sets)
+        sets ^= group.deeds
+        amounts, bare = _amounts(expert, plan, group), not plan.groups[group.number].buildings
+        eagerness = _EAGERNESS * (only & lasting) * expert.stats.groups[group.number].cost
+        while amounts:
+            more = highest(amounts)
+            amounts ^= 1 << more
+            if _build(expert, group, more) != more:
+                continue
+            chance = _rate(expert, replay, trial, noise)
+            if chance + eagerness * more > top:
+                top, chosen = chance + eagerness * more, group.deeds
+                fork(expert, TRIAL, BEST)
+            overdue = bare & lasting & (trial.cash[expert.seat] * expert.stats.scale > AMPLE)
+            if overdue or chance > _AS_GOOD_AS_WON:
+                return chosen
+    return chosen if chosen and top > _rate(expert, replay, plan, noise) else 0
+
+
 @routine
 def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: float) -> None:
     """Leave in PLAN the best that the seat can make of these deeds of NOW before the next roll.
 
-    Rents leap at three houses, so a search that went up house by house would stall at the first.
-    This tries far-apart amounts for each set. `noise` blurs the values, for training.
+    `noise` blurs the values, for training.
     """
-    plan, trial = fork(expert, NOW, PLAN), expert.workspace.positions[TRIAL]
-    plan.manager, best, left = NONE, -1.0, deeds & plan.in_sets
-    growing = _with_room(expert, plan)
-    only = not growing or growing == group_of(expert, growing).deeds
-    lasting = not faces_sale(expert, plan.rounds)
-    eagerness = _EAGERNESS * (only & lasting)
-    for _ in range(_ROUNDS):
-        chosen, sets, top = 0, left if only or not left else _worthy(expert, plan, left), best
-        while sets:
-            group = group_of(expert, sets)
-            sets ^= group.deeds
-            amounts = _amounts(expert, plan, group)
-            while amounts:
-                more = highest(amounts)
-                amounts ^= 1 << more
-                if _build(expert, group, more) != more:
-                    continue
-                bare = not plan.groups[group.number].buildings
-                ample = trial.cash[expert.seat] * expert.stats.scale > _AMPLE
-                value = _rate(expert, replay, trial, noise) + (bare & ample & lasting)
-                if value > _AS_GOOD_AS_WON:
-                    sets = amounts = 0
-                elif best < 0:
-                    best = _rate(expert, replay, plan, noise)
-                    top = max(top, best)
-                value += eagerness * more * expert.stats.groups[group.number].cost
-                if value > top:
-                    top, chosen = value, group.deeds
-                    fork(expert, TRIAL, BEST)
+    plan = fork(expert, NOW, PLAN)
+    plan.manager, left = NONE, deeds & plan.in_sets
+    while left:
+        chosen = _choose_set(expert, replay, left, noise)
         if not chosen:
             break
         left ^= chosen
-        best = fork(expert, BEST, PLAN).chances[expert.seat]
+        fork(expert, BEST, PLAN)
     if deeds & ~plan.in_sets & plan.mortgaged:
         _lift_loose(expert)
 

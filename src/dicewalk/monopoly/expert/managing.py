@@ -5,7 +5,7 @@ from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
 from dicewalk.monopoly.engine.payments import wealth
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Mask
-from dicewalk.monopoly.expert.building import SCARCE, plan_building, take_step
+from dicewalk.monopoly.expert.building import AMPLE, SCARCE, plan_building, take_step
 from dicewalk.monopoly.expert.dealing import NO_DEAL, put
 from dicewalk.monopoly.expert.observing import observe, spot_of
 from dicewalk.monopoly.expert.probing import probe
@@ -65,6 +65,7 @@ def _plans(game: Game, expert: Expert, replay: ReplayBuffer, news: bool, own_tur
     state, deeds, thorough = game.state, game.state.players[expert.seat].deeds, news | own_turn
     business = deeds & (state.in_sets | state.mortgaged) * thorough
     can_wait = game.rules.business_between_turns & (state.houses > SCARCE)
+    can_wait &= state.players[expert.seat].cash * expert.stats.scale < AMPLE
     if not news and (not own_turn or (can_wait and deeds & state.built_on)):
         business = business & ~state.in_sets | _sets_in_range(game, expert)
     often = _RECORD * 40 / max(state.rounds, 40)
