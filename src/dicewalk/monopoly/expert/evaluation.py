@@ -6,7 +6,7 @@ outcome is that nobody wins, so a deal that breaks a stalemate can be good for b
 """
 
 from dicewalk.core.jit_lanes import LANES, Lanes, bits, larger, largest_other, total
-from dicewalk.monopoly.engine.jit import but_lowest, count, highest, lowest, routine, rule
+from dicewalk.monopoly.engine.jit import count, highest, routine, rule
 from dicewalk.monopoly.expert.features import describe
 from dicewalk.monopoly.expert.hashing import Keys, keys_of
 from dicewalk.monopoly.expert.layers import (
@@ -73,13 +73,9 @@ def read(expert: Expert, position: Afterstate, keys: Keys) -> None:
     describe(expert, position, keys)
     first = _stack(expert, seats).first
     for block in range(highest(seats) // BLOCK + 1):
-        inputs = work.inputs[block]
-        encode(work.features, block, inputs.values, inputs.changes, inputs.changed)
-    while seats:
-        seat, seats = lowest(seats), but_lowest(seats)
-        inputs, place = work.inputs[seat // BLOCK], seat % BLOCK
-        sums = work.accumulators[seat // BLOCK].sums
-        update(inputs.changes, place, inputs.changed[place], first, sums)
+        inputs, playing = work.inputs[block], seats >> block * BLOCK
+        encode(work.features, block, playing, inputs.values, inputs.changes, inputs.changed)
+        update(inputs.changes, inputs.changed, first, work.accumulators[block].sums)
 
 
 @rule
@@ -91,11 +87,11 @@ def _chances(expert: Expert, playing: int) -> Lanes:
         layer = work.accumulators[block]
         activate(layer.sums, layer.hidden)
         pool(layer.hidden, work.pooled)
+        multiply(layer.hidden, weights.own, layer.own)
     multiply(work.pooled, weights.shared, work.shared)
     scores, stalling = (1 - bits(playing)) * -1e9, Lanes(0)
     for block in range(blocks):
         layer, seats = work.accumulators[block], bits(playing & 2**BLOCK - 1 << block * BLOCK)
-        multiply(layer.hidden, weights.own, layer.own)
         scores += seats * head(layer.own, work.shared, weights.winning)
         stalling += seats * head(layer.own, work.shared, weights.stalling)
     stalling = total(stalling) * (1 / count(playing))

@@ -6,7 +6,7 @@ can be brought up to date by its changed inputs alone. Each function is also its
 
 from collections.abc import Callable
 from functools import reduce
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -49,11 +49,12 @@ def quantise(values: NDArray[np.float32]) -> NDArray[Any]:
     return array
 
 
-def encode(features: Any, block: int, values: Any, changes: Any, changed: Any) -> None:
-    """Fill in the arrays of a block's `Inputs`. No linear feature is below 0."""
+def encode(features: Any, block: int, seats: int, values: Any, changes: Any, changed: Any) -> None:
+    """Fill in a block's `Inputs`, with 0 for any but these seats. No linear feature is below 0."""
     x = np.frombuffer(features.tobytes(), np.float32).reshape(FEATURES, -1, BLOCK)[:, block]
     linear, squashed, rooted = np.split(x, [LINEAR, LINEAR + SQUASHED])
     x = np.vstack([linear, squashed / (1 + abs(squashed)), np.sqrt(np.maximum(rooted, 0))])
+    x = np.where(seats >> np.arange(BLOCK) & 1, x, 0)
     x = np.rint(np.minimum(x * INPUT_UNIT, _LARGEST_INPUT)).astype(np.int16)
     new = x.reshape(-1, 2, BLOCK).transpose(0, 2, 1).ravel()
     changes[:] = (new - values.view(np.int16)).view(np.int32)
@@ -67,10 +68,10 @@ def multiply(inputs: Any, weights: Any, sums: Any) -> None:
     sums[:] = np.einsum("spi,pui", inputs.reshape(-1, len(matrix), 2), matrix, dtype=int).ravel()
 
 
-def update(changes: Any, seat: int, changed: int, weights: Any, sums: Any) -> None:
-    """Add the seat's changed inputs times their weights."""
+def update(changes: Any, changed: Any, weights: Any, sums: Any) -> None:
+    """Add each seat's changed inputs times their weights."""
     pairs, matrix = changes.view(np.int16).reshape(-1, BLOCK, 2), weights.reshape(-1, HIDDEN, 2)
-    sums.reshape(BLOCK, -1)[seat] += np.einsum("pi,pui", pairs[:, seat], matrix, dtype=int)
+    sums += np.einsum("psi,pui->su", pairs, matrix, dtype=int).ravel()
 
 
 def activate(sums: Any, hidden: Any) -> None:
@@ -139,16 +140,17 @@ def _fixed_point(builder: Any, features: _Memory, numbers: range) -> Any:
     return builder.bitcast(builder.fadd(x, _all(x, 1.5 * 2**23 / INPUT_UNIT)), _WORDS)
 
 
-def _encode(
-    builder: Any, features: _Memory, block: Any, values: _Memory, changes: _Memory, changed: _Memory
-) -> None:
+def _encode(builder: Any, features: _Memory, block: Any, seats: Any, *inputs: _Memory) -> None:
+    values, changes, changed = inputs
     features.start = builder.gep(features.start, [builder.mul(block, block.type(BLOCK))])
+    playing = builder.bitcast(seats, ir.VectorType(cgutils.bool_t, 64))
+    playing = shuffle(builder, playing, [lane % BLOCK for lane in range(_RUN)])
     masks, step = [_WORDS(None)] * 2, _RUN // BLOCK
     for pair in range(0, FEATURES // 2, step):
         numbers = range(2 * pair, 2 * (pair + step))
         low, high = (_fixed_point(builder, features, numbers[n::2]) for n in (0, 1))
         new = builder.or_(builder.and_(low, _all(low, 0xFFFF)), builder.shl(high, _all(high, 16)))
-        old = values.load(_RUN, pair * BLOCK)
+        new, old = builder.select(playing, new, _WORDS(None)), values.load(_RUN, pair * BLOCK)
         change = builder.sub(*(builder.bitcast(each, _PAIRS) for each in (new, old)))
         values.store(new, pair * BLOCK)
         changes.store(builder.bitcast(change, _WORDS), pair * BLOCK)
@@ -189,20 +191,25 @@ def _multiply(builder: Any, inputs: _Memory, weights: _Memory, sums: _Memory) ->
 
 
 def _update(
-    builder: Any, changes: _Memory, seat: Any, changed: Any, weights: _Memory, sums: _Memory
+    builder: Any, changes: _Memory, changed: _Memory, weights: _Memory, sums: _Memory
 ) -> None:
-    sums.start = builder.gep(sums.start, [builder.mul(seat, seat.type(HIDDEN))])
-    left = cgutils.alloca_once_value(builder, changed)
-    parts = (sums.load(_RUN, place) for place in range(0, HIDDEN, _RUN))
-    totals = [cgutils.alloca_once_value(builder, part) for part in parts]
-    with cgutils.for_range(builder, builder.ctpop(changed)):
-        bits = builder.load(left)
-        builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), left)
-        number = builder.cttz(bits, cgutils.true_bit)
-        pair = changes.load(1, builder.add(builder.mul(number, number.type(BLOCK)), seat))
-        _add_rows(builder, pair, number, weights, totals)
-    for run, total in enumerate(totals):
-        sums.store(builder.load(total), run * _RUN)
+    """Much the same inputs change for every seat, so two seats share a pass if their sums fit."""
+    for seats in np.arange(BLOCK).reshape(-1, _TOGETHER * WIDTH // HIDDEN).tolist():
+        masks = (builder.extract_element(changed.load(1, seat), _INT(0)) for seat in seats)
+        words = reduce(builder.or_, masks)
+        left = cgutils.alloca_once_value(builder, words)
+        places = [range(seat * HIDDEN, (seat + 1) * HIDDEN, _RUN) for seat in seats]
+        totals = {p: cgutils.alloca_once_value(builder, sums.load(_RUN, p)) for p in chain(*places)}
+        with cgutils.for_range(builder, builder.ctpop(words)):
+            bits = builder.load(left)
+            builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), left)
+            number = builder.cttz(bits, cgutils.true_bit)
+            first = builder.mul(number, number.type(BLOCK))
+            for seat, own in zip(seats, places, strict=True):
+                pair = changes.load(1, builder.add(first, first.type(seat)))
+                _add_rows(builder, pair, number, weights, [totals[place] for place in own])
+        for place, total in totals.items():
+            sums.store(builder.load(total), place)
 
 
 def _head(builder: Any, own: _Memory, shared: _Memory, weights: _Memory) -> Any:
