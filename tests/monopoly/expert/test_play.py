@@ -196,6 +196,28 @@ def test_it_lifts_a_street_only_with_cash_and_time_to_spare(cash, limit, kept):
     assert len(after_its_business(mine, {}, {}, {}, round_limit=limit).mortgaged) == kept
 
 
+@pytest.mark.parametrize(
+    ("mine", "lifts"),
+    [({"cash": 110}, True), ({"cash": 109}, False), ({"cash": 900, "owns": ORANGE}, False)],
+)
+def test_it_lifts_a_deed_that_arrives_mortgaged_unless_it_has_a_set_to_build_on(mine, lifts):
+    game = Scene({"owns": [5], "mortgaged": [5]}, mine, {}, strategy="expert").manage()
+    game.answer(Choice(Action.OFFER, partner=1, gives=(5,)), ACCEPT)
+    assert game.question.matter == Matter.MORTGAGED_DEED
+    assert (game.match.suggest().action == Action.LIFT) == lifts
+
+
+def test_with_ample_cash_it_builds_on_all_its_bare_sets_at_once():
+    """No rival is near any of them."""
+    bare = [*LIGHT_BLUE, 11, 13, 14, *ORANGE, 21, 23, 24, *YELLOW]
+    mine = built(DARK_BLUE, 5) | {"cash": 20_000, "owns": [*DARK_BLUE, *bare]}
+    position = seated(mine | {"square": 10}, {"square": 29}, {"square": 29})
+    match = Match(Setup.load(monopoly.RuleSet(building_limit=False), position=position))
+    match.reset(1, 0)
+    match.play(turns=1)
+    assert match.position().player[0].houses.keys() >= set(bare)
+
+
 def test_a_set_that_the_bank_has_no_hotel_for_holds_up_no_other():
     mine = built(ORANGE, 4) | {"cash": 5_000, "owns": [*ORANGE, 1, 3]}
     rivals = (built([*LIGHT_BLUE, 11, 13, 14], 5), built([*YELLOW, *GREEN], 5))

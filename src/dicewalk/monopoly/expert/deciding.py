@@ -10,7 +10,7 @@ from dicewalk.monopoly.engine.matters import current
 from dicewalk.monopoly.engine.payments import wealth
 from dicewalk.monopoly.engine.pipeline import WholeProgram
 from dicewalk.monopoly.engine.state import Answer, Game, State
-from dicewalk.monopoly.engine.tables import Tables
+from dicewalk.monopoly.engine.tables import Deed, Tables
 from dicewalk.monopoly.expert.afterstate import fork
 from dicewalk.monopoly.expert.bidding import bid, bid_for_building, buys
 from dicewalk.monopoly.expert.building import plan_payment, take_step
@@ -86,6 +86,14 @@ def _leaves_jail(game: Game, expert: Expert, replay: ReplayBuffer) -> Action:
 
 
 @rule
+def _lifts(game: Game, expert: Expert, deed: Deed) -> bool:
+    """On getting a mortgaged deed. The interest is due either way, so only building comes first."""
+    state, player = game.state, game.state.players[expert.seat]
+    saving = not state.in_sets & deed.bit and player.sets & ~state.finished != 0
+    return player.cash >= lifting_cost(deed) and not saving
+
+
+@rule
 def _answer(game: Game, expert: Expert, replay: ReplayBuffer, offers: bool, choice: Answer) -> None:
     state, tables, question = game.state, game.tables, current(game)
     matter, deed = question.matter, tables.deeds[question.deed if question.deed != NONE else 0]
@@ -102,8 +110,8 @@ def _answer(game: Game, expert: Expert, replay: ReplayBuffer, offers: bool, choi
         bid(game, expert, deed, choice)
     elif matter == Matter.BID_BUILDING:
         bid_for_building(game, expert, deed, choice)
-    elif matter == Matter.MORTGAGED_DEED and state.players[expert.seat].cash >= lifting_cost(deed):
-        choice.action = Action.LIFT  # The interest is due either way, and it can mortgage again.
+    elif matter == Matter.MORTGAGED_DEED and _lifts(game, expert, deed):
+        choice.action = Action.LIFT
     elif matter == Matter.BUY and wealth(state.players[expert.seat]) >= deed.price:
         if buys(game, expert, deed) != happens(expert, replay, _TRY_AUCTION):
             choice.action = Action.ACCEPT

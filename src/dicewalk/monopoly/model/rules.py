@@ -1,6 +1,7 @@
 """Rule sets: the rule book's game, and the settings that vary it."""
 
 import logging
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -157,10 +158,10 @@ def note_idle_rules(*rule_sets: RuleSet) -> None:
         _note_idle_minimum(amount)
 
 
-def note_idle_opening(*rule_sets: RuleSet) -> None:
-    """For a game from a position, point out how these differ in the set-up that it skips."""
+def note_idle_opening(keys: Container[object]) -> None:
+    """For a game from a position, point out any of these settings of the set-up that it skips."""
     for key in ("starting_cash", "dealt_deeds", "pay_for_dealt_deeds"):
-        if len({getattr(each, key) for each in rule_sets}) > 1:
+        if key in keys:
             logging.getLogger(__name__).warning("%s does nothing in a game from a position.", key)
 
 
