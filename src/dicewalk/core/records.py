@@ -61,5 +61,5 @@ def aligned_copy(records: Array) -> Array:
     """A copy that starts on a cache line. Vector loads are much slower when they straddle two."""
     room = np.empty(records.nbytes + 64, dtype=np.uint8)
     copy = room[-room.ctypes.data % 64 :][: records.nbytes]
-    copy[:] = records.view(np.uint8)
-    return copy.view(records.dtype)
+    copy[:] = records.view(np.uint8).ravel()
+    return copy.view(records.dtype).reshape(records.shape)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewalk.core.jit import plain
-from dicewalk.core.records import Integers, blank
+from dicewalk.core.records import Integers, aligned_copy, blank
 from dicewalk.monopoly.bot.records import Request, Seating, Tactics
 from dicewalk.monopoly.bot.tactics import tactics_of
 from dicewalk.monopoly.engine.codes import NEVER, NONE, Action, Command, Matter, Phase, Refusal
@@ -120,7 +120,7 @@ class Match:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         changing = ["log", "_states", "_players", "_log"]
         vars(self).update(saved, **{name: saved[name].copy() for name in changing})
-        self.experts = self.experts._replace(workspace=self.experts.workspace.copy())
+        self.experts = self.experts._replace(workspace=aligned_copy(self.experts.workspace))
 
     def reset(self, seed: int, game: int) -> None:
         """Go back to the start, with the luck of this game of this seed."""
