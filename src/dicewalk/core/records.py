@@ -22,9 +22,16 @@ UInt16 = Annotated[int, np.uint16]
 Index = Annotated[int, np.uint32]
 """Unsigned, which spares compiled code the test for a negative index."""
 
+_LINE = 64
+"""The bytes in a cache line."""
+
 
 class Padded:
     """A base for records that are often indexed. A size that is a power of two makes that quick."""
+
+
+class Aligned:
+    """A base for records that are copied and read as vectors. They fill whole cache lines."""
 
 
 @cache
@@ -41,7 +48,7 @@ def layout(kind: Any, plain: bool = False) -> np.dtype[Any]:
     aligned: Any = np.dtype(
         [(name, layout(field, True)) for name, field in fields.items()], align=True
     )
-    size = aligned.itemsize
+    size = aligned.itemsize + (-aligned.itemsize % _LINE if issubclass(kind, Aligned) else 0)
     spec = {
         "names": [*fields],
         "formats": [layout(field, plain) for field in fields.values()],
@@ -59,7 +66,7 @@ def blank(kind: type, count: int = 1) -> Array:
 
 def aligned_copy(records: Array) -> Array:
     """A copy that starts on a cache line. Vector loads are much slower when they straddle two."""
-    room = np.empty(records.nbytes + 64, dtype=np.uint8)
-    copy = room[-room.ctypes.data % 64 :][: records.nbytes]
+    room = np.empty(records.nbytes + _LINE, dtype=np.uint8)
+    copy = room[-room.ctypes.data % _LINE :][: records.nbytes]
     copy[:] = records.view(np.uint8).ravel()
     return copy.view(records.dtype).reshape(records.shape)

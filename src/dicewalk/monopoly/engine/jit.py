@@ -112,16 +112,15 @@ def _emit_stir(_context: Any, builder: Any, _signature: Any, values: Any) -> Any
 teach(stir, lambda *_: types.int64(types.int64, types.int64), _emit_stir)
 
 
-def copy_record(records: Any, source: int, target: int, unused: int) -> None:
-    """Copy one record to another place. Compiled code leaves out the unused bytes at its end."""
+def copy_record(records: Any, source: int, target: int, used: int) -> None:
+    """Copy one record to another place. Compiled code copies only the first bytes, as used."""
     records[target] = records[source]
 
 
 def _emit_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     first = context.make_array(signature.args[0])(context, builder, values[0]).data
     source, target = (builder.gep(first, [place]) for place in values[1:3])
-    used = builder.sub(cgutils.intp_t(signature.args[0].dtype.size), values[3])
-    cgutils.raw_memcpy(builder, target, source, used, 1)
+    cgutils.raw_memcpy(builder, target, source, values[3], 1)
     return context.get_dummy_value()
 
 

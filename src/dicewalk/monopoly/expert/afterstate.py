@@ -7,8 +7,8 @@ from dicewalk.monopoly.engine.jit import but_lowest, copy_record, count, lowest,
 from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 from dicewalk.monopoly.expert.records import Afterstate, Expert, Holding
-from dicewalk.monopoly.model.limits import MAX_DEEDS
 
+_GROUPS_AT = (layout(Afterstate).fields or {})["groups"][1]
 _HOLDING_BYTES = layout(Holding).itemsize
 _NEAR_SALE = 25
 """In rounds. With more left, bankruptcy ends most games first."""
@@ -24,8 +24,8 @@ def buildings_on(game: Game, expert: Expert, group: Group) -> int:
 
 @rule
 def fork(expert: Expert, source: int, target: int) -> Afterstate:
-    positions, unused = expert.workspace.positions, MAX_DEEDS - expert.tables.rules.groups
-    copy_record(positions, source, target, unused * _HOLDING_BYTES)
+    positions = expert.workspace.positions
+    copy_record(positions, source, target, _GROUPS_AT + expert.tables.rules.groups * _HOLDING_BYTES)
     return positions[target]
 
 

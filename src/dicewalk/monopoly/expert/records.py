@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from dicewalk.core.jit_lanes import LaneField
-from dicewalk.core.records import Float32, Index, Int8, Int16, Int32, Padded, UInt8
+from dicewalk.core.records import Aligned, Float32, Index, Int8, Int16, Int32, Padded, UInt8
 from dicewalk.monopoly.engine.state import NoLog, Stream
 from dicewalk.monopoly.engine.tables import Mask, Tables
 from dicewalk.monopoly.expert.feature_layout import Features
@@ -85,9 +85,29 @@ class Holding:
     """A bit for each seat that has any of it, and for each that has at least half."""
 
 
-class Afterstate:
-    """A position as a move leaves it, with no dice, no order of cards and nobody's settings."""
+class Afterstate(Aligned):
+    """A position as a move leaves it, with no dice, no order of cards and nobody's settings.
 
+    The wide arrays come first, so that each fills one cache line.
+    """
+
+    cash: Annotated[list[int], MAX_PLAYERS]
+    deeds: Annotated[list[Mask], MAX_PLAYERS]
+    credit: Sums
+    pledge: Sums
+    """What mortgaging would raise, outside whole sets and in them."""
+    face: Sums
+    debt: Sums
+    bare_income: Sums
+    idle_income: Sums
+    networks: Sums
+    stations: Sums
+    """Over its railroads and utilities: how many of each one's kind are unsold, and exist."""
+    chances: Annotated[list[float], MAX_PLAYERS]
+    willing: Annotated[list[float], MAX_PLAYERS]
+    """From 1 down to 0 for a seat that is known not to trade."""
+    mood: int
+    """A hash of that."""
     playing: Mask
     owned: Mask
     unsold: Mask
@@ -105,27 +125,10 @@ class Afterstate:
     roller: int
     staying: bool
     """Whether the roller has chosen to stay in jail."""
-    cash: Annotated[list[int], MAX_PLAYERS]
-    deeds: Annotated[list[Mask], MAX_PLAYERS]
     spots: Annotated[list[UInt8], MAX_PLAYERS]
     jail_tries: Annotated[list[Int8], MAX_PLAYERS]
     """Counting from 1, or 0 for a seat that is not in jail."""
     jail_cards: Annotated[list[Int8], MAX_PLAYERS]
-    willing: Annotated[list[float], MAX_PLAYERS]
-    """From 1 down to 0 for a seat that is known not to trade."""
-    mood: int
-    """A hash of that."""
-    credit: Sums
-    pledge: Sums
-    """What mortgaging would raise, outside whole sets and in them."""
-    face: Sums
-    debt: Sums
-    bare_income: Sums
-    idle_income: Sums
-    networks: Sums
-    stations: Sums
-    """Over its railroads and utilities: how many of each one's kind are unsold, and exist."""
-    chances: Annotated[list[float], MAX_PLAYERS]
     owners: Annotated[list[Int8], MAX_DEEDS]
     groups: Annotated[list[Holding], MAX_DEEDS]
     """Last, so that a copy can leave out those that the edition lacks."""
@@ -251,6 +254,7 @@ class Workspace:
     accumulators: Annotated[list[Accumulator], MAX_PLAYERS // BLOCK]
     pooled: Annotated[list[Int16], HIDDEN]
     shared: Annotated[list[Int32], WIDTH]
+    positions: Annotated[list[Afterstate], 5]
     rents: Annotated[list[Rents], MAX_DEEDS]
     first_shared: Annotated[list[float], MAX_PLAYERS**2 // 2]
     """For each pair of seats, the value of the best set that they share."""
@@ -263,7 +267,6 @@ class Workspace:
     """The keys for which those parts of the features were last worked out."""
     summed: int
     """With whose weights, and for which seats, the accumulators were summed."""
-    positions: Annotated[list[Afterstate], 5]
     transpositions: Annotated[list[Transposition], 64]
     swaps: Annotated[list[Swap], MAX_NEGOTIATIONS]
     swapped: Mask
