@@ -31,7 +31,7 @@ class Padded:
 
 
 class Aligned:
-    """A base for records that are copied and read as vectors. They fill whole cache lines."""
+    """A base for records that are copied and read as vectors. The size is whole cache lines."""
 
 
 @cache

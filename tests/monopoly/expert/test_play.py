@@ -225,6 +225,16 @@ def test_a_set_that_the_bank_has_no_hotel_for_holds_up_no_other():
     assert player.houses.keys() >= {1, 3}
 
 
+def test_it_first_builds_the_hotels_that_free_houses_for_another_set():
+    """The bank has no house, and its plan has one on dark blue."""
+    reds = [21, 23, 24]
+    houses = dict.fromkeys(reds, 4) | dict.fromkeys(GREEN, 3)
+    mine = {"cash": 9_000, "owns": [*houses, *DARK_BLUE], "houses": houses}
+    player = after_its_business(mine, built([*ORANGE, 1, 3], 1, 1, 1, 4, 4), {"cash": 3_000})
+    assert [player.houses[street] for street in reds] == [5, 5, 5]
+    assert player.houses.keys() >= {*DARK_BLUE}
+
+
 def test_it_keeps_the_last_houses_from_a_rival():
     mine = built([*LIGHT_BLUE, 11, 13, 14, 1, 3], 4) | {"cash": 600}
     player = after_its_business(mine, {"cash": 3_000, "owns": ORANGE})

@@ -113,7 +113,7 @@ teach(stir, lambda *_: types.int64(types.int64, types.int64), _emit_stir)
 
 
 def copy_record(records: Any, source: int, target: int, used: int) -> None:
-    """Copy one record to another place. Compiled code copies only the first bytes, as used."""
+    """Copy one record to another place. Compiled code copies only the first `used` bytes."""
     records[target] = records[source]
 
 

@@ -42,7 +42,7 @@ from dicewalk.monopoly.model.rules import MAX_ROUNDS
 SCARCE = 8
 """With so few houses left in the bank, they are worth a race."""
 AMPLE = 1.5
-"""In units. With so much cash left, it builds on a bare set though the model might put it off."""
+"""In units. With so much cash it waits for no rival, and builds on a bare set come what may."""
 
 _EAGERNESS = 0.02
 """Added for each unit spent if just one set has room, as the model trusts it to be built later."""
@@ -174,10 +174,10 @@ def _lift_loose(expert: Expert) -> None:
 
 @rule
 def _choose_set(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: float) -> Mask:
-    """The one of these sets that is best built on, if any. BEST then has the plan with that done.
+    """The set to build on next, with that done in BEST, or 0 if the plan is better as it stands.
 
     Rents leap at three houses, so a search that went up house by house would stall at the first.
-    This tries far-apart amounts for each set.
+    This tries far-apart amounts for each set, until one is plainly right.
     """
     plan, trial = expert.workspace.positions[PLAN], expert.workspace.positions[TRIAL]
     growing, lasting = _with_room(expert, plan), not faces_sale(expert, plan.rounds)
@@ -194,11 +194,11 @@ def _choose_set(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: float)
             if _build(expert, group, more) != more:
                 continue
             chance = _rate(expert, replay, trial, noise)
-            if chance + eagerness * more > top:
+            overdue = bare & lasting & (trial.cash[expert.seat] * expert.stats.scale > AMPLE)
+            if chance + eagerness * more > top or (overdue and chosen != group.deeds):
                 top, chosen = chance + eagerness * more, group.deeds
                 fork(expert, TRIAL, BEST)
-            overdue = bare & lasting & (trial.cash[expert.seat] * expert.stats.scale > AMPLE)
-            if overdue or chance > _AS_GOOD_AS_WON:
+            if overdue or (lasting and chance > _AS_GOOD_AS_WON):
                 return chosen
     return chosen if chosen and top > _rate(expert, replay, plan, noise) else 0
 
@@ -251,19 +251,22 @@ def _tallest(game: Game, group: Group) -> int:
 
 @routine
 def take_step(game: Game, expert: Expert, choice: Answer) -> None:
-    """Answer with the next step from the game to PLAN, raising cash before spending any."""
+    """Answer with the next step from the game to PLAN. Cash is raised first, and houses freed."""
     state, plan = game.state, expert.workspace.positions[PLAN]
     player = state.players[expert.seat]
-    action, deed = Action.PASS, NONE
+    action, deed, frees_houses = Action.PASS, NONE, False
     sets = player.deeds & state.in_sets
     while sets and action != Action.SELL:
         group = group_of(expert, sets)
         sets ^= group.deeds
-        more = plan.groups[group.number].buildings - buildings_on(game, expert, group)
-        if more < 0:
+        planned, built = plan.groups[group.number].buildings, buildings_on(game, expert, group)
+        most_houses = expert.stats.groups[group.number].most_houses
+        in_stock = state.houses if built < most_houses else state.hotels
+        if planned < built:
             action, deed = Action.SELL, _tallest(game, group)
-        elif more > 0:
+        elif planned > built and in_stock and not frees_houses:
             action, deed = Action.BUILD, status(game, group).next_deed + 0
+            frees_houses = planned > most_houses
     changes = player.deeds & (plan.mortgaged ^ state.mortgaged)
     if changes & plan.mortgaged & ~state.built_on:
         action, deed = Action.MORTGAGE, lowest(changes & plan.mortgaged & ~state.built_on)

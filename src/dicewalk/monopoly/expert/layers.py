@@ -50,7 +50,10 @@ def quantise(values: NDArray[np.float32]) -> NDArray[Any]:
 
 
 def encode(features: Any, block: int, seats: int, values: Any, changes: Any, changed: Any) -> None:
-    """Fill in a block's `Inputs`, with 0 for any but these seats. No linear feature is below 0."""
+    """Fill in a block's `Inputs`, with 0 for any seat of it that is not in the mask `seats`.
+
+    No linear feature is below 0.
+    """
     x = np.frombuffer(features.tobytes(), np.float32).reshape(FEATURES, -1, BLOCK)[:, block]
     linear, squashed, rooted = np.split(x, [LINEAR, LINEAR + SQUASHED])
     x = np.vstack([linear, squashed / (1 + abs(squashed)), np.sqrt(np.maximum(rooted, 0))])
@@ -193,7 +196,7 @@ def _multiply(builder: Any, inputs: _Memory, weights: _Memory, sums: _Memory) ->
 def _update(
     builder: Any, changes: _Memory, changed: _Memory, weights: _Memory, sums: _Memory
 ) -> None:
-    """Much the same inputs change for every seat, so two seats share a pass if their sums fit."""
+    """Much the same inputs change for every seat, so with AVX-512 two seats share a pass."""
     for seats in np.arange(BLOCK).reshape(-1, _TOGETHER * WIDTH // HIDDEN).tolist():
         masks = (builder.extract_element(changed.load(1, seat), _INT(0)) for seat in seats)
         words = reduce(builder.or_, masks)

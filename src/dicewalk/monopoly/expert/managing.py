@@ -61,7 +61,10 @@ def _sets_in_range(game: Game, expert: Expert) -> Mask:
 
 @rule
 def _plans(game: Game, expert: Expert, replay: ReplayBuffer, news: bool, own_turn: bool) -> bool:
-    """Where it may build between any two turns, a set out of range can wait. A first one cannot."""
+    """Where it may build between any two turns, a set out of range can wait.
+
+    A first set cannot, nor can any while cash is ample.
+    """
     state, deeds, thorough = game.state, game.state.players[expert.seat].deeds, news | own_turn
     business = deeds & (state.in_sets | state.mortgaged) * thorough
     can_wait = game.rules.business_between_turns & (state.houses > SCARCE)

@@ -255,6 +255,7 @@ class Workspace:
     pooled: Annotated[list[Int16], HIDDEN]
     shared: Annotated[list[Int32], WIDTH]
     positions: Annotated[list[Afterstate], 5]
+    """The fields before these fill whole cache lines too."""
     rents: Annotated[list[Rents], MAX_DEEDS]
     first_shared: Annotated[list[float], MAX_PLAYERS**2 // 2]
     """For each pair of seats, the value of the best set that they share."""
