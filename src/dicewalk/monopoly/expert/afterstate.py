@@ -1,5 +1,7 @@
 """Changes an afterstate as a move would change the game."""
 
+from typing import Any, cast
+
 from dicewalk.core.records import layout
 from dicewalk.monopoly.engine.codes import Worth
 from dicewalk.monopoly.engine.deeds import lifting_cost, status
@@ -8,7 +10,7 @@ from dicewalk.monopoly.engine.state import Game
 from dicewalk.monopoly.engine.tables import Deed, Group, Mask
 from dicewalk.monopoly.expert.records import Afterstate, Expert, Holding
 
-_GROUPS_AT = (layout(Afterstate).fields or {})["groups"][1]
+_GROUPS_AT = cast(Any, layout(Afterstate).fields)["groups"][1]
 _HOLDING_BYTES = layout(Holding).itemsize
 _NEAR_SALE = 25
 """In rounds. With more left, bankruptcy ends most games first."""
