@@ -56,6 +56,13 @@ def test_a_run_says_when_the_position_leaves_a_rule_idle(cli, london, rule, idle
         assert run.err.count(f"{rule} does nothing in a game from a position") == idle
 
 
+@pytest.mark.parametrize("command", ["simulate", "compare --sweep jail_fine=10,20"])
+@pytest.mark.parametrize("setting", ["starting_cash=lots", "dealt_deeds=0"])
+def test_a_setting_that_is_refused_or_changes_nothing_gets_no_note(cli, london, command, setting):
+    run = cli(f"monopoly {command} --position {london} --set {setting} {QUICK}")
+    assert "does nothing" not in run.err
+
+
 def test_a_comparison_varies_the_rules_of_the_position(cli, london):
     result = cli(f"monopoly compare --position {london} --sweep jail_fine=0,90 {QUICK} --json").json
     assert [(v["rules"]["salary"], v["rules"]["jail_fine"]) for v in result["variants"]] == [

@@ -2,6 +2,8 @@ from dicewalk import monopoly
 from dicewalk.cli.monopoly import flags
 from dicewalk.cli.output import Output
 from dicewalk.cli.running import Running
+from dicewalk.monopoly.model.position_file import read_position
+from dicewalk.monopoly.model.rules import note_idle_opening
 
 
 def compare(
@@ -23,9 +25,12 @@ def compare(
         Built-in rule sets or rule files. The first is the baseline. Default: the position's, or
         official.
     """
-    start = None if position is None else game.read(position)
+    start = None if position is None else read_position(position)
     swept, names = flags.swept(sweep), rules or [(start and start.rules) or "official"]
-    rule_sets = [game.changed(each, swept) for each in names]
+    named = [monopoly.RuleSet.load(each) for each in names]
+    rule_sets = [game.changed(each, swept) for each in named]
+    if start:
+        note_idle_opening(named[0], rule_sets[0])
     with run.options() as options:
         result = monopoly.compare(
             rule_sets, sweep=swept, edition=game.edition, position=start, **vars(table), **options

@@ -93,11 +93,6 @@ class EditionFlags(_SetFlag):
     """us-classic, us-2008, uk-classic, or an edition file of your own. Default: the position's,
     or us-classic."""
 
-    def read(self, path: str) -> Position:
-        """The position, with a note on any `--set` that it leaves idle."""
-        note_idle_opening({keyword(each.partition("=")[0]) for each in self.settings})
-        return read_position(path)
-
 
 @_GAME
 @dataclass(frozen=True, kw_only=True)
@@ -108,8 +103,9 @@ class PositionGameFlags(EditionFlags):
 
     def start(self, path: str, usual: str = DEFAULT_RULES) -> Position:
         """The position in its game. `--set` changes its rules, so only `--rules` can clash."""
-        position = self.read(path)
-        rules = self.played(self.rules or position.rules or usual)
+        position = read_position(path)
+        named = RuleSet.load(self.rules or position.rules or usual)
+        note_idle_opening(named, rules := self.played(named))
         position = position.replace(rules=position.rules and self.changed(position.rules))
         edition = None if self.edition is None else load_edition(self.edition)
         with blame(path):

@@ -1,7 +1,6 @@
 """Rule sets: the rule book's game, and the settings that vary it."""
 
 import logging
-from collections.abc import Container
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -158,10 +157,10 @@ def note_idle_rules(*rule_sets: RuleSet) -> None:
         _note_idle_minimum(amount)
 
 
-def note_idle_opening(keys: Container[object]) -> None:
-    """For a game from a position, point out any of these settings of the set-up that it skips."""
+def note_idle_opening(*rule_sets: RuleSet) -> None:
+    """For games from a position, point out where these differ in the set-up, which is skipped."""
     for key in ("starting_cash", "dealt_deeds", "pay_for_dealt_deeds"):
-        if key in keys:
+        if len({getattr(each, key) for each in rule_sets}) > 1:
             logging.getLogger(__name__).warning("%s does nothing in a game from a position.", key)
 
 

@@ -159,8 +159,7 @@ def compare(
     else:
         swept, points = grid(sweep, rule_sets[0] if rule_sets else load_rules(), players, strategy)
     if start:
-        first = dict(points[0].rules)
-        note_idle_opening({k for each in points for k, value in each.rules if value != first[k]})
+        note_idle_opening(*(each.rules for each in points))
     edition = None if edition is None else load_edition(edition)
     start = start and start.replace(rules=None)  # Other rules are what is asked about.
     tables = (seat_table(Setup.unseated(each, edition, start), n, strategy) for each, n in points)
