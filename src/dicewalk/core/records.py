@@ -17,6 +17,7 @@ Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 Float32 = Annotated[float, np.float32]
+"""Times a float it is a double in compiled code. Take its `float` for plain Python to agree."""
 UInt8 = Annotated[int, np.uint8]
 UInt16 = Annotated[int, np.uint16]
 Index = Annotated[int, np.uint32]

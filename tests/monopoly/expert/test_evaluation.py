@@ -1,5 +1,4 @@
 import itertools
-import json
 import os
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from dicewalk.core.records import layout
 from dicewalk.monopoly.expert import evaluation
 from dicewalk.monopoly.expert.hashing import Keys
 from dicewalk.monopoly.expert.layers import INPUT_UNIT
-from dicewalk.monopoly.expert.records import BLOCK, Workspace
+from dicewalk.monopoly.expert.records import BLOCK, Afterstate, Workspace
 from dicewalk.monopoly.lab.train import learning
 from dicewalk.monopoly.match import experts
 from dicewalk.monopoly.match.match import Match
@@ -60,22 +59,34 @@ def test_the_compiled_network_is_the_one_that_training_fits(scales, seats):
     assert stated == pytest.approx(fitted[:seats, 0], abs=3e-3)
 
 
-def test_the_expert_plays_and_judges_alike_with_the_jit_off(tmp_path):
-    (path := tmp_path / "position.json").write_text(json.dumps(POSITION))
+@pytest.mark.parametrize("start", [{"position": POSITION}, {}])
+def test_the_expert_plays_and_judges_alike_with_the_jit_off(start):
+    """To the last bit of every feature, since one rounding can change a choice."""
     script = f"""
+import zlib
+from dicewalk.core.records import layout
+from dicewalk.monopoly import Position
+from dicewalk.monopoly.expert.records import Workspace
 from dicewalk.monopoly.match.match import Match, Setup
-match = Match(Setup.load(strategy="expert", position={str(path)!r}))
+match = Match(Setup.load(**{{key: Position.parse(data) for key, data in {start}.items()}}))
 match.reset(1, 0)
-chances = match.chances()
-match.play(rounds=4)
-print([chances, match.wealth()])
+for turns in range(40):
+    match.play(turns=turns)
+    features = match.experts.workspace[0].view(layout(Workspace))[0].features
+    print(match.chances(), match.wealth(), zlib.crc32(features.tobytes()))
 """
-    plain = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    output = subprocess.check_output([sys.executable, "-c", script], env=plain)
-    (chances, wealth), match = json.loads(output), at()
-    assert chances == pytest.approx(match.chances(), abs=1e-5)
-    match.play(rounds=4)
-    assert wealth == match.wealth()
+    plain, compiled = (
+        subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | {"NUMBA_DISABLE_JIT": off}, text=True
+        )
+        for off in "10"
+    )
+    assert plain == compiled
+
+
+def test_afterstates_start_on_cache_lines():
+    work, fields = at().copy().experts.workspace, layout(Workspace).fields
+    assert (work.ctypes.data + fields["positions"][1]) % 64 == layout(Afterstate).itemsize % 64 == 0
 
 
 def test_what_is_kept_from_earlier_positions_changes_no_choice(monkeypatch):

@@ -63,6 +63,13 @@ def test_it_keeps_a_lead_at_a_deadline_where_deeds_and_houses_count_for_half():
     assert wins("expert", "cautious", rules=rules.replace(round_limit=3)).ci95[0] > 0.6
 
 
+@pytest.mark.parametrize(("worth", "builds"), [("sale", False), ("printed", True)])
+def test_even_far_ahead_it_builds_at_a_deadline_only_if_houses_keep_their_worth(worth, builds):
+    mine, rival = {"cash": 3_000, "owns": ORANGE}, {"cash": 1_500, "square": 20}
+    player = after_its_business(mine, rival, rival, round_limit=1, worth=worth)
+    assert bool(player.houses) == builds
+
+
 def test_each_seat_does_better_than_the_next():
     """Bargaining that charged whoever opened it would cost the first seat its lead."""
     shares = monopoly.simulate(games=16_000, seed=2026).seat_wins

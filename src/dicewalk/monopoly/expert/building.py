@@ -1,6 +1,7 @@
 """Plans building, mortgaging and selling on a position, and then takes the plan's steps."""
 
 from dicewalk.monopoly.bot.managing import answer
+from dicewalk.monopoly.engine.buildings import stock
 from dicewalk.monopoly.engine.codes import NONE, Action, Refusal
 from dicewalk.monopoly.engine.deeds import level_of, lifting_cost, status
 from dicewalk.monopoly.engine.jit import but_lowest, count, highest, lowest, routine, rule
@@ -100,6 +101,12 @@ def _with_room(expert: Expert, plan: Afterstate) -> Mask:
 
 
 @rule
+def _is_one_set(expert: Expert, deeds: Mask) -> bool:
+    """Whether these deeds leave no choice of set."""
+    return not deeds or not deeds & ~group_of(expert, deeds).deeds
+
+
+@rule
 def _worthy(expert: Expert, plan: Afterstate, deeds: Mask, others: Mask) -> Mask:
     """Those of these sets that do not pay far worse than any of the others."""
     best = 0.0
@@ -181,13 +188,13 @@ def _choose_set(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: float)
     """
     plan, trial = expert.workspace.positions[PLAN], expert.workspace.positions[TRIAL]
     growing, lasting = _with_room(expert, plan), not faces_sale(expert, plan.rounds)
-    only = not growing or growing == group_of(expert, growing).deeds
+    only = _is_one_set(expert, growing)
     sets, chosen, top = deeds if only else _worthy(expert, plan, deeds, growing), 0, -1.0
     while sets:
         group = group_of(expert, sets)
         sets ^= group.deeds
         amounts, bare = _amounts(expert, plan, group), not plan.groups[group.number].buildings
-        eagerness = _EAGERNESS * (only & lasting) * expert.stats.groups[group.number].cost
+        eagerness = _EAGERNESS * (only & lasting) * float(expert.stats.groups[group.number].cost)
         while amounts:
             more = highest(amounts)
             amounts ^= 1 << more
@@ -228,7 +235,7 @@ def plan_payment(expert: Expert) -> None:
     if draw_on(expert, plan, seat, loose_deeds(plan, seat)):
         return
     sets, best = now.deeds[seat] & now.in_sets & ~now.mortgaged, -1.0
-    only = not sets or not sets & ~group_of(expert, sets).deeds
+    only = _is_one_set(expert, sets)
     fork(expert, PLAN, BEST)
     while sets and not only:
         first = group_of(expert, sets).deeds
@@ -261,10 +268,9 @@ def take_step(game: Game, expert: Expert, choice: Answer) -> None:
         sets ^= group.deeds
         planned, built = plan.groups[group.number].buildings, buildings_on(game, expert, group)
         most_houses = expert.stats.groups[group.number].most_houses
-        in_stock = state.houses if built < most_houses else state.hotels
         if planned < built:
             action, deed = Action.SELL, _tallest(game, group)
-        elif planned > built and in_stock and not frees_houses:
+        elif planned > built and stock(game, built >= most_houses) and not frees_houses:
             action, deed = Action.BUILD, status(game, group).next_deed + 0
             frees_houses = planned > most_houses
     changes = player.deeds & (plan.mortgaged ^ state.mortgaged)

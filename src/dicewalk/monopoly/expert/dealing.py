@@ -86,7 +86,7 @@ def asking_price(expert: Expert, mine: Mask, theirs: Mask, swap: Mask) -> int:
         rest &= ~group.deeds
         facts = expert.stats.groups[group.number]
         sets = int(group.deeds & ~(mine ^ swap) == 0) - int(group.deeds & ~(theirs ^ swap) == 0)
-        premium += _SET_PREMIUM * sets * facts.rents[3] * facts.streets / expert.stats.scale
+        premium += _SET_PREMIUM * sets * float(facts.rents[3]) * facts.streets / expert.stats.scale
     return int(
         _MARKUP * (face_value(expert, swap & theirs) - face_value(expert, swap & mine)) + premium
     )

@@ -52,7 +52,7 @@ def describe_claims(expert: Expert, position: Afterstate) -> None:
         _claim(x.claims[kind + 1], facts, held.holders ^ majors)
         tier = x.tiers[facts.tier]
         tier.share = Lanes(tier.share) + (bits(held.holders) + bits(held.majors)) * (1 / 3)
-        unclaimed += 0.0 if holders else INCOME * facts.promise
+        unclaimed += 0.0 if holders else INCOME * float(facts.promise)
         if kind == _SCATTERED:
             first, second = lowest(held.holders), lowest(but_lowest(held.holders))
             terms = rapport(expert, position, first, second)
@@ -72,7 +72,7 @@ def describe_splits(expert: Expert, position: Afterstate) -> None:
         number, splits = ranked(expert, splits).number, but_lowest(splits)
         facts, holders = expert.stats.groups[number], position.groups[number].holders
         one, other, sides = lowest(holders), highest(holders), bits(holders)
-        pair, value = other * (other - 1) // 2 + one, INCOME * facts.bargain
+        pair, value = other * (other - 1) // 2 + one, INCOME * float(facts.bargain)
         again, terms = pairs >> pair & 1, sides * rapport(expert, position, one, other)
         first = firsts[pair] = firsts[pair] if again else value
         best_swap = larger(best_swap, sides * (first * again))

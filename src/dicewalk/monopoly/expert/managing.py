@@ -53,7 +53,7 @@ def _sets_in_range(game: Game, expert: Expert) -> Mask:
     while sets and roller.seat != expert.seat:
         number, sets = lowest(sets), but_lowest(sets)
         facts = expert.stats.groups[number]
-        near = facts.reach[spot_of(expert, roller)] > _IN_RANGE * facts.odds
+        near = facts.reach[spot_of(expert, roller)] > _IN_RANGE * float(facts.odds)
         affordable = state.groups[number].next_cost <= wealth(player)
         found |= game.tables.groups[number].deeds * (near & affordable)
     return found
@@ -94,6 +94,7 @@ def manage(game: Game, expert: Expert, replay: ReplayBuffer, offers: bool, choic
     if work.planned_turn != state.turns or work.planned_deeds != deeds or work.planned_debt:
         news = (notes.deeds != deeds) | (notes.in_sets != state.in_sets) | (state.offers > 0)
         news |= state.phase == Phase.START  # A position is being put to it.
+        # Before the first roll nothing is held back, so that advice sees every deal.
         work.early = work.stagger - state.turns if state.turns else 0
         if notes.swap:
             note_answer(game, expert, notes)
