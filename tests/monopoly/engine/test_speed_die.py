@@ -11,6 +11,7 @@ from dicewalk import monopoly
 from dicewalk.core.errors import InputError
 from dicewalk.monopoly.engine.codes import Action, Event, Matter, Refusal
 from dicewalk.monopoly.match.decisions import Choice
+from dicewalk.monopoly.match.events import Narrator
 from dicewalk.monopoly.match.match import Match
 from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.model.limits import BUS, MR_MONOPOLY
@@ -154,3 +155,9 @@ def test_routes_and_what_the_chain_leaves_out(cli):
     assert "Go is not a deed" in cli("monopoly odds --set speed_die=true --stops 0").error
     with pytest.raises(InputError, match="cannot go with speed_die = false"):
         monopoly.odds(stops=[5])
+
+
+def test_a_trace_gives_the_dice_of_the_bus():
+    match = rolled({}, (5, 2, BUS)).match
+    events = Narrator(match.setup, match.setup.position).narrate(match.log)
+    assert [each.text for each in events][-2:] == ["rolls 7", "takes the bus with dice of 2 and 5"]

@@ -117,6 +117,18 @@ def test_endless_haggling_ends_in_a_refusal():
     assert talks == 2 * (["offer"] * 32 + ["reject"])  # There is business after each turn.
 
 
+def test_a_trace_tells_the_terms_of_offers_and_counter_offers():
+    opener = player(trade=lambda *_: Offer(1, [1], [3], 20), accept=lambda *_: False)
+    haggler = player(trade=lambda *_: None, accept=lambda *_: Offer(0, give=[3], cash=-90))
+    game = monopoly.trace(strategy=[opener, haggler], position=position([1], [3]), seed=1, rounds=1)
+    talks = [(e.text, e.square, e.amount) for e in game.events if e.event in ("offer", "reject")]
+    assert talks == 2 * [
+        ("offers Player 2 Mediterranean Avenue and $20 for Baltic Avenue", None, None),
+        ("counters with Baltic Avenue for $90", None, None),
+        ("refuses the trade", None, None),
+    ]
+
+
 def test_a_player_hears_how_each_game_ended():
     heard = []
     listener = player(game_over=lambda _, view, outcome: heard.append((view.me, outcome)))

@@ -4,11 +4,9 @@ import textwrap
 from collections.abc import Iterable
 
 from dicewalk.monopoly.engine.codes import Action, Matter
-from dicewalk.monopoly.match.decisions import Choice
 from dicewalk.monopoly.match.events import TraceEvent
 from dicewalk.monopoly.match.stepping.batch import Batch
-from dicewalk.monopoly.match.wording import joined, money
-from dicewalk.monopoly.model.edition import Edition
+from dicewalk.monopoly.match.wording import money, terms
 from dicewalk.monopoly.model.limits import HOTEL
 
 _WIDTH = 80
@@ -19,7 +17,7 @@ _QUESTIONS = {
     Matter.JAIL: "may leave jail, or pass and roll for doubles",
     Matter.FINE_OR_CHANCE: "may accept a Chance card, or pass and pay {amount}",
     Matter.MANAGE: "may build, sell, mortgage or trade",
-    Matter.OFFER: "has an offer from {other}, who would {terms}",
+    Matter.OFFER: "has an offer from {other}, who would give {terms}",
     Matter.MORTGAGED_DEED: "may lift the mortgage on {deed}, or pass and pay the interest",
     Matter.DEBT: "must raise cash to pay {other} {amount}",
     Matter.MOVE: "may choose a move, or pass and move by the total of the dice",
@@ -29,16 +27,6 @@ _SEALED = ("bid", "bid_building")
 
 def agent_name(seat: int) -> str:
     return f"player_{seat}"
-
-
-def _terms(board: Edition, offer: Choice) -> str:
-    def side(squares: tuple[int, ...], cash: int, cards: int) -> str:
-        goods = [board.squares[square].name for square in squares]
-        goods += ["a jail card"] * cards + ([money(board, cash)] if cash > 0 else [])
-        return joined(goods) or "nothing"
-
-    given = side(offer.gives, offer.amount, offer.jail_cards)
-    return f"give {given} for {side(offer.takes, -offer.amount, -offer.jail_cards)}"
 
 
 def describe_question(batch: Batch) -> str:
@@ -52,13 +40,13 @@ def describe_question(batch: Batch) -> str:
         price=money(board, deed.price),
         amount=money(board, question.amount),
         other="the bank" if question.other is None else agent_name(question.other),
-        terms=question.offer and _terms(board, question.offer),
+        terms=question.offer and terms(board, question.offer),
     )
     if draft and draft.action == Action.BID:
         street = "" if draft.square is None else f" to build on {board.squares[draft.square].name}"
         words += f". The draft is a bid of {money(board, draft.amount)}{street}"
     elif draft:
-        words += f". The draft to {agent_name(draft.partner or 0)} is to {_terms(board, draft)}"
+        words += f". The draft to {agent_name(draft.partner or 0)} is to give {terms(board, draft)}"
     return f"{agent_name(question.seat)} {words}."
 
 

@@ -157,6 +157,9 @@ class Event(IntEnum):
     UNSOLD = auto()
     SHORTAGE = auto()
     DEALT = auto()
+    TERMS = auto()
+    """Of the OFFER that follows, which has the cash. In place of the other party, the subject and
+    the amount are the jail cards, the deeds given and the deeds taken."""
     OFFER = auto()
     REJECT = auto()
     DEED = auto()

@@ -12,7 +12,7 @@ from dicewalk.monopoly.model.limits import BUS, DOUBLES_TO_JAIL, MR_MONOPOLY
 
 @rule
 def _offer_moves(game: Game, event: Event, player: PlayerState, low: int) -> None:
-    note(game, event, player, NONE)
+    log(game, event, player.seat, NONE, NONE, low)
     question = put_on_agenda(game, Matter.MOVE, player.seat, NONE)
     question.amount, question.square = game.state.pips, low
 

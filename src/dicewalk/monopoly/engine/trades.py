@@ -53,7 +53,8 @@ def make_offer(game: Game, player: PlayerState, terms: Answer) -> None:
     offer.partner, offer.gives, offer.takes = terms.partner, terms.gives, terms.takes
     offer.amount, offer.jail_cards = terms.amount, terms.jail_cards
     game.state.offers += 1
-    log(game, Event.OFFER, player.seat, offer.partner, NONE, 0)
+    log(game, Event.TERMS, player.seat, offer.jail_cards, offer.gives, offer.takes)
+    log(game, Event.OFFER, player.seat, offer.partner, NONE, offer.amount)
     put_on_agenda(game, Matter.OFFER, offer.partner, NONE).other = player.seat
 
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Event
+from dicewalk.monopoly.engine.codes import BANK, JACKPOT, NONE, Action, Event
+from dicewalk.monopoly.match.decisions import Choice
 from dicewalk.monopoly.match.setup import Setup
-from dicewalk.monopoly.match.tables import all_cards
+from dicewalk.monopoly.match.tables import all_cards, deed_squares, masked
+from dicewalk.monopoly.match.wording import terms
 from dicewalk.monopoly.model.position import Position
 
 _WORDS = {
@@ -15,7 +17,7 @@ _WORDS = {
     Event.DOUBLES: "rolls {amount}, a double",
     Event.FRESH_ROLL: "rolls {amount} for the rent",
     Event.SPEED_DIE: "adds {amount} on the Speed Die",
-    Event.BUS: "takes the bus",
+    Event.BUS: "takes the bus with dice of {amount} and {high}",
     Event.THREE_ALIKE: "has three alike",
     Event.MR_MONOPOLY: "follows Mr. Monopoly",
     Event.MOVE: "moves to {square}",
@@ -30,7 +32,7 @@ _WORDS = {
     Event.UNSOLD: "nobody bids for {square}",
     Event.SHORTAGE: "wants a scarce building for {square}, so it is auctioned",
     Event.DEALT: "is dealt {square}",
-    Event.OFFER: "offers {other} a trade",
+    Event.OFFER: "offers {other} {terms}",
     Event.REJECT: "refuses the trade",
     Event.DEED: "hands {square} to {other}",
     Event.JAIL_CARD: "hands a jail card to {other}",
@@ -114,12 +116,20 @@ class Narrator:
             for square, level in player.houses.items()
         }
         self._cards = [card.label for _, card in all_cards(setup.board)]
-        self._round = 0
+        self._deeds, self._offer = deed_squares(setup.board), Choice(Action.OFFER)
+        self._round = self._pips = 0
+        self._haggling = False
 
     def narrate(self, log: Iterable[tuple[int, ...]]) -> Iterator[TraceEvent]:
         for code, seat, other, subject, amount in log:
             event = Event(code)
+            if event == Event.TERMS:
+                gives, takes = masked(self._deeds, subject), masked(self._deeds, amount)
+                self._offer = Choice(Action.OFFER, gives=gives, takes=takes, jail_cards=other)
+                continue
             is_payment = event >= Event.SALARY
+            if event in (Event.ROLL, Event.DOUBLES):
+                self._pips = amount
             if event == Event.TURN:
                 self._round = amount
             if is_payment:
@@ -137,17 +147,23 @@ class Narrator:
                 cash=None if seat == NONE else self._cash[seat],
                 text=self._words(event, other, subject, amount),
             )
+            self._haggling = event == Event.OFFER  # A yes or a no would come between two offers.
 
     def _words(self, event: Event, other: int, subject: int, amount: int) -> str:
         if event == Event.CARD:
             return _WORDS[event].format(card=self._cards[subject])
         money = f"{self._board.currency}{abs(amount):,}"
         party = f"the {_PARTIES[other]}" if other < 0 else self._name(other)
+        if event == Event.OFFER:
+            words = "counters with {terms}" if self._haggling else _WORDS[event]
+            offer = self._offer._replace(amount=amount)
+            return words.format(other=party, terms=terms(self._board, offer))
         payment = f"pays {party} {money}" if amount <= 0 else f"collects {money} from {party}"
         return _WORDS[event].format(
             square="" if subject == NONE else self._board.squares[subject].name,
             building=self._building(event, subject),
             amount=amount,
+            high=self._pips - amount,
             money=money,
             other=party,
             payment=payment,

@@ -25,7 +25,7 @@ from dicewalk.monopoly.match.driver import OUTCOME_HEAD, Players, execute
 from dicewalk.monopoly.match.facts import Facts
 from dicewalk.monopoly.match.placing import read_position, write_position
 from dicewalk.monopoly.match.setup import Setup
-from dicewalk.monopoly.match.tables import deed_squares, mask, write_tables
+from dicewalk.monopoly.match.tables import deed_squares, mask, masked, write_tables
 from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.strategy import Strategy
 
@@ -262,10 +262,7 @@ class Match:
             return Choice(
                 action, None if record.deed == NONE else self._squares[record.deed], amount
             )
-        gives, takes = (
-            tuple(sorted(s for deed, s in enumerate(self._squares) if int(deeds) >> deed & 1))
-            for deeds in (record.gives, record.takes)
-        )
+        gives, takes = (masked(self._squares, deeds) for deeds in (record.gives, record.takes))
         return Choice(
             action, None, amount, int(record.partner), gives, takes, int(record.jail_cards)
         )

@@ -47,6 +47,11 @@ def all_cards(board: Edition) -> list[tuple[str, Card]]:
     return [(deck, card) for deck, cards in board.decks.items() for card in cards]
 
 
+def masked(squares: Sequence[int], deeds: int) -> tuple[int, ...]:
+    """Those of `deed_squares` that a mask of deeds picks, in the order of the board."""
+    return tuple(sorted(square for deed, square in enumerate(squares) if int(deeds) >> deed & 1))
+
+
 def mask(numbers: Sequence[int]) -> int:
     """These bits, as the signed 64-bit number that the engine holds."""
     return (sum(1 << number for number in set(numbers)) + 2**63) % 2**64 - 2**63

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dicewalk.monopoly.match.decisions import Choice
 from dicewalk.monopoly.model.edition import Edition
 
 
@@ -17,3 +18,15 @@ def place(board: Edition, square: int) -> str:
 def joined(items: Iterable[str]) -> str:
     words = list(items)
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def terms(board: Edition, offer: Choice) -> str:
+    """Such as "Baltic Avenue and $50 for Boardwalk"."""
+
+    def side(squares: tuple[int, ...], cash: int, cards: int) -> str:
+        goods = [board.squares[square].name for square in squares]
+        goods += ["a jail card"] * cards + ([money(board, cash)] if cash > 0 else [])
+        return joined(goods) or "nothing"
+
+    given = side(offer.gives, offer.amount, offer.jail_cards)
+    return f"{given} for {side(offer.takes, -offer.amount, -offer.jail_cards)}"
