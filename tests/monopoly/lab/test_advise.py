@@ -118,6 +118,32 @@ def test_a_named_deal_among_three_plays_the_games_of_the_position_after_it(cli, 
     assert [each["value"] for each in deal["seat_gains"]] == pytest.approx(np.subtract(*wins))
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["--take=Marvin", "--give=Indiana=3,jail card=Smith, Bo", "--cash=smith, bo=1,000,3=-20"],
+        ["--give=jail card=Smith, Bo,Marvin=Ann,Indiana=Cy", "--cash=2=1000", "--receive=20"],
+        ["--take=Marvin", "--give=Indiana=Cy,jail card", "--cash=3=-20", "--pay=1000", "--with=2"],
+    ],
+)
+def test_a_deal_among_three_may_be_written_in_several_ways(cli, tmp_path, words):
+    data = split_three_ways().to_data()
+    data["player"][0] |= {"cash": 1500, "jail_cards": ["chance"]}
+    data["player"][1]["name"] = "Smith, Bo"
+    (file := tmp_path / "table.json").write_text(json.dumps(data))
+    options = cli("monopoly advise -n 1 --rounds 1 --json", file, *words).json["options"]
+    assert next(each["label"] for each in options if each["named"]) == (
+        "Deal with Smith, Bo and Cy: you get Marvin Gardens, and pay $980; "
+        "Smith, Bo gets a jail card and $1,000; Cy gets Indiana Avenue, and pays $20"
+    )
+
+
+def test_a_jail_card_is_taken_from_whoever_has_one():
+    position, offer = table({}, {}, {"jail_cards": ["chance"]}), Offer(None, cash=5, jail_cards=-1)
+    advice = monopoly.advise(position, offer, games=1, rounds=1)
+    assert named(advice).label == "Give Player 3 $5 for a jail card"
+
+
 def test_houses_are_sold_on_either_side_to_trade_a_street():
     position = table({"houses": dict.fromkeys(ORANGE, 1)})
     swap = Offer(2, give=["New York"], take=["Virginia"])
@@ -304,7 +330,13 @@ def test_the_limit_is_where_the_margin_crosses_zero():
         ("--take Boardwalk", "Boardwalk belongs to the bank"),
         ("--give Reading --with 3", "belongs to Player 1, not to Player 2"),
         ("--take Reading,Atlantic", "belongs to Player 3, not to Player 1"),
-        ("--give B&O", "which player"),
+        ("--take Reading,Atlantic --pay 5", "For a deal among three, give what you pay each"),
+        ("--give B&O", "which player it is with, by --with"),
+        ("--take Reading,Atlantic --give B&O=3 --pay 5", "by --with"),
+        ("--take Reading --cash 1=5,3=-1,000", "Player 3 has only $500"),
+        ("--take Reading --give jail-card=3", "Player 2 has no such jail card"),
+        ("--take Reading,jail-card", "Player 1 has no such jail card"),
+        ("--take Reading --cash 1=1,00", "PLAYER=AMOUNT"),
         ("--give B&O --with 1 --receive 901", "cannot trade"),
         ("--take Reading --pay 5000", "cannot trade"),
         ("--take Reading --set trading=false", "cannot trade"),

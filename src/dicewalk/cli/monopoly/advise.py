@@ -17,10 +17,14 @@ Names = Annotated[tuple[str, ...], Parameter(show_default=False)]
 _JAIL_CARD = ("jail_card", "get_out_of_jail_free")
 _OWNER = cast(int, None)
 """As a partner, whoever owns the deeds that are taken."""
+_PAYMENT = re.compile(r"(.+?)=\s*([+-]?(?:[1-9]\d{0,2}(?:,\d{3}){1,5}|\d{1,18}))\s*(?:,\s*|$)")
 
 
-def _split(texts: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(part.strip() for text in texts for part in text.split(",") if part.strip())
+def _split(texts: tuple[str, ...], players: tuple[str, ...] = ()) -> tuple[str, ...]:
+    """At commas, other than those in the name of a player who follows an equals sign."""
+    names = "|".join(map(re.escape, sorted(players, key=len, reverse=True)))
+    parts = re.findall(rf"(?i)(?:=\s*(?:{names})\s*(?=,|$)|[^,])+", ",".join(texts))
+    return tuple(filter(None, map(str.strip, parts)))
 
 
 @Parameter(name="*", group=Group("A move of your own to judge", sort_key=2))
@@ -36,7 +40,8 @@ class MoveFlags:
     receive: int | None = None
     """Cash to get in the trade."""
     cash: Names = ()
-    """In a deal among three, `Ann=100` is what you pay Ann, and `Ann=-100` what you get."""
+    """In a deal among three, `Ann=100` is what you pay Ann, and `Ann=-100` what you get. Repeat
+    it, or part the players with commas."""
     partner: Annotated[str | None, Parameter(name="--with")] = None
     """The player to trade with. Default: the owner of what you take."""
     build: Names = ()
@@ -50,35 +55,46 @@ class MoveFlags:
     jail: Literal["roll", "pay", "card"] | None = None
     """What to do in jail. Default: what an expert would."""
 
-    def plans(self, position: "monopoly.Position") -> "list[monopoly.Plan]":
+    def plans(self, position: "monopoly.Position", player: str | None) -> "list[monopoly.Plan]":
         if self == MoveFlags():
             return []
         lists = {key: _split(getattr(self, key)) for key in ("build", "sell", "mortgage", "lift")}
-        return [monopoly.Plan(trade=self._offers(position) or None, jail=self.jail, **lists)]
+        offers = self._offers(position, position.seat(position.turn if player is None else player))
+        return [monopoly.Plan(trade=offers or None, jail=self.jail, **lists)]
 
-    def _offers(self, position: "monopoly.Position") -> "list[monopoly.Offer]":
+    def _offers(self, position: "monopoly.Position", advised: int) -> "list[monopoly.Offer]":
         if min(self.pay or 0, self.receive or 0) < 0 or (self.pay and self.receive):
             raise InputError("give either --pay or --receive, with an amount of 0 or more.")
-        others = [_payment(text, position) for text in self.cash]
-        for deed, _, player in (name.rpartition("=") for name in _split(self.give) if "=" in name):
-            others.append(monopoly.Offer(position.seat(player), give=(deed,)))
-        sides = [name for name in _split(self.give) if "=" not in name], _split(self.take)
+        others = [offer for text in self.cash for offer in _payments(text, position)]
+        given = _split(self.give, position.names)
+        sides = [name for name in given if "=" not in name], [*_split(self.take)]
+        directed = [name.rpartition("=") for name in given if "=" in name]
+        for item, _, player in directed:
+            if (taker := position.seat(player)) == advised:
+                sides[1].append(item)
+            elif keyword(item) in _JAIL_CARD:
+                others.append(monopoly.Offer(taker, jail_cards=1))
+            else:
+                others.append(monopoly.Offer(taker, give=(item,)))
         give, take = (tuple(n for n in side if keyword(n) not in _JAIL_CARD) for side in sides)
         cards = (len(sides[0]) - len(give)) - (len(sides[1]) - len(take))
-        if others:  # Each deed comes from whoever has it.
+        if others or directed:  # Each deed comes from whoever has it.
             others += [monopoly.Offer(_OWNER, take=(deed,)) for deed in take]
             take = ()
         if not (give or take or cards) and {self.pay, self.receive, self.partner} == {None}:
             return others
         seat = _OWNER if self.partner is None else position.seat(self.partner)
         cash = (self.pay or 0) - (self.receive or 0)
-        return [monopoly.Offer(seat, give, take, cash, cards), *others]
+        return [*others, monopoly.Offer(seat, give, take, cash, cards)]
 
 
-def _payment(text: str, position: "monopoly.Position") -> "monopoly.Offer":
-    if not (parts := re.fullmatch(r"(.+)=\s*([+-]?\d{1,18})\s*", text)):
+def _payments(text: str, position: "monopoly.Position") -> "list[monopoly.Offer]":
+    if not text or _PAYMENT.sub("", text):
         raise InputError(f"--cash takes PLAYER=AMOUNT, such as 2=150, not {excerpt(text)}.")
-    return monopoly.Offer(position.seat(parts[1]), cash=int(parts[2]))
+    return [
+        monopoly.Offer(position.seat(player), cash=int(amount.replace(",", "")))
+        for player, amount in _PAYMENT.findall(text)
+    ]
 
 
 def advise(
@@ -130,7 +146,7 @@ def advise(
     with run.options() as options:
         result = monopoly.advise(
             start,
-            *move.plans(start),
+            *move.plans(start, player),
             player=player,
             buy=buy,
             bid=bid,

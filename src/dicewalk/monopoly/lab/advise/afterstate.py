@@ -12,6 +12,7 @@ from dicewalk.monopoly.lab.advise.acts import Act, Verb, traders
 from dicewalk.monopoly.match.decisions import REASONS
 from dicewalk.monopoly.match.facts import DeedState
 from dicewalk.monopoly.match.staging import Stage
+from dicewalk.monopoly.match.wording import money
 from dicewalk.monopoly.model.edition import Edition
 from dicewalk.monopoly.players.player import WAYS_OUT, WayOut
 
@@ -66,12 +67,21 @@ class Afterstate:
         stage = self.stage.copy()
         for act in acts:
             if refusal := act.force(stage):
-                raise IllegalMoveError(f"{REASONS[refusal]}.")
+                raise IllegalMoveError(f"{self._reason(act, refusal)}.")
             if any(stage.facts.seat(seat).bankrupt for seat in traders((act,))):
                 raise IllegalMoveError(
                     "the interest on the mortgaged deeds would bankrupt a player."
                 )
         return Afterstate(stage, self.acts + acts)
+
+    def _reason(self, act: Act, refusal: Refusal) -> str:
+        """A deal may have two partners, so this names the one who falls short."""
+        if act.partner is not None and refusal == Refusal.PARTNER_CANNOT_AFFORD:
+            return f"{self.names[act.partner]} has only {money(self.board, self.cash(act.partner))}"
+        if act.partner is not None and refusal == Refusal.NO_JAIL_CARD:
+            giver = act.seat if act.jail_cards > 0 else act.partner
+            return f"{self.names[giver]} has no such jail card to hand over"
+        return REASONS[refusal]
 
     def spare(self, seat: int) -> list[int]:
         """The deeds that can be mortgaged: first those outside sets, and that earn the least."""

@@ -17,6 +17,8 @@ from dicewalk.monopoly.players.player import WAYS_OUT, DeedLike, Offer, WayOut
 
 Buildings = Mapping[str, int] | Sequence[str] | str
 
+_AMONG_THREE = " For a deal among three, give what you pay each as --cash PLAYER=AMOUNT."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
@@ -150,19 +152,31 @@ def _streets(written: str, board: Edition) -> tuple[str, tuple[int, ...]]:
 
 
 def _trades(given: Offer | Sequence[Offer], now: Afterstate, seat: int) -> Trades:
-    offers = given if isinstance(given, list | tuple) and not isinstance(given, Offer) else [given]
-    owners: dict[int, int] = {}
-    cash, cards = Counter[int](), Counter[int]()
-    for offer in offers:
+    offers: list[Offer] = []
+    several = isinstance(given, list | tuple) and not isinstance(given, Offer)
+    for offer in given if several else [given]:
         if not isinstance(offer, Offer):
             raise InputError(f"a trade is an Offer, not {excerpt(offer)}.")
+        offers.append(offer)
+    owners: dict[int, int] = {}
+    cash, cards = Counter[int](), Counter[int]()
+    taken = [square for offer in offers for square in _deeds("take", offer.take, now.board)]
+    for offer in offers:
         give, take = _deeds("give", offer.give, now.board), _deeds("take", offer.take, now.board)
         bare = offer._replace(partner=offer.partner or 0, give=(), take=())
         terms = read_offer(bare, now.board)
-        partner = _partner(None if offer.partner is None else terms.partner, take, now, seat)
+        if offer.partner is None:
+            partner = _usual_partner(now, seat, take[:1] or taken, terms.jail_cards < 0)
+        elif (partner := terms.partner or 0) not in now.rivals(seat):
+            raise InputError("the partner must be another player who is still in the game.")
         for square in give + take:
             holder, taker = (seat, partner) if square in give else (partner, seat)
-            _check_holder(now, square, holder, taker, anyones=len(offers) > 1 and square in give)
+            owner = _owner(now, square, taker)
+            if owner != holder and not (len(offers) > 1 and square in give):
+                raise InputError(
+                    f"{now.board.squares[square].name} belongs to {now.names[owner]}, not to "
+                    f"{now.names[holder]}.{'' if square in give else _AMONG_THREE}"
+                )
             if owners.setdefault(square, taker) != taker:
                 raise InputError(f"{now.board.squares[square].name} cannot go to two players.")
         cash[partner] += terms.amount
@@ -176,21 +190,20 @@ def _trades(given: Offer | Sequence[Offer], now: Afterstate, seat: int) -> Trade
     return trades
 
 
-def _partner(named: int | None, take: list[int], now: Afterstate, seat: int) -> int:
-    if named is None and take:
-        return now.deeds[take[0]].owner
-    if named is None and len(now.rivals(seat)) > 1:
-        raise InputError("say which player it is with.")
-    if named is not None and named not in now.rivals(seat):
-        raise InputError("the partner must be another player who is still in the game.")
-    return now.rivals(seat)[0] if named is None else named
+def _usual_partner(now: Afterstate, seat: int, taken: list[int], takes_card: bool) -> int:
+    """The one owner of what is taken, or else the only rival."""
+    rivals = now.rivals(seat)
+    holders = {each for each in rivals if takes_card and now.stage.facts.seat(each).jail_cards}
+    partner, *others = {now.deeds[square].owner for square in taken} or holders or rivals
+    if others:
+        raise InputError("say which player it is with, by --with or as the Offer's partner.")
+    return partner
 
 
-def _check_holder(now: Afterstate, square: int, holder: int, taker: int, anyones: bool) -> None:
+def _owner(now: Afterstate, square: int, taker: int) -> int:
     name, owner = now.board.squares[square].name, now.deeds[square].owner
     if owner < 0:
         raise InputError(f"{name} belongs to the bank.")
     if owner == taker:
         raise InputError(f"{name} already belongs to {now.names[owner]}, who would be getting it.")
-    if owner != holder and not anyones:
-        raise InputError(f"{name} belongs to {now.names[owner]}, not to {now.names[holder]}.")
+    return owner
