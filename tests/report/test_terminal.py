@@ -60,3 +60,9 @@ def test_a_result_prints_what_its_command_prints(cli, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     assert f"{monopoly.odds()}\n" == printed
     assert str(race.export()) == repr(race.export())
+
+
+def test_headings_wrap_before_figures_do():
+    row = "false", 500, "-30.0 pts (-52.0 to -2.9)", "-25.0 pts (-54.9 to +7.7)"
+    columns = "Free parking jackpot", "Jackpot minimum", "First seat less last", "Paired change"
+    assert "  ".join(row[2:]) in text_of(TextTable(columns, [row]))

@@ -17,7 +17,7 @@ from dicewalk.report.document import Block, Document, Facts, Paragraph, TextTabl
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-_MAX_WIDTH = 100
+_MAX_WIDTH, _NARROW_HEADING = 100, 12
 _BAR_WIDTHS = (40, 40, 30, 24)
 """By the number of columns beside the bar."""
 
@@ -89,11 +89,24 @@ class Screen(Console):
             columns = [*columns, ("", "left"), *columns]
             rows = [[*a, "", *b] for a, b in zip(rows[:half], [*rows[half:], []], strict=False)]
         grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for name, side in columns:
-            grid.add_column(self.printable(name), justify=side, overflow="fold")
+        headings = self._headings([self.printable(name) for name, _ in columns], rows)
+        for heading, (_, side) in zip(headings, columns, strict=True):
+            grid.add_column(heading, justify=side, overflow="fold")
         for row in rows:
             grid.add_row(*map(self.printable, row))
         return grid
+
+    def _headings(self, names: list[str], rows: list[list[object]]) -> list[str]:
+        """In a table that is too wide, these wrap first, so that its figures can stay whole."""
+        cells = ("\n".join(str(row[n]) for row in rows if row[n:]) for n in range(len(names)))
+        widths = [max(map(len, column.split("\n"))) for column in cells]
+        pairs = list(zip(names, widths, strict=True))
+        if sum(max(len(name), width) + 2 for name, width in pairs) - 2 <= self.width:
+            return names
+        return [
+            textwrap.fill(name, max(width, _NARROW_HEADING), break_long_words=False)
+            for name, width in pairs
+        ]
 
     def _bar(self, length: float) -> str:
         whole, eighths = divmod(round(length * 8), 8)
