@@ -137,3 +137,9 @@ def test_a_game_that_is_slow_to_solve_is_played(monkeypatch):
     rules = {"collision": ["none", "swap"]}
     rows = race.compare(race.Board(size=20), sweep=rules, players=2, games=500, seed=1).variants
     assert [row.method for row in rows] == ["exact", "simulated"]
+
+
+def test_a_note_of_missed_precision_names_its_row(caplog):
+    race.compare(sweep={"overshoot": ["stay", "win"]}, simulate=True, precision=0.001, games=1000)
+    rows = [note.partition(": The half-width")[0] for note in caplog.messages]
+    assert rows == ["overshoot=stay", "overshoot=win"]

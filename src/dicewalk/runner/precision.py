@@ -6,7 +6,9 @@ the same game however it is played.
 
 import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from dicewalk.core.results import Estimate
@@ -17,6 +19,17 @@ FEWEST_GAMES = 200
 _LOOKS_PER_DOUBLING = 32
 _PATIENCE = 16  # So many times the games should make an interval a quarter as wide.
 _log = logging.getLogger(__name__)
+_prefix = ContextVar("prefix", default="")
+
+
+@contextmanager
+def naming_runs(label: str) -> Iterator[None]:
+    """For one of several runs, put its label in front of a note that it missed the precision."""
+    token = _prefix.set(f"{label}: ")
+    try:
+        yield
+    finally:
+        _prefix.reset(token)
 
 
 @dataclass
@@ -59,7 +72,8 @@ class Precision:
     def note_if_missed(self, headline: Iterable[Estimate]) -> None:
         if (reached := half_width(headline)) > self.wanted:
             _log.warning(
-                "%s, short of the precision %g. %s",
+                "%s%s, short of the precision %g. %s",
+                _prefix.get(),
                 f"The half-width is {reached:.3g}"
                 if reached < math.inf
                 else "There is no interval",

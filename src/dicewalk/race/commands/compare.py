@@ -16,6 +16,7 @@ from dicewalk.race.model.board import Board
 from dicewalk.race.model.files.loading import DEFAULT_BOARD, BoardLike, load
 from dicewalk.race.model.lineup import Lineup, StrategyNames, strategy_names, usual_players
 from dicewalk.race.playtime import Evaluator, Playtime
+from dicewalk.runner.precision import naming_runs
 from dicewalk.runner.run import Progress
 from dicewalk.stats.intervals import difference
 
@@ -165,7 +166,7 @@ def compare(
     for done, (label, board, lineup) in enumerate(listed):
         if progress:
             progress(done, done / len(listed))
-        with blame(label):
+        with blame(label), naming_runs(label):
             game = evaluator.evaluate(board, lineup)
         added = difference(game.mean, variants[0].mean) if variants else None
         variants.append(
