@@ -66,8 +66,15 @@ THIRTY_THREE = built([*BROWN, *LIGHT_BLUE, *ORANGE, 37, 39], *[4] * 8, 1, 0)
 @pytest.mark.parametrize(
     ("first", "second", "message"),
     [
-        ({"owns": [39]}, {"owns": ["boardwalk"]}, "Boardwalk has two owners: players 1 and 2"),
+        (
+            {"owns": [39]},
+            {"owns": ["boardwalk"]},
+            "Boardwalk has two owners: player 1 and player 2",
+        ),
         (built(BROWN, 1, 3), {}, "player 1: houses: they are uneven"),
+        ({"name": "Ann", "owns": [39]}, {"owns": [39]}, "two owners: Ann and player 2"),
+        ({}, {"name": "Bo", **built(BROWN, 1, 3)}, "Bo: houses: they are uneven"),
+        ({"name": "Ann", "bankrupt": True, "cash": 0}, {}, "turn: Ann is bankrupt"),
         (THIRTY_THREE, {}, "there are 33 houses on the board, and the game has only 32"),
         (built([1], 1), {}, "needs the whole set, so Baltic Avenue too"),
         (built([5], 1), {}, "Reading Railroad is not a street"),
@@ -147,6 +154,21 @@ def test_a_position_of_the_wrong_type_is_refused():
 
 def test_a_rule_set_names_its_strategy_in_any_case(write):
     assert monopoly.load_rules(write("strategy = 'Friedman'")).strategy == "friedman"
+
+
+@pytest.mark.parametrize("command", ["endless", "compare cornell", "simulate --rules cornell"])
+def test_trading_that_no_seat_would_use_gets_one_note(cli, command):
+    def notes(words):
+        done = cli(f"monopoly {command} -n 2 --rounds 5 {words}")
+        assert done.code == 0
+        return done.err.count("trading does nothing, since friedman never trades. Name a")
+
+    sweeps = "simulate" not in command
+    other = "--sweep salary=100,200" * sweeps
+    assert notes(other) == 0
+    for words in [f"{other} --set trading=true", *["--sweep trading=false,true"] * sweeps]:
+        assert notes(words) == notes(f"{words} --strategy default --strategy friedman") == 1
+        assert notes(f"{words} --strategy default") == 0
 
 
 def test_a_minimum_without_a_jackpot_gets_one_note(cli):

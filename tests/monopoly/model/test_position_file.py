@@ -203,6 +203,35 @@ def test_a_python_player_whose_offer_cannot_be_heard_is_not_at_fault():
     assert "where B does not trade" in " ".join(str(result).split())
 
 
+def test_those_who_do_not_trade_are_listed_together():
+    position = unwilling({"trades": False}, {"trades": False})
+    position = position.replace(
+        player=[*position.player[:3], position.player[3].replace(refuses="C")]
+    )
+    result = monopoly.simulate(position=position, strategy="default", rounds=1, games=1)
+    opening = "where A and B do not trade and D will not trade with C."
+    assert opening in " ".join(str(result).split())
+
+
+def test_trading_is_idle_on_a_frozen_board(cli, london):
+    run = cli(f"monopoly ruin {london} -n 10 --rounds 10 --set trading=true --strategy default")
+    assert "trading does nothing on a frozen board" in run.err
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "rows"),
+    [
+        ("advise -n 2 --rounds 2", "Unfinished", ["Unfinished (player 1)", "\nUnfinished   "]),
+        (f"simulate {QUICK} --csv --position", "unfinished", ["unfinished (player 1),"]),
+        ("ruin -n 10 --rounds 10 --csv", "either", ["either (player 1),direct", "either,direct"]),
+    ],
+)
+def test_a_player_who_is_named_like_a_row_keeps_their_own(cli, london, command, name, rows):
+    london.write_text(london.read_text().replace("Ann", name))
+    out = cli(f"monopoly {command} {london}").out
+    assert all(row in out for row in rows)
+
+
 @pytest.mark.parametrize(("refuses", "cause"), [("A", "other players"), (["Z"], "no player 'Z'")])
 def test_a_player_can_refuse_only_the_others(refuses, cause):
     with pytest.raises(InputError, match=cause):

@@ -35,4 +35,5 @@ def compare(
         result = monopoly.compare(
             rule_sets, sweep=swept, edition=game.edition, position=start, **vars(table), **options
         )
+    game.note_trading(result)
     return output.emit(result)

@@ -42,4 +42,5 @@ def endless(
             **vars(estimators),
             **options,
         )
+    game.note_trading(result)
     return output.emit(result)

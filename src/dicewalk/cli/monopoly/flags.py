@@ -16,7 +16,13 @@ from dicewalk.monopoly.model.edition import DEFAULT_EDITION, load_edition
 from dicewalk.monopoly.model.entries import keyword
 from dicewalk.monopoly.model.position import Position
 from dicewalk.monopoly.model.position_file import load_position, read_position
-from dicewalk.monopoly.model.rules import DEFAULT_RULES, RuleSet, note_idle_opening, note_idle_rules
+from dicewalk.monopoly.model.rules import (
+    DEFAULT_RULES,
+    RuleSet,
+    note_idle_opening,
+    note_idle_rules,
+    note_idle_trading,
+)
 
 _GAME = Parameter(name="*", group=Group("Rules and edition", sort_key=4))
 _TABLE = Parameter(name="*", group=Group("Table", sort_key=5))
@@ -82,6 +88,16 @@ class _SetFlag:
         """The same where no other rule set takes part, with a note on any idle setting."""
         note_idle_rules(changed := self.changed(rules))
         return changed
+
+    def turns_on_trading(self, rules: RuleSet) -> bool:
+        """Most rules allow it anyway, so only the flag shows that the user expects trades."""
+        return rules.trading and "trading" in (keyword(s.partition("=")[0]) for s in self.settings)
+
+    def note_trading(self, result: Any) -> None:
+        """Given the result of a run, or of one with variants."""
+        games = getattr(result, "variants", [result])
+        if self.turns_on_trading(games[0].rules):
+            note_idle_trading(*(each.strategies for each in games))
 
 
 @_GAME

@@ -1,3 +1,5 @@
+import logging
+
 from dicewalk import monopoly
 from dicewalk.cli.monopoly import flags
 from dicewalk.cli.output import Output
@@ -29,4 +31,9 @@ def ruin(
     start = game.start(position, defaults.RULES)
     with run.options("paths") as options:
         result = monopoly.ruin(start, strategy=strategy, **vars(estimators), **options)
+    if game.turns_on_trading(result.rules):
+        logging.getLogger(__name__).warning(
+            "trading does nothing on a frozen board, whoever plays. For games with trades, use "
+            "`simulate --position`."
+        )
     return output.emit(result)

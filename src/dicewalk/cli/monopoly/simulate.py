@@ -18,4 +18,5 @@ def simulate(
     """
     with run.options() as options:
         result = monopoly.simulate(**game.options(position), **vars(table), **options)
+    game.note_trading(result)
     return output.emit(result)

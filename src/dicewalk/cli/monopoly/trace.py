@@ -23,4 +23,5 @@ def trace(
         Which game of the run, counting from 0.
     """
     result = monopoly.trace(**rules.options(position), seed=seed, game=game, **vars(table))
+    rules.note_trading(result)
     return output.emit(result)

@@ -16,7 +16,7 @@ from dicewalk.monopoly.games.rows import add_rows, outcome_rows
 from dicewalk.monopoly.match.match import Outcomes
 from dicewalk.monopoly.match.setup import Rounds, Setup
 from dicewalk.monopoly.model.edition import Edition, EditionLike
-from dicewalk.monopoly.model.position import Position, PositionLike, row_names
+from dicewalk.monopoly.model.position import Position, PositionLike, apart_from, row_names
 from dicewalk.monopoly.model.rules import RuleSet, RulesLike
 from dicewalk.monopoly.model.strategy import Strategy
 from dicewalk.monopoly.players.seating import (
@@ -61,7 +61,8 @@ class Simulation(Survival, Simulated):
     edition: Edition = field(repr=False)
 
     def _table(self) -> Table:
-        names, summary = row_names(self.position, self.players), self.summary
+        names = apart_from("unfinished", row_names(self.position, self.players))
+        summary = self.summary
         seats = zip(names, self.strategies, summary.seat_wins, strict=True)
         rows = [(name, strategy.name, *cells(wins)) for name, strategy, wins in seats]
         rows.append(("unfinished", "", *cells(summary.endings[figures.UNFINISHED])))

@@ -139,13 +139,14 @@ class Position(Model):
     def model_post_init(self, context: object) -> None:
         whole_number(len(self.player), "the number of players", 2, MAX_PLAYERS)
         whole_number(self.turn, "turn", 1, len(self.player))
+        who = row_names(self, len(self.player))
         if self.player[self.turn - 1].bankrupt:
-            raise InputError(f"turn: player {self.turn} is bankrupt. Name another.")
+            raise InputError(f"turn: {who[self.turn - 1]} is bankrupt. Name another.")
         for name, count in Counter(name.casefold() for name in self.names).items():
             if count > 1:
                 raise InputError(f"two players are called {excerpt(name)}. Rename one.")
         for seat, player in enumerate(self.player):
-            with blame(f"player {seat + 1}: refuses"):
+            with blame(f"{who[seat]}: refuses"):
                 if seat in map(self.seat, player.refuses):
                     raise InputError("it must list other players.")
 
@@ -194,15 +195,15 @@ class Position(Model):
         (39,)
         """
         edition = rules.modify(edition)
-        players = []
-        for number, player in enumerate(self.player, 1):
-            with blame(f"player {number}"):
+        players, who = [], row_names(self, len(self.player))
+        for name, player in zip(who, self.player, strict=True):
+            with blame(name):
                 whole_number(player.cash, "cash", 0, MAX_CASH)
                 players.append(_numbered(_with_side_of_jail(player, edition), edition))
         whole_number(self.jackpot, "jackpot", 0, MAX_CASH)
-        _check_owners(players, edition)
-        for number, player in enumerate(players, 1):
-            with blame(f"player {number}"):
+        _check_owners(players, who, edition)
+        for name, player in zip(who, players, strict=True):
+            with blame(name):
                 _check_buildings(player, edition, rules)
                 whole_number(player.jail_tries, "jail_tries", 0, rules.jail_rolls - 1)
         _check_stock(players, edition)
@@ -227,9 +228,17 @@ def player_names(position: Position | None, seats: int) -> tuple[str, ...]:
 
 
 def row_names(position: Position | None, seats: int) -> list[str]:
-    """The same for a CSV file, where a seat with no name is "player 2"."""
+    """The same for a CSV file or a message, where a seat with no name is "player 2"."""
     given = [each.name for each in position.player] if position else [None] * seats
     return [name or f"player {number}" for number, name in enumerate(given, 1)]
+
+
+def apart_from(label: str, names: Iterable[str]) -> list[str]:
+    """The seats' names, for a table that has `label` beside them, which may be a name too."""
+    return [
+        f"{name} (player {number})" if name.casefold() == label.casefold() else name
+        for number, name in enumerate(names, 1)
+    ]
 
 
 def refusal_to_trade(position: Position, *pair: int) -> str | None:
@@ -306,13 +315,13 @@ def _square(player: Holdings, edition: Edition) -> int:
     return edition.jail
 
 
-def _check_owners(players: list[Holdings], edition: Edition) -> None:
-    owners: dict[int | str, int] = {}
-    for number, player in enumerate(players, 1):
+def _check_owners(players: list[Holdings], names: list[str], edition: Edition) -> None:
+    owners: dict[int | str, str] = {}
+    for who, player in zip(names, players, strict=True):
         for deed in player.owns:
-            if owners.setdefault(deed, number) != number:
+            if owners.setdefault(deed, who) != who:
                 name = edition.squares[int(deed)].name
-                raise InputError(f"{name} has two owners: players {owners[deed]} and {number}.")
+                raise InputError(f"{name} has two owners: {owners[deed]} and {who}.")
 
 
 def _check_buildings(player: Holdings, edition: Edition, rules: RuleSet) -> None:

@@ -1,6 +1,7 @@
 """Rule sets: the rule book's game, and the settings that vary it."""
 
 import logging
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -162,6 +163,16 @@ def note_idle_opening(*rule_sets: RuleSet) -> None:
     for key in ("starting_cash", "dealt_deeds", "pay_for_dealt_deeds"):
         if len({getattr(each, key) for each in rule_sets}) > 1:
             logging.getLogger(__name__).warning("%s does nothing in a game from a position.", key)
+
+
+def note_idle_trading(*tables: Sequence[Strategy]) -> None:
+    """For one who asks about `trading`, point out if no table has two seats that would trade."""
+    if all(sum(seat.trades for seat in table) < 2 for table in tables):
+        logging.getLogger(__name__).warning(
+            "trading does nothing, since %s never trades. Name a strategy that does, such as "
+            "default or expert.",
+            next(seat.name for seat in tables[0] if not seat.trades),
+        )
 
 
 @cache  # One command loads its rules several times, and one note is enough.

@@ -8,10 +8,12 @@ from functools import partial
 
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly import Advice
+from dicewalk.monopoly.games.figures import UNFINISHED
 from dicewalk.monopoly.lab.advise.acts import traders
 from dicewalk.monopoly.lab.advise.paired_wins import SAME
 from dicewalk.monopoly.lab.advise.result import Bidding, Option
 from dicewalk.monopoly.match.wording import joined
+from dicewalk.monopoly.model.position import apart_from
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Bars, Block, Chart, Document, Paragraph, TextTable
@@ -200,10 +202,11 @@ def _prices(result: Advice, bidding: Bidding) -> Iterator[Block]:
 
 
 def _chances(result: Advice) -> Iterator[Block]:
-    seats = zip(result.position.names, result.seat_wins, result.position.player, strict=True)
+    names = apart_from(UNFINISHED, result.position.names)
+    seats = zip(names, result.seat_wins, result.position.player, strict=True)
     shares = {name: wins for name, wins, held in seats if not held.bankrupt}
     colours = [SKY] * len(shares) + [FAINT]
-    shares["Unfinished"] = result.unfinished
+    shares[UNFINISHED] = result.unfinished
     title = "Who wins, if experts simply play on"
     rows = [(name, fmt.estimated(share)) for name, share in shares.items()]
     yield TextTable(("Winner", "Share of games"), rows, title)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dicewalk.core.results import Estimate, Floats
 from dicewalk.monopoly import Edition, RuleSet, Strategy
 from dicewalk.monopoly.exact.options import MovementResult
+from dicewalk.monopoly.match.wording import joined
 from dicewalk.monopoly.model.position import Position, player_names, refusal_to_trade
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
@@ -103,9 +104,12 @@ def _written(position: Position) -> object:
 
 
 def _refusals(position: Position) -> str:
-    playing = (seat for seat, player in enumerate(position.player) if not player.bankrupt)
-    causes = {refusal_to_trade(position, *pair): None for pair in permutations(playing, 2)}
-    return f"where {' and '.join(filter(None, causes))}" if any(causes) else ""
+    playing = {seat: each for seat, each in enumerate(position.player) if not each.bankrupt}
+    aloof = [position.names[seat] for seat, each in playing.items() if not each.trades]
+    pairs = permutations((seat for seat, each in playing.items() if each.trades), 2)
+    causes = [f"{joined(aloof)} {'do' if aloof[1:] else 'does'} not trade"] if aloof else []
+    causes += filter(None, dict.fromkeys(refusal_to_trade(position, *pair) for pair in pairs))
+    return f"where {joined(causes)}" if causes else ""
 
 
 def _described(preset: RuleSet | Strategy) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 from dicewalk.core.results import Estimate
 from dicewalk.monopoly import Ruin
-from dicewalk.monopoly.model.position import player_names
+from dicewalk.monopoly.model.position import apart_from, player_names
 from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Block, Chart, Document, TextTable
@@ -27,7 +27,7 @@ def _headline(result: Ruin) -> str:
 
 
 def _blocks(result: Ruin) -> Iterator[Block]:
-    names = player_names(result.position, len(result.strategies))
+    names = apart_from("Either", player_names(result.position, len(result.strategies)))
     players = {names[p.seat - 1]: {"direct": p.direct, **p.ruin} for p in result.players}
     drifts = [
         (name, f"{p.wealth:,}", f"{p.drift:+,.6f}", fmt.number(p.theta or None, ".6e"))

@@ -105,10 +105,10 @@ def who_wins(
     seats = list(zip(names, summary.seat_wins, strict=True))
     if (summary.players == 1 and _is_race(summary)) or not any(value(s) for _, s in seats):
         seats = []
-    rows, exact = dict(_outcomes(summary, names if seats else ())), {}
+    rows, exact = _outcomes(summary, names if seats else ()), {}
     if solved:
         exact = {k: f"; exact {x}" for k, x in _outcomes(solved, names if seats else ())}
-    facts = [(label, text + exact.get(label, "")) for label, text in rows.items()]
+    facts = [(label, text + exact.get(label, "")) for label, text in rows]
     yield Facts(facts, "Who wins" if seats else "How it ends")
     if len(seats) > 1:
         title = "Who wins" if len(seats) <= _MOST_SEATS else f"The first {_MOST_SEATS} seats"

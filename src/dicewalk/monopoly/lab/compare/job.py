@@ -27,6 +27,7 @@ from dicewalk.monopoly.model.rules import (
     RulesLike,
     load_rules,
     note_idle_opening,
+    note_idle_trading,
 )
 from dicewalk.monopoly.players.seating import Contenders, PythonPlayers, seat_table
 from dicewalk.runner.checkpoint import former_defaults
@@ -165,5 +166,7 @@ def compare(
     tables = (seat_table(Setup.unseated(each, edition, start), n, strategy) for each, n in points)
     games, python_players = zip(*tables, strict=True)
     everyone = max(python_players, key=lambda each: len(each.players))
+    if len({game.rules.trading for game in games}) > 1 and not everyone:
+        note_idle_trading(*(game.strategies for game in games))
     cap = max(game.cap(rounds) for game in games)
     return ComparisonJob(games, swept, cap, everyone).run(options)

@@ -10,7 +10,7 @@ from dicewalk.monopoly.lab.endless.sweep import EndlessSweep, EndlessSweepJob
 from dicewalk.monopoly.lab.sweep import Sweep, grid
 from dicewalk.monopoly.match.setup import Seating, Setup
 from dicewalk.monopoly.model.edition import DEFAULT_EDITION, EditionLike
-from dicewalk.monopoly.model.rules import RuleSet, RulesLike, load_rules
+from dicewalk.monopoly.model.rules import RuleSet, RulesLike, load_rules, note_idle_trading
 from dicewalk.monopoly.players.seating import listed, refuse_players
 from dicewalk.runner.checkpoint import former_defaults
 from dicewalk.runner.run import RunOptions, run
@@ -85,4 +85,6 @@ def endless(  # type: ignore[misc]  # The overloads leave the keywords to this o
     rules = RuleSet.load(rules)
     swept, points = grid(sweep, rules.replace(strategy=defaults.player(rules)), players, strategy)
     jobs = tuple(job(*point, point.rules.strategy) for point in points)
+    if len({point.rules.trading for point in points}) > 1:
+        note_idle_trading(*(each.game.strategies for each in jobs))
     return run(EndlessSweepJob(jobs, swept), **options)

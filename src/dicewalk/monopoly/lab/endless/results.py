@@ -12,7 +12,7 @@ from dicewalk.core.results import Estimate, Floats, Interval, Table
 from dicewalk.monopoly.games.figures import Survival, cells, headings
 from dicewalk.monopoly.lab.endless.tallies import Timings
 from dicewalk.monopoly.model.edition import Edition
-from dicewalk.monopoly.model.position import Position, row_names
+from dicewalk.monopoly.model.position import Position, apart_from, row_names
 from dicewalk.monopoly.model.rules import RuleSet
 from dicewalk.monopoly.model.strategy import Strategy
 from dicewalk.runner.job import Simulated
@@ -60,7 +60,7 @@ class Ruin(Survival, Simulated):
     edition: Edition = field(repr=False)
 
     def _table(self) -> Table:
-        names = row_names(self.position, len(self.strategies))
+        names = apart_from("either", row_names(self.position, len(self.strategies)))
         groups = {names[p.seat - 1]: {"direct": p.direct, **p.ruin} for p in self.players}
         rows = [
             (who, name, *cells(estimate))
