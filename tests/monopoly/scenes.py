@@ -11,6 +11,7 @@ from dicewalk.monopoly.match.setup import Setup
 from dicewalk.monopoly.match.tables import all_cards
 
 BROWN, LIGHT_BLUE, ORANGE, DARK_BLUE = [1, 3], [6, 8, 9], [16, 18, 19], [37, 39]
+YELLOW, GREEN = [26, 27, 29], [31, 32, 34]
 PASS, ACCEPT = Choice(Action.PASS), Choice(Action.ACCEPT)
 
 
@@ -18,6 +19,10 @@ def built(streets, *levels):
     """Holdings of these streets, at one level or at one each."""
     levels = levels * len(streets) if len(levels) == 1 else levels
     return {"owns": streets, "houses": dict(zip(streets, levels, strict=True))}
+
+
+def seated(*players):
+    return monopoly.Position.parse({"player": [{"cash": 1_500} | each for each in players]})
 
 
 class Scene:

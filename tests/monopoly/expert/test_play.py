@@ -6,7 +6,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from monopoly.scenes import ACCEPT, DARK_BLUE, LIGHT_BLUE, ORANGE, PASS, Scene, built
+from monopoly.scenes import (
+    ACCEPT,
+    DARK_BLUE,
+    GREEN,
+    LIGHT_BLUE,
+    ORANGE,
+    PASS,
+    YELLOW,
+    Scene,
+    built,
+    seated,
+)
 from oracles import audit
 
 from dicewalk import monopoly
@@ -25,7 +36,6 @@ from dicewalk.monopoly.model.network import Network
 EXPERT = monopoly.load_strategy("expert")
 STORED = Path(__file__).with_name("network-v1.toml")
 RUN = {"games": 400, "seed": 2026}
-YELLOW, GREEN = [26, 27, 29], [31, 32, 34]
 
 
 def wins(player, field, **more):
@@ -61,13 +71,6 @@ def test_it_keeps_a_lead_at_a_deadline_where_deeds_and_houses_count_for_half():
     position = seated(leader, {"cash": 1_600, "square": 20}, {"cash": 300, "square": 20})
     assert monopoly.simulate(rules, position=position, **RUN).seat_wins[0] > 0.85
     assert wins("expert", "cautious", rules=rules.replace(round_limit=3)).ci95[0] > 0.6
-
-
-@pytest.mark.parametrize(("worth", "builds"), [("sale", False), ("printed", True)])
-def test_even_far_ahead_it_builds_at_a_deadline_only_if_houses_keep_their_worth(worth, builds):
-    mine, rival = {"cash": 3_000, "owns": ORANGE}, {"cash": 1_500, "square": 20}
-    player = after_its_business(mine, rival, rival, round_limit=1, worth=worth)
-    assert bool(player.houses) == builds
 
 
 def test_each_seat_does_better_than_the_next():
@@ -158,112 +161,11 @@ def test_its_counter_offer_asks_for_more():
     assert answer.amount < 300
 
 
-def after_its_business(mine, *others, **rules):
-    game = Scene(mine, *others, strategy="expert", trading=False, **rules).manage()
-    while game.question:
-        game.answer(game.match.suggest())
-    return game.players[0]
-
-
-def test_it_mortgages_a_bare_set_to_build_on_a_better_one():
-    """Played out, nine houses win 74% of games, and the six that its cash buys win 69%."""
-    mine = {"cash": 300, "square": 10, "owns": [*LIGHT_BLUE, *GREEN]}
-    rival = {"cash": 400, "square": 1}
-    player = after_its_business(mine, built([21, 23, 24], 1) | rival, rival)
-    assert set(player.mortgaged) & set(GREEN)
-    assert sum(player.houses.values()) > 6
-
-
-def test_a_cheap_set_does_not_take_the_money_that_a_better_one_is_waiting_for():
-    mine = built(DARK_BLUE, 1, 2) | {"cash": 565, "square": 10}
-    mine["owns"] = [*mine["owns"], 1, 3, 21, 23, 24]
-    rivals = built([11, 13, 14], 5) | {"square": 9}, built(ORANGE, 1, 2, 2) | {"square": 25}
-    player = after_its_business(mine, *(each | {"cash": 200} for each in rivals))
-    assert not {1, 3} & player.houses.keys()
-
-
-def test_a_cheap_set_waits_even_for_a_better_one_that_is_still_bare():
-    mine = {"cash": 249, "owns": [1, 3, 21, 23, 24, 5, 15, 25, 35]}
-    rivals = built(ORANGE, 2, 3, 3) | {"square": 35}, built(DARK_BLUE, 2), built(YELLOW, 1, 1, 2)
-    player = after_its_business(mine, *(each | {"cash": 100} for each in rivals))
-    assert not {1, 3} & player.houses.keys()
-
-
-@pytest.mark.parametrize(("limit", "left"), [(0, {32}), (1, {5, 32})])
-def test_it_lifts_a_mortgage_whose_rent_soon_covers_the_interest(limit, left):
-    """Its set is short of houses, but it cannot afford one."""
-    mine = {"cash": 190, "owns": [*DARK_BLUE, 5, 15, 32], "mortgaged": [*DARK_BLUE, 5, 32]}
-    player = after_its_business(mine, {}, {}, {}, round_limit=limit)
-    assert set(player.mortgaged) - set(DARK_BLUE) == left
-
-
-@pytest.mark.parametrize(("cash", "limit", "kept"), [(300, 0, 1), (900, 0, 0), (900, 3, 1)])
-def test_it_lifts_a_street_only_with_cash_and_time_to_spare(cash, limit, kept):
-    mine = {"cash": cash, "owns": [32], "mortgaged": [32]}
-    assert len(after_its_business(mine, {}, {}, {}, round_limit=limit).mortgaged) == kept
-
-
-@pytest.mark.parametrize(
-    ("mine", "lifts"),
-    [({"cash": 110}, True), ({"cash": 109}, False), ({"cash": 900, "owns": ORANGE}, False)],
-)
-def test_it_lifts_a_deed_that_arrives_mortgaged_unless_it_has_a_set_to_build_on(mine, lifts):
-    game = Scene({"owns": [5], "mortgaged": [5]}, mine, {}, strategy="expert").manage()
-    game.answer(Choice(Action.OFFER, partner=1, gives=(5,)), ACCEPT)
-    assert game.question.matter == Matter.MORTGAGED_DEED
-    assert (game.match.suggest().action == Action.LIFT) == lifts
-
-
-def test_with_ample_cash_it_builds_on_all_its_bare_sets_at_once():
-    """No rival is near any of them."""
-    bare = [*LIGHT_BLUE, 11, 13, 14, *ORANGE, 21, 23, 24, *YELLOW]
-    mine = built(DARK_BLUE, 5) | {"cash": 20_000, "owns": [*DARK_BLUE, *bare]}
-    position = seated(mine | {"square": 10}, {"square": 29}, {"square": 29})
-    match = Match(Setup.load(monopoly.RuleSet(building_limit=False), position=position))
-    match.reset(1, 0)
-    match.play(turns=1)
-    assert match.position().player[0].houses.keys() >= set(bare)
-
-
-def test_a_set_that_the_bank_has_no_hotel_for_holds_up_no_other():
-    mine = built(ORANGE, 4) | {"cash": 5_000, "owns": [*ORANGE, 1, 3]}
-    rivals = (built([*LIGHT_BLUE, 11, 13, 14], 5), built([*YELLOW, *GREEN], 5))
-    player = after_its_business(mine, *(each | {"square": 35} for each in rivals))
-    assert player.houses.keys() >= {1, 3}
-
-
-def test_it_first_builds_the_hotels_that_free_houses_for_another_set():
-    """The bank has no house, and its plan has one on dark blue."""
-    reds = [21, 23, 24]
-    houses = dict.fromkeys(reds, 4) | dict.fromkeys(GREEN, 3)
-    mine = {"cash": 9_000, "owns": [*houses, *DARK_BLUE], "houses": houses}
-    player = after_its_business(mine, built([*ORANGE, 1, 3], 1, 1, 1, 4, 4), {"cash": 3_000})
-    assert [player.houses[street] for street in reds] == [5, 5, 5]
-    assert player.houses.keys() >= {*DARK_BLUE}
-
-
-def test_it_keeps_the_last_houses_from_a_rival():
-    mine = built([*LIGHT_BLUE, 11, 13, 14, 1, 3], 4) | {"cash": 600}
-    player = after_its_business(mine, {"cash": 3_000, "owns": ORANGE})
-    assert set(player.houses.values()) == {4}
-
-
 @pytest.mark.parametrize(("rival", "stays"), [({}, False), (built(ORANGE, 5), True)])
 def test_it_leaves_jail_for_an_empty_board_and_stays_for_a_built_one(rival, stays):
     mine = {"in_jail": True, "cash": 500} | (built(YELLOW, 4) if stays else {})
     game = Scene(mine, rival, {}, {}, strategy="expert").roll((1, 2))
     assert (game.match.suggest() == PASS) == stays
-
-
-def seated(*players):
-    return monopoly.Position.parse({"player": [{"cash": 1_500} | each for each in players]})
-
-
-def test_it_builds_on_a_bare_set_before_it_lifts_a_mortgage():
-    mine = {"cash": 700, "owns": [*ORANGE, 5, 15, 25], "mortgaged": [5, 15, 25]}
-    player = after_its_business(mine, {"cash": 900, "square": 11})
-    assert len(player.mortgaged) == 3
-    assert sum(player.houses.values()) >= 5
 
 
 def test_it_learns_who_refuses_and_offers_them_more():
@@ -514,6 +416,30 @@ def test_it_bids_for_a_deed_that_has_no_printed_price():
     while stage.play(manual=range(3)).seat != 1:
         stage.apply(PASS)
     assert stage.suggest().amount > 200
+
+
+def test_it_counts_the_houses_that_it_would_sell_to_pay_for_a_deed():
+    """Boardwalk cannot be mortgaged before it is paid for. Played out, buying costs ten points."""
+    mine = built(YELLOW, 1) | {"cash": 66, "square": 35, "mortgaged": [9, 16, 21, 25]}
+    mine["owns"] = [*YELLOW, 28, *mine["mortgaged"]]
+    third = built([1, 3], 5) | {"cash": 416, "square": 9, "owns": [1, 3, 12, *GREEN]}
+    second = {"cash": 748, "square": 7, "owns": [6, 11, 13, 19, 23, 35, 37]}
+    others = second, third | {"mortgaged": [31, 32]}, {"cash": 1_301, "square": 9, "owns": [5, 18]}
+    assert Scene(mine, *others, strategy="expert").roll((1, 3)).match.suggest() == PASS
+
+
+@pytest.mark.parametrize(("cash", "bids"), [(10, False), (400, True)])
+def test_it_bids_the_mortgage_value_unless_houses_must_be_sold_for_it(cash, bids):
+    mine, rivals = built(ORANGE, 3) | {"cash": cash, "square": 26}, [{"cash": 1_000}] * 3
+    game = Scene(mine, *rivals, strategy="expert").roll((1, 4)).answer(PASS)
+    assert (game.question.matter, game.question.seat) == (Matter.BID, 0)
+    assert (game.match.suggest().amount >= 150) == bids
+
+
+@pytest.mark.parametrize(("owns", "answer"), [([], PASS), (GREEN, ACCEPT)])
+def test_it_expects_a_cheap_auction_only_if_the_rival_cannot_raise_the_price(owns, answer):
+    game = Scene({"square": 14, "owns": [16, 18]}, {"cash": 20, "owns": owns}, strategy="expert")
+    assert game.roll((2, 3)).match.suggest() == answer
 
 
 def test_a_searcher_wins_an_auction_at_the_experts_limit_or_runs_them_up_to_it():

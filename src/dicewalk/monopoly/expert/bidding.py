@@ -7,7 +7,7 @@ from dicewalk.monopoly.engine.codes import NONE, Action
 from dicewalk.monopoly.engine.deeds import status
 from dicewalk.monopoly.engine.jit import but_lowest, count, lowest, routine, rule
 from dicewalk.monopoly.engine.payments import wealth
-from dicewalk.monopoly.engine.state import Answer, Game
+from dicewalk.monopoly.engine.state import Answer, Game, PlayerState
 from dicewalk.monopoly.engine.tables import Deed
 from dicewalk.monopoly.expert.afterstate import (
     add_building,
@@ -35,12 +35,12 @@ _CLOSE = 0.99
 def if_sold(expert: Expert, deed: Deed, seat: int, price: int) -> float:
     """The expert's chance if the seat bought this deed, or if it is owned, a building for it."""
     trial = fork(expert, NOW, TRIAL)
+    trial.cash[seat] -= price
+    finance(expert, trial, seat)  # The price is due before the deed can be mortgaged.
     if trial.unsold & deed.bit:
         hand_over(expert, trial, deed.bit, seat)
     else:
         add_building(expert, trial, expert.tables.groups[deed.group], 1)
-    trial.cash[seat] -= price
-    finance(expert, trial, seat)
     return evaluate(expert, trial)
 
 
@@ -63,16 +63,17 @@ def keenest_rival(expert: Expert, now: Afterstate, deed: Deed) -> int:
 
 
 @routine
-def limit(expert: Expert, mine: Deed, theirs: Deed, rival: int, start: int, most: int) -> int:
+def limit(
+    expert: Expert, mine: Deed, theirs: Deed, rival: PlayerState, start: int, most: int
+) -> int:
     """The price, up to `most`, at which buying is as good as letting the rival buy for that.
 
     Every bidder climbs the same ladder of prices, so most of its rungs have been evaluated before.
     """
-    ceiling = means(expert.workspace.positions[NOW], rival)
     price, last_price, last_gap = min(start, most), 0, 0.0
     for step in range(_STEPS):
         gap = if_sold(expert, mine, expert.seat, price)
-        gap -= if_sold(expert, theirs, rival, min(price, ceiling))
+        gap -= if_sold(expert, theirs, rival.seat + 0, min(price, wealth(rival)))
         if step and (gap >= 0) != (last_gap >= 0):
             return int(price - gap * (price - last_price) / (gap - last_gap))
         last_price, last_gap = price, gap
@@ -84,11 +85,12 @@ def limit(expert: Expert, mine: Deed, theirs: Deed, rival: int, start: int, most
 
 @routine
 def _top_price(game: Game, expert: Expert, deed: Deed) -> int:
-    rival = keenest_rival(expert, expert.workspace.positions[NOW], deed)
-    most = wealth(game.state.players[expert.seat])
+    now, most = expert.workspace.positions[NOW], wealth(game.state.players[expert.seat])
+    rival = game.state.players[keenest_rival(expert, now, deed)]
     start = deed.price or game.rules.mean_price
-    # Up to its mortgage value a deed costs nothing.
-    return max(limit(expert, deed, deed, rival, start, most), min(deed.mortgage, most))
+    # Up to its mortgage value a deed costs nothing, so long as no house is sold to pay for it.
+    free = min(deed.mortgage, means(now, expert.seat))
+    return max(limit(expert, deed, deed, rival, start, most), free)
 
 
 @rule
@@ -129,12 +131,13 @@ def buys(game: Game, expert: Expert, deed: Deed) -> bool:
         richest = max(richest, state.players[seat].cash * (seat != expert.seat))
     player = state.players[expert.seat]
     spare = player.cash - (threat(game, player) if state.in_sets else 0)
-    if min(richest, spare) >= deed.price and not faces_sale(expert, state.rounds):
+    plain = state.solvent > 2 and not faces_sale(expert, state.rounds)
+    if plain and min(richest, spare) >= deed.price:
         return True  # It can still pay any rent, and an auction would be no cheaper.
     now = observe(game, expert, state.seat)
     if game.rules.auctions:
         rival = keenest_rival(expert, now, deed)
-        if means(now, rival) < deed.price:
+        if wealth(state.players[rival]) < deed.price:
             return False  # The auction will be cheaper.
         left = if_sold(expert, deed, rival, deed.price)
     else:
@@ -193,6 +196,6 @@ def bid_for_building(game: Game, expert: Expert, wanted: Deed, choice: Answer) -
                 rival, theirs = seat, _street_for(game, expert, seat, hotel)
     if street != NONE and rival != expert.seat:
         cost, cash = deeds[street].house_cost, state.players[expert.seat].cash
-        amount = limit(expert, deeds[street], deeds[theirs], rival, 2 * cost, cash)
+        amount = limit(expert, deeds[street], deeds[theirs], state.players[rival], 2 * cost, cash)
         if amount >= cost:
             answer(choice, Action.BID, street, amount)

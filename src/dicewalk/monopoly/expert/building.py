@@ -3,14 +3,13 @@
 from dicewalk.monopoly.bot.managing import answer
 from dicewalk.monopoly.engine.buildings import stock
 from dicewalk.monopoly.engine.codes import NONE, Action, Refusal
-from dicewalk.monopoly.engine.deeds import level_of, lifting_cost, status
-from dicewalk.monopoly.engine.jit import but_lowest, count, highest, lowest, routine, rule
+from dicewalk.monopoly.engine.deeds import level_of, status
+from dicewalk.monopoly.engine.jit import but_lowest, highest, lowest, routine, rule
 from dicewalk.monopoly.engine.referee import why_not_manage
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Group, Mask
 from dicewalk.monopoly.expert.afterstate import (
     add_building,
-    bare_income,
     borrow,
     buildings_on,
     debt_on,
@@ -20,25 +19,28 @@ from dicewalk.monopoly.expert.afterstate import (
     fork,
     group_of,
     has_room,
-    held_by,
     loose_deeds,
-    ranked,
     toggle_mortgage,
 )
 from dicewalk.monopoly.expert.evaluation import evaluate
 from dicewalk.monopoly.expert.holdings import BITE
+from dicewalk.monopoly.expert.mortgaging import (
+    clear_the_way,
+    follows_rents,
+    lift_loose,
+    rent_beyond,
+)
 from dicewalk.monopoly.expert.records import (
     BEST,
     NOW,
-    ODDS_UNIT,
     PLAN,
     TRIAL,
     Afterstate,
     Expert,
+    GroupStats,
     ReplayBuffer,
 )
 from dicewalk.monopoly.expert.replay import uniform
-from dicewalk.monopoly.model.rules import MAX_ROUNDS
 
 SCARCE = 8
 """With so few houses left in the bank, they are worth a race."""
@@ -52,10 +54,6 @@ _AS_GOOD_AS_WON = 0.98
 _WORTHY = 0.5
 """Of the best payback. The model overrates cheap houses while a better set wants the money."""
 _MOST_AT_ONCE = 60
-_REPAID_IN = 4
-"""A loose mortgage is lifted at once if so many rounds of rent would cover its interest."""
-_FLOAT = 0.4
-"""In units, the cash that is kept when lifting one that takes longer."""
 
 
 @routine
@@ -123,6 +121,23 @@ def _worthy(expert: Expert, plan: Afterstate, deeds: Mask, others: Mask) -> Mask
 
 
 @rule
+def in_range(facts: GroupStats, spot: int) -> bool:
+    """Whether a roller from there is likelier than usual to land on the set."""
+    return facts.reach[spot] > facts.odds
+
+
+@rule
+def _may_borrow(expert: Expert, plan: Afterstate, group: Group) -> bool:
+    """A mortgage loses rent, so if the rules allow, it waits until a rival is about to roll."""
+    facts = expert.stats.groups[group.number]
+    if plan.houses <= SCARCE:
+        return True
+    if expert.tables.rules.business_between_turns:
+        return plan.roller != expert.seat and in_range(facts, plan.spots[plan.roller])
+    return plan.groups[group.number].buildings < BITE * facts.streets
+
+
+@rule
 def _amounts(expert: Expert, plan: Afterstate, group: Group) -> Mask:
     """A bit for each number of buildings to try: all that cash or credit buys, and three a street.
 
@@ -136,7 +151,7 @@ def _amounts(expert: Expert, plan: Afterstate, group: Group) -> Mask:
     while others:
         deed, others = expert.tables.deeds[lowest(others)], but_lowest(others)
         means += 0 if plan.groups[deed.group].buildings else deed.mortgage
-    if built >= BITE * facts.streets and plan.houses > SCARCE:
+    if not _may_borrow(expert, plan, group):
         means = cash
     room = facts.most_houses - built
     hotels = min(plan.hotels, facts.streets + min(room, 0))
@@ -152,31 +167,10 @@ def _amounts(expert: Expert, plan: Afterstate, group: Group) -> Mask:
 
 
 @rule
-def _is_saving(expert: Expert, plan: Afterstate) -> bool:
-    """Whether the seat's best set lacks three houses a street, and could have more."""
-    sets = held_by(expert, plan, plan.sets, 1 << expert.seat)
-    if not (sets and plan.houses):
-        return False
-    number = ranked(expert, sets).number
-    return plan.groups[number].buildings < BITE * expert.stats.groups[number].streets
-
-
-@rule
-def _lift_loose(expert: Expert) -> None:
-    """A deed can be mortgaged again, so only its interest is at stake, which needs no model."""
-    plan, seat, rules = expert.workspace.positions[PLAN], expert.seat, expert.tables.rules
-    rounds = (rules.round_limit or MAX_ROUNDS) - plan.rounds
-    rivals, saving = count(plan.playing) - 1, _is_saving(expert, plan)
-    pledged = plan.deeds[seat] & plan.mortgaged & ~plan.in_sets
-    pledged &= expert.workspace.positions[NOW].mortgaged  # Not those that this very plan mortgages.
-    while pledged:
-        deed = expert.tables.deeds[highest(pledged)]
-        pledged ^= deed.bit
-        left = (plan.cash[seat] - lifting_cost(deed)) * expert.stats.scale
-        patience = rounds if (left > _FLOAT) & (not saving) else min(rounds, _REPAID_IN)
-        income = rivals * bare_income(expert, plan, deed, seat) * (1 / ODDS_UNIT)
-        if (left >= 0) & (patience * income > deed.interest):
-            toggle_mortgage(expert, plan, deed, seat)
+def _would_shield(expert: Expert, plan: Afterstate, group: Group) -> bool:
+    """Whether even hotels on the set would stop Mr. Monopoly short of a higher rent."""
+    last, top = expert.tables.deeds[group.end - 1], expert.stats.groups[group.number].rents[-1]
+    return follows_rents(expert, plan) and rent_beyond(expert, plan, last) > float(top)
 
 
 @rule
@@ -194,6 +188,8 @@ def _choose_set(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: float)
         group = group_of(expert, sets)
         sets ^= group.deeds
         amounts, bare = _amounts(expert, plan, group), not plan.groups[group.number].buildings
+        if bare and _would_shield(expert, plan, group):
+            continue
         eagerness = _EAGERNESS * (only & lasting) * float(expert.stats.groups[group.number].cost)
         while amounts:
             more = highest(amounts)
@@ -224,8 +220,11 @@ def plan_building(expert: Expert, replay: ReplayBuffer, deeds: Mask, noise: floa
             break
         left ^= chosen
         fork(expert, BEST, PLAN)
-    if deeds & ~plan.in_sets & plan.mortgaged:
-        _lift_loose(expert)
+    pledged = deeds & ~plan.in_sets & plan.mortgaged
+    if follows_rents(expert, plan):
+        pledged &= ~clear_the_way(expert, plan)
+    if pledged:
+        lift_loose(expert, plan, pledged, _with_room(expert, plan) != 0)
 
 
 @routine

@@ -38,8 +38,10 @@ def _if_landed(game: Game, expert: Expert, square: int, cash: int, rents: int) -
         owner = owner_of(game, deed)
         if owner == BANK:
             if_declined = evaluate(expert, trial)
-            hand_over(expert, trial, deed.bit, seat)
             trial.cash[seat] -= deed.price
+            if not finance(expert, trial, seat):
+                return if_declined
+            hand_over(expert, trial, deed.bit, seat)
         elif game.rules.rent_in_jail or not trial.jail_tries[owner]:
             trial.cash[seat] -= rents * usual_rent(game, deed)
             trial.cash[owner] += rents * usual_rent(game, deed)

@@ -5,7 +5,7 @@ from dicewalk.monopoly.engine.jit import but_lowest, lowest, rule
 from dicewalk.monopoly.engine.payments import wealth
 from dicewalk.monopoly.engine.state import Answer, Game
 from dicewalk.monopoly.engine.tables import Mask
-from dicewalk.monopoly.expert.building import AMPLE, SCARCE, plan_building, take_step
+from dicewalk.monopoly.expert.building import AMPLE, SCARCE, in_range, plan_building, take_step
 from dicewalk.monopoly.expert.dealing import NO_DEAL, put
 from dicewalk.monopoly.expert.observing import observe, spot_of
 from dicewalk.monopoly.expert.probing import probe
@@ -16,8 +16,6 @@ from dicewalk.monopoly.expert.reputation import note_answer, note_counter_taken
 
 _TRY_DEAL, _TRY_BUILDING, _RECORD = 0.018, 0.03, 0.12
 """In training, the chance of each kind of random move, and of recording an ordinary position."""
-_IN_RANGE = 1.5
-"""A set is in range of a roller who is this many times as likely as usual to land on it."""
 
 
 @rule
@@ -52,8 +50,7 @@ def _sets_in_range(game: Game, expert: Expert) -> Mask:
     roller, sets = state.players[state.players[state.seat].follower], player.sets & ~state.finished
     while sets and roller.seat != expert.seat:
         number, sets = lowest(sets), but_lowest(sets)
-        facts = expert.stats.groups[number]
-        near = facts.reach[spot_of(expert, roller)] > _IN_RANGE * float(facts.odds)
+        near = in_range(expert.stats.groups[number], spot_of(expert, roller))
         affordable = state.groups[number].next_cost <= wealth(player)
         found |= game.tables.groups[number].deeds * (near & affordable)
     return found
@@ -75,7 +72,8 @@ def _plans(game: Game, expert: Expert, replay: ReplayBuffer, news: bool, own_tur
     trying = business != 0 and happens(expert, replay, _TRY_BUILDING)
     before = trying or (thorough and happens(expert, replay, 1.0 if replay.due else often))
     after = trying or ((thorough or business != 0) and happens(expert, replay, often))
-    if not (business or before or after):
+    clearing = own_turn & game.rules.speed_die & (deeds & state.built_on != 0)
+    if not (business or clearing or before or after):
         return False
     observe(game, expert, expert.seat)
     if before:

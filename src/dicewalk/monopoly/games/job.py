@@ -40,7 +40,7 @@ class GamesJob(Job[R, T]):
 
     @property
     def revision(self) -> int:
-        return 7 if self.has_experts else 1  # Only the games of learned players have changed.
+        return 8 if self.has_experts else 1  # Only the games of learned players have changed.
 
     @property
     def chunk_games(self) -> int:
