@@ -1,6 +1,6 @@
 """The flags that mean the same in several Monopoly commands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, cast
 
@@ -69,15 +69,19 @@ class _SetFlag:
     settings: Annotated[tuple[str, ...], Parameter(name="--set", show_default=False)] = ()
     """Change one rule, as in `--set auctions=false`. May be repeated."""
 
-    def changed(self, rules: str | RuleSet, swept: Iterable[str] | None = None) -> RuleSet:
-        """The rule set of this name, with each `--set KEY=VALUE` applied."""
-        rule_set = RuleSet.load(rules)
+    def _changes(self) -> Iterator[tuple[str, str]]:
         for setting in self.settings:
             key, equals, value = (part.strip() for part in setting.partition("="))
             if not (key and equals and value):
                 raise InputError(
                     f"--set takes KEY=VALUE, such as salary=400, not {excerpt(setting)}."
                 )
+            yield key, value
+
+    def changed(self, rules: str | RuleSet, swept: Iterable[str] | None = None) -> RuleSet:
+        """The rule set of this name, with each `--set KEY=VALUE` applied."""
+        rule_set = RuleSet.load(rules)
+        for key, value in self._changes():
             if keyword(key) in map(keyword, swept or ()):
                 raise InputError(f"--sweep varies {excerpt(key)}, so leave it out of --set.")
             with blame("--set"):
@@ -91,7 +95,7 @@ class _SetFlag:
 
     def turns_on_trading(self, rules: RuleSet) -> bool:
         """Most rules allow it anyway, so only the flag shows that the user expects trades."""
-        return rules.trading and "trading" in (keyword(s.partition("=")[0]) for s in self.settings)
+        return rules.trading and any(keyword(key) == "trading" for key, _ in self._changes())
 
     def note_trading(self, result: Any) -> None:
         """Given the result of a run, or of one with variants."""
