@@ -1,3 +1,5 @@
+import re
+
 import distributed
 import pandas as pd
 import pytest
@@ -105,3 +107,20 @@ def test_a_cluster_plays_the_same_games(mine):
             assert (
                 there.record.to_data() == game.simulate(each, games=4000, seed=2).record.to_data()
             )
+
+
+def shown_endings(chances):
+    endings = game.chance({game.ending(name): chance for name, chance in chances.items()})
+    return " ".join(str(game.simulate(game.Game(0, lambda _: endings), games=200, seed=1)).split())
+
+
+def test_endings_whose_labels_are_cut_alike_keep_their_own_exact_chances():
+    shown = shown_endings({"x" * 40 + " won": 1 / 4, "x" * 40 + " lost": 3 / 4})
+    assert shown.count("exact 25.0") == shown.count("exact 75.0") == 1
+
+
+def test_each_of_many_endings_has_its_exact_chance_and_so_have_the_rest():
+    shown = shown_endings({f"face {n}": n / 465 for n in range(1, 31)})
+    listed = re.findall(r"face (\d+) \S+ \(.*?\); exact (\S+)%", shown)
+    assert listed == [(str(n), f"{n / 465:.2%}"[:-1]) for n in range(30, 6, -1)]
+    assert re.search(rf"6 others \S+ \(\S+ to \S+\); exact {21 / 465:.2%}", shown)

@@ -11,6 +11,7 @@ from dicewalk.report import charts
 from dicewalk.report import format as fmt
 from dicewalk.report.document import Bars, Block, Chart, Fact, Facts, Paragraph, fractions
 from dicewalk.stats.chi_squared import ChiSquared
+from dicewalk.stats.intervals import share_estimate
 
 _MOST_SEATS = 20
 _MOST_ENDINGS = 24
@@ -105,10 +106,8 @@ def who_wins(
     seats = list(zip(names, summary.seat_wins, strict=True))
     if (summary.players == 1 and _is_race(summary)) or not any(value(s) for _, s in seats):
         seats = []
-    rows, exact = _outcomes(summary, names if seats else ()), {}
-    if solved:
-        exact = {k: f"; exact {x}" for k, x in _outcomes(solved, names if seats else ())}
-    facts = [(label, text + exact.get(label, "")) for label, text in rows]
+    rows = _outcomes([summary, solved] if solved else [summary], names if seats else ())
+    facts = [(label, "; exact ".join(figures)) for label, figures in rows]
     yield Facts(facts, "Who wins" if seats else "How it ends")
     if len(seats) > 1:
         title = "Who wins" if len(seats) <= _MOST_SEATS else f"The first {_MOST_SEATS} seats"
@@ -118,20 +117,35 @@ def who_wins(
         yield Chart("seats", title, caption, draw, numbers=Bars(shares))
 
 
-def _outcomes(summary: Summary[Any], names: Sequence[str]) -> Iterator[Fact]:
-    yield from ((f"{n} wins", chance(s)) for n, s in zip(names, summary.seat_wins, strict=False))
-    endings = [
-        (_ENDING_NAMES.get(name, str(name)), share)
-        for name, share in summary.endings.items()
-        if not (name == WIN and _is_race(summary)) and (value(share) or name not in _ENDING_NAMES)
+def _outcomes(
+    summaries: Sequence[Summary[Any]], players: Sequence[str]
+) -> Iterator[tuple[str, list[str]]]:
+    """The rows of the first summary, with the figure that each summary has for them."""
+    for seat, player in enumerate(players):
+        yield f"{player} wins", [chance(each.seat_wins[seat]) for each in summaries]
+    first = summaries[0]
+    names = [
+        name
+        for name, share in first.endings.items()
+        if not (name == WIN and _is_race(first)) and (value(share) or name not in _ENDING_NAMES)
     ]
-    if len(endings) > _MOST_ENDINGS:
-        endings.sort(key=lambda each: -value(each[1]))
-        rest = math.fsum(value(share) for _, share in endings[_MOST_ENDINGS:])
-        endings[_MOST_ENDINGS:] = [(f"{len(endings) - _MOST_ENDINGS:,} others", rest)]
-    yield from ((fmt.clipped(name, 40), chance(share)) for name, share in endings)
-    if summary.score is not None:
-        yield "Mean score", fmt.estimated(estimate(summary.score), ",.4f")
+    if len(names) > _MOST_ENDINGS:
+        # By the exact chances if it can, or the rest would be those that were unlucky.
+        ranking = {**first.endings, **summaries[-1].endings}
+        names.sort(key=lambda name: -value(ranking[name]))
+    for name in names[:_MOST_ENDINGS]:
+        label = fmt.clipped(_ENDING_NAMES.get(name, str(name)), 40)
+        yield label, [chance(each.endings[name]) for each in summaries if name in each.endings]
+    if rest := names[_MOST_ENDINGS:]:
+        yield f"{len(rest):,} others", [chance(_share_of(each, rest)) for each in summaries]
+    if first.score is not None:
+        scores = (estimate(each.score) for each in summaries if each.score is not None)
+        yield "Mean score", [fmt.estimated(score, ",.4f") for score in scores]
+
+
+def _share_of(summary: Summary[Any], endings: Sequence[Any]) -> float | Estimate:
+    share = math.fsum(value(summary.endings.get(name, 0)) for name in endings)
+    return share_estimate(round(share * summary.games), summary.games) if summary.games else share
 
 
 def fit_facts(fit: ChiSquared | None) -> Iterator[Fact]:
